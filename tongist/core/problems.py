@@ -1,0 +1,23 @@
+"""The one exception by which a service refuses a request."""
+
+
+class Problem(Exception):
+    """A refusal with an HTTP status, a stable code and a detail that its reader can act on."""
+
+    def __init__(self, status: int, code: str, detail: str) -> None:
+        super().__init__(status, code, detail)
+        self.status = status
+        self.code = code
+        self.detail = detail
+
+    def __str__(self) -> str:
+        return self.detail
+
+
+class Invalid(Problem):
+    """A value of the wrong shape. `field` is a dotted path, such as `rules.tokens`."""
+
+    def __init__(self, field: str, reason: str) -> None:
+        super().__init__(400, "invalid", f"{field}: {reason}")
+        self.field = field
+        self.reason = reason
