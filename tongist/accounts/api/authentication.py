@@ -1,0 +1,34 @@
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from drf_spectacular.openapi import AutoSchema
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.request import Request
+
+from tongist.accounts.models import Token, User
+from tongist.accounts.services import find_token
+
+
+class BearerAuthentication(BaseAuthentication):
+    """`Authorization: Bearer TOKEN`, in one query and with no write."""
+
+    def authenticate(self, request: Request) -> tuple[User, Token] | None:
+        words = request.META.get("HTTP_AUTHORIZATION", "").split()
+        if not words:
+            return None
+        if len(words) != 2 or words[0].lower() != "bearer":
+            raise AuthenticationFailed("Write the header as `Authorization: Bearer TOKEN`.")
+        token = find_token(words[1])
+        if token is None:
+            raise AuthenticationFailed("This token is unknown or was revoked. Log in to get another.")
+        return token.user, token
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"
+
+
+class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = BearerAuthentication
+    name = "bearer"
+
+    def get_security_definition(self, auto_schema: AutoSchema) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer"}

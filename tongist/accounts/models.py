@@ -1,0 +1,120 @@
+import hashlib
+import uuid
+from collections.abc import Iterable
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils import timezone
+
+from tongist.accounts import names
+
+
+def digest_of(secret: str) -> str:
+    """Tokens and links hold 256 random bits, so a fast hash with no salt is enough."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+class UserManager(BaseUserManager["User"]):
+    def named(self, *typed: str) -> models.QuerySet["User"]:
+        """The accounts with these names, however they were typed."""
+        keys = {names.username_key(name) for name in typed}
+        # A NUL or a lone surrogate names nobody, and the database would fail on it.
+        return self.filter(username_key__in=[key for key in keys if key.isprintable()])
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.named(username or "").get()
+
+    def create_superuser(self, username: str, password: str | None = None, **fields: Any) -> "User":
+        """For Django's `createsuperuser`."""
+        user = self.model(username=username, is_organiser=True, is_superuser=True, **fields)
+        user.set_password(password)
+        user.save()
+        return user
+
+
+class User(AbstractBaseUser):
+    """An account. It has no groups or model permissions: each admin page decides from its role."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    username = models.CharField(
+        max_length=names.MAX_USERNAME_LENGTH,
+        unique=True,
+        validators=[names.validate_username],
+        help_text="In any script, with no spaces. Case does not matter.",
+    )
+    username_key = models.TextField(unique=True, editable=False)
+    display_name = models.CharField(max_length=150, blank=True)
+    email = models.EmailField("e-mail address", blank=True)
+    is_active = models.BooleanField(
+        "active", default=True, help_text="Turn this off to shut the account out. Its games stay."
+    )
+    is_organiser = models.BooleanField(
+        "organiser", default=False, help_text="May create tournaments and enter the admin."
+    )
+    is_superuser = models.BooleanField(
+        "superuser", default=False, help_text="May also manage every account and make login links."
+    )
+    is_bot = models.BooleanField("bot", default=False, help_text="A program plays this account.")
+    date_joined = models.DateTimeField(default=timezone.now, editable=False)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "username"
+    EMAIL_FIELD = "email"
+
+    class Meta:
+        verbose_name = "account"
+        ordering = ["username_key"]
+
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        self.username = names.clean_username(self.username)
+        self.username_key = names.username_key(self.username)
+        super().save(**options)
+
+    def clean(self) -> None:
+        namesake = User.objects.named(self.username).exclude(pk=self.pk).first()
+        if namesake:
+            raise ValidationError({"username": f"The name {namesake.username} is taken."})
+
+    @property
+    def is_staff(self) -> bool:
+        return self.is_organiser or self.is_superuser
+
+    def has_perm(self, perm: str, obj: object = None) -> bool:
+        return self.is_active and self.is_superuser
+
+    def has_perms(self, perms: Iterable[str], obj: object = None) -> bool:
+        return all(self.has_perm(perm, obj) for perm in perms)
+
+    def has_module_perms(self, app_label: str) -> bool:
+        return self.is_active and self.is_staff
+
+
+class Token(models.Model):
+    """A bearer token for the API. Its text is shown once and never stored."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens", verbose_name="account")
+    name = models.CharField(max_length=100, blank=True)
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    created_at = models.DateTimeField("created", default=timezone.now, editable=False)
+
+    class Meta:
+        verbose_name = "API token"
+        ordering = ["-created_at", "id"]
+
+    def __str__(self) -> str:
+        return f"{self.name or 'A token'} of {self.user}"
+
+
+class LoginLink(models.Model):
+    """The right to set an account's password once. A new link replaces the account's last."""
+
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="login_link")
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Login link of {self.user}"

@@ -1,0 +1,24 @@
+"""Everything that changes or looks up an account."""
+
+from tongist.accounts.services.accounts import create_account, find_accounts
+from tongist.accounts.services.links import (
+    find_link_holder,
+    first_organiser_link,
+    make_login_link,
+    redeem_login_link,
+)
+from tongist.accounts.services.tokens import find_token, issue_token, log_in, revoke_token, sign_up
+
+__all__ = [
+    "create_account",
+    "find_accounts",
+    "find_link_holder",
+    "find_token",
+    "first_organiser_link",
+    "issue_token",
+    "log_in",
+    "make_login_link",
+    "redeem_login_link",
+    "revoke_token",
+    "sign_up",
+]

@@ -1,0 +1,77 @@
+from collections.abc import Iterable
+
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError
+from django.db.models import Q
+
+from tongist.accounts.models import User
+from tongist.accounts.names import clean_username, username_key
+from tongist.core.db import write_transaction
+from tongist.core.problems import Invalid
+
+MAX_NAMES_REPORTED = 20
+STAFF = Q(is_organiser=True) | Q(is_superuser=True)
+
+
+def create_account(
+    name: str,
+    organiser: bool = False,
+    *,
+    password: str | None = None,
+    display_name: str = "",
+    email: str = "",
+    bot: bool = False,
+) -> User:
+    """The installation's first organiser is also its superuser. With no password, a login link sets one."""
+    return save_account(
+        draft_account(name, organiser, password=password, display_name=display_name, email=email, bot=bot)
+    )
+
+
+def draft_account(
+    name: str, organiser: bool, *, password: str | None, display_name: str, email: str, bot: bool
+) -> User:
+    """A checked account, not yet saved. Hashing a password is slow, so it is kept out of the transaction."""
+    user = User(
+        username=clean_username(name),
+        display_name=display_name.strip(),
+        email=User.objects.normalize_email(email.strip()),
+        is_organiser=organiser,
+        is_bot=bot,
+    )
+    try:
+        user.clean_fields(exclude=["password"])
+        user.clean()
+    except ValidationError as error:
+        field, reasons = next(iter(error.message_dict.items()))
+        raise Invalid(field, " ".join(reasons)) from None
+    if password is not None:
+        try:
+            validate_password(password, user)
+        except ValidationError as error:
+            raise Invalid("password", " ".join(error.messages)) from None
+    user.set_password(password)
+    return user
+
+
+def save_account(user: User) -> User:
+    try:
+        with write_transaction():
+            user.is_superuser = user.is_organiser and not User.objects.filter(STAFF).exists()
+            user.save(force_insert=True)
+    except IntegrityError:
+        raise Invalid("username", f"The name {user.username} is taken.") from None
+    return user
+
+
+def find_accounts(names: Iterable[str], field: str) -> list[User]:
+    """The active accounts with these names, in order. `field` is what the refusal of an unknown one names."""
+    typed = list(names)
+    found = {user.username_key: user for user in User.objects.named(*typed).filter(is_active=True)}
+    unknown = list(dict.fromkeys(name.strip() for name in typed if username_key(name) not in found))
+    if unknown:
+        listed = ", ".join(repr(name) for name in unknown[:MAX_NAMES_REPORTED])
+        rest = len(unknown) - MAX_NAMES_REPORTED
+        raise Invalid(field, f"No account is named {listed}{f' or {rest} more' if rest > 0 else ''}.")
+    return [found[username_key(name)] for name in typed]

@@ -1,0 +1,56 @@
+import secrets
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib.auth import authenticate
+
+from tongist.accounts.models import Token, User, digest_of
+from tongist.accounts.services.accounts import draft_account, save_account
+from tongist.core.db import write_transaction
+from tongist.core.problems import Problem
+
+# Lets secret scanners spot a token, and keeps one from starting with a dash on a command line.
+TOKEN_PREFIX = "tg_"
+
+
+def issue_token(user: User, name: str = "") -> tuple[Token, str]:
+    """A new token and its text, which cannot be had again."""
+    text = TOKEN_PREFIX + secrets.token_urlsafe(32)
+    with write_transaction():
+        return Token.objects.create(user=user, name=name, digest=digest_of(text)), text
+
+
+def find_token(text: str) -> Token | None:
+    """The token with this text, with its account loaded, if that account is active."""
+    try:
+        token = Token.objects.select_related("user").get(digest=digest_of(text))
+    except Token.DoesNotExist:
+        return None
+    return token if token.user.is_active else None
+
+
+def revoke_token(user: User, token_id: UUID) -> None:
+    with write_transaction():
+        revoked, _ = Token.objects.filter(user=user, pk=token_id).delete()
+    if not revoked:
+        raise Problem(404, "not_found", "You have no token with this id. It may be revoked already.")
+
+
+def sign_up(
+    username: str, password: str, display_name: str = "", email: str = "", is_bot: bool = False
+) -> tuple[Token, str]:
+    """A player's own new account, with its first token."""
+    if not settings.SIGNUP_OPEN:
+        raise Problem(403, "signup_closed", "Sign-up is turned off here. Ask an organiser for an account.")
+    user = draft_account(
+        username, False, password=password, display_name=display_name, email=email, bot=is_bot
+    )
+    with write_transaction():
+        return issue_token(save_account(user), "sign-up")
+
+
+def log_in(username: str, password: str, token_name: str = "log-in") -> tuple[Token, str]:
+    user = authenticate(username=username, password=password)
+    if user is None:
+        raise Problem(401, "bad_credentials", "The username or the password is wrong.")
+    return issue_token(user, token_name)

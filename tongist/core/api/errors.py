@@ -1,0 +1,165 @@
+"""Turns every failure into `application/problem+json` under /api/, and into a plain page elsewhere."""
+
+import logging
+import math
+import sys
+from collections.abc import Iterator, Mapping
+from http import HTTPStatus
+from typing import Any
+
+import msgspec
+from django.core import exceptions as django_errors
+from django.db import InterfaceError, OperationalError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.views.decorators.csrf import csrf_exempt
+from rest_framework import exceptions
+from rest_framework.response import Response
+from rest_framework.settings import api_settings
+
+from tongist.core.problems import Invalid, Problem
+
+logger = logging.getLogger(__name__)
+
+PROBLEM_JSON = "application/problem+json"
+OUTAGES = (OperationalError, InterfaceError)
+OUTAGE_RETRY_SECONDS = 2
+MAX_REPORTED_FIELDS = 20
+MAX_FIELD_LENGTH = 200
+
+NOT_FOUND = Problem(404, "not_found", "There is nothing at this address. Check the address and any id in it.")
+FORBIDDEN = Problem(403, "permission_denied", "Your account may not do this.")
+SERVER_ERROR = Problem(
+    500, "server_error", "The server failed. Try again, and tell its operator if this lasts."
+)
+UNAVAILABLE = Problem(503, "unavailable", "The database cannot be used just now. Try again in a few seconds.")
+
+# DRF's own words for these say what is wrong, but not what to do about it.
+ADVICE = {
+    "not_authenticated": "Send your token in the header `Authorization: Bearer TOKEN`.",
+    "not_acceptable": "This API answers in JSON. Send `Accept: application/json`, or no Accept header.",
+}
+
+
+def handle_exception(error: Exception, context: Mapping[str, Any]) -> Response | None:
+    """DRF's exception handler. What it does not know goes on to Django, which logs it and answers 500."""
+    if isinstance(error, Invalid):
+        return _invalid([error])
+    if isinstance(error, exceptions.ValidationError):
+        return _invalid(list(_flatten(error.detail, ())))
+    problem = _as_problem(error, context)
+    if problem is None:
+        return None
+    response = _problem_response(problem)
+    if isinstance(error, exceptions.Throttled):
+        response["Retry-After"] = _seconds_to_wait(error)
+    return response
+
+
+def handler400(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+    if isinstance(exception, django_errors.RequestDataTooBig):
+        return _answer(request, Problem(413, "too_large", "The request's body is too large. Send less."))
+    if isinstance(exception, django_errors.DisallowedHost):
+        detail = "This server does not answer to that host name. Use the address that its operator gave you."
+        return _answer(request, Problem(400, "unknown_host", detail))
+    return _answer(request, Problem(400, "bad_request", "The request could not be read. Check its form."))
+
+
+def handler403(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+    return _answer(request, FORBIDDEN)
+
+
+def handler404(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+    return _answer(request, NOT_FOUND)
+
+
+def handler500(request: HttpRequest) -> HttpResponse:
+    return _answer(request, UNAVAILABLE if isinstance(sys.exception(), OUTAGES) else SERVER_ERROR)
+
+
+@csrf_exempt
+def missing_slash(request: HttpRequest) -> HttpResponse:
+    """Refuses where Django would redirect, because a client that follows a redirect drops the body."""
+    return _answer(request, Problem(404, "not_found", f"Routes end in a slash. Try {request.path}/"))
+
+
+def _as_problem(error: Exception, context: Mapping[str, Any]) -> Problem | None:
+    match error:
+        case Problem():
+            return error
+        case Http404():
+            return NOT_FOUND
+        case django_errors.PermissionDenied():
+            return FORBIDDEN
+        case OperationalError() | InterfaceError():
+            logger.error("The database failed during a request", exc_info=error)
+            return UNAVAILABLE
+        case exceptions.Throttled():
+            return Problem(429, "throttled", f"Too many requests. Try again in {_seconds_to_wait(error)} s.")
+        case exceptions.MethodNotAllowed():
+            allowed = ", ".join(context["view"].allowed_methods)
+            return Problem(405, "method_not_allowed", f"{error.detail} This route takes {allowed}.")
+        case exceptions.UnsupportedMediaType():
+            detail = "Send the body as JSON, with the header `Content-Type: application/json`."
+            return Problem(415, "unsupported_media_type", detail)
+        case exceptions.APIException():
+            code = getattr(error.detail, "code", None) or error.default_code
+            return Problem(error.status_code, code, ADVICE.get(code, str(error.detail)))
+    return None
+
+
+def _seconds_to_wait(error: exceptions.Throttled) -> int:
+    return max(1, math.ceil(getattr(error, "wait", None) or 0))
+
+
+def _flatten(detail: object, path: tuple[str, ...]) -> Iterator[Invalid]:
+    if isinstance(detail, Mapping):
+        for key, inner in detail.items():
+            yield from _flatten(
+                inner, path if key == api_settings.NON_FIELD_ERRORS_KEY else (*path, str(key))
+            )
+    elif isinstance(detail, list):
+        for index, inner in enumerate(detail):
+            yield from _flatten(inner, path if isinstance(inner, str) else (*path, str(index)))
+    else:
+        yield Invalid(".".join(path)[:MAX_FIELD_LENGTH] or "body", str(detail))
+
+
+def _invalid(faults: list[Invalid]) -> Response:
+    faults = faults[:MAX_REPORTED_FIELDS] or [Invalid("body", "This is not valid.")]
+    return _problem_response(
+        Problem(400, "invalid", " ".join(fault.detail for fault in faults)),
+        field=faults[0].field,
+        errors=[{"field": fault.field, "detail": fault.reason} for fault in faults],
+    )
+
+
+def _document(problem: Problem) -> dict[str, object]:
+    return {
+        "type": "about:blank",
+        "title": HTTPStatus(problem.status).phrase,
+        "status": problem.status,
+        "code": problem.code,
+        "detail": problem.detail,
+    }
+
+
+def _headers(problem: Problem) -> dict[str, str]:
+    if problem.status == HTTPStatus.UNAUTHORIZED:
+        return {"WWW-Authenticate": "Bearer"}
+    if problem.status == HTTPStatus.SERVICE_UNAVAILABLE:
+        return {"Retry-After": str(OUTAGE_RETRY_SECONDS)}
+    return {}
+
+
+def _problem_response(problem: Problem, **extra: object) -> Response:
+    body = _document(problem) | extra
+    return Response(body, status=problem.status, headers=_headers(problem), content_type=PROBLEM_JSON)
+
+
+def _answer(request: HttpRequest, problem: Problem) -> HttpResponse:
+    document, headers = _document(problem), _headers(problem)
+    if request.path_info.startswith("/api/"):
+        return HttpResponse(msgspec.json.encode(document), PROBLEM_JSON, problem.status, headers=headers)
+    # Rendered without the request, whose user would need the database that may have just failed.
+    return HttpResponse(render_to_string("core/error.html", document), status=problem.status, headers=headers)
