@@ -1,0 +1,46 @@
+"""An event's canonical text, the keyed hash chain over those texts, and the messages that get signed."""
+
+import hmac
+from datetime import datetime
+
+import msgspec
+
+from games.engine.events import EVENT_TYPES, Event
+
+RECORD_FORMAT = "tongist-record/1"
+RECEIPT_FORMAT = "tongist-receipt/1"
+
+
+class _Envelope(msgspec.Struct, forbid_unknown_fields=True):
+    seq: int
+    type: str
+    at: datetime
+    data: msgspec.Raw
+
+
+# Keys are ASCII and there are no floats, so sorted compact JSON is exactly RFC 8785.
+_encode = msgspec.json.Encoder(order="sorted").encode
+_decode_envelope = msgspec.json.Decoder(_Envelope).decode
+_DATA_DECODERS = {name: msgspec.json.Decoder(kind).decode for name, kind in EVENT_TYPES.items()}
+
+
+def canonical_text(seq: int, event: Event, at: datetime) -> str:
+    return _encode({"seq": seq, "type": event.type, "at": at, "data": event}).decode()
+
+
+def read_event(text: str) -> tuple[Event, datetime]:
+    envelope = _decode_envelope(text)
+    return _DATA_DECODERS[envelope.type](envelope.data), envelope.at
+
+
+def next_hash(secret: bytes, previous_hash: str, text: str) -> str:
+    """Keyed, because a plain hash of a hidden card gives it away in 52 guesses."""
+    return hmac.digest(secret, (previous_hash + text).encode(), "sha256").hex()
+
+
+def receipt_message(game: object, seq: int, hash_: str) -> str:
+    return f"{RECEIPT_FORMAT}:{game}:{seq}:{hash_}"
+
+
+def record_message(game: object, seq: int, hash_: str) -> str:
+    return f"{RECORD_FORMAT}:{game}:{seq}:{hash_}"

@@ -1,0 +1,61 @@
+"""What can be asked of a game: a player's moves, and what the server owes it."""
+
+from datetime import datetime
+
+from msgspec import Struct, field
+
+from games.engine.cards import Card
+
+ENTROPY_PATTERN = r"^[A-Za-z0-9]{0,64}$"
+
+
+class Command(Struct, frozen=True, tag_field="type"):
+    pass
+
+
+class Move(Command, frozen=True):
+    seat: int
+
+
+class Ready(Move, frozen=True, tag="ready"):
+    entropy: str = ""
+
+
+class Play(Move, frozen=True, tag="play"):
+    card: Card
+    claim: Card | None = None
+    as_: Card | None = field(default=None, name="as")
+
+
+class Swap(Move, frozen=True, tag="swap"):
+    card: Card
+
+
+class Challenge(Move, frozen=True, tag="challenge"):
+    target: int
+
+
+class DoubleDown(Move, frozen=True, tag="double_down"):
+    pass
+
+
+class Resign(Move, frozen=True, tag="resign"):
+    pass
+
+
+class ScoreRound(Command, frozen=True):
+    pass
+
+
+class Expire(Command, frozen=True):
+    """The running clock, a turn's or the start deadline, has run out."""
+
+
+class GiveTimeBack(Command, frozen=True):
+    """Nobody could move between these two times."""
+
+    outage_start: datetime
+    outage_end: datetime
+
+
+AnyMove = Ready | Play | Swap | Challenge | DoubleDown | Resign

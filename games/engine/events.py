@@ -1,0 +1,132 @@
+"""What happens in a game. Names and fields are stored and signed, so their meaning never changes."""
+
+from datetime import datetime
+from typing import ClassVar, Literal
+
+from msgspec import Struct, field
+
+from games.engine.cards import Card
+from games.engine.rules import Rules
+
+PlayedBy = Literal["player", "clock", "forfeit"]
+ForfeitReason = Literal["resigned", "timeouts", "absent"]
+AbortReason = Literal["resigned", "nobody_came"]
+
+
+class Event(Struct, frozen=True, forbid_unknown_fields=True):
+    type: ClassVar[str]
+
+
+class GameCreated(Event, frozen=True):
+    type = "game_created"
+    game: str
+    players: tuple[str, ...]  # account ids, never names, so that an account can be erased
+    rules: Rules
+    rules_version: int
+    commitment: str
+    friendly: bool
+    start_deadline: datetime | None
+
+
+class SeatReady(Event, frozen=True):
+    type = "seat_ready"
+    seat: int
+    entropy: str
+
+
+class RoundDealt(Event, frozen=True):
+    type = "round_dealt"
+    round: int
+    deal: int
+    dealer: int
+    hands: tuple[tuple[Card, ...], ...]
+    draw_pile: tuple[Card, ...]
+
+
+class CardPlayed(Event, frozen=True):
+    type = "card_played"
+    seat: int
+    card: Card
+    claim: Card | None
+    as_: Card | None = field(name="as")
+    by: PlayedBy
+
+
+class TrickWon(Event, frozen=True):
+    type = "trick_won"
+    seat: int
+    cards: tuple[Card, ...]
+    points: int
+    doubled: bool
+
+
+class CardSwapped(Event, frozen=True):
+    type = "card_swapped"
+    seat: int
+    discarded: Card
+    drawn: Card
+    cost: int
+
+
+class ClaimChallenged(Event, frozen=True):
+    type = "claim_challenged"
+    seat: int
+    target: int
+    card: Card
+    caught: bool
+    cost: int
+    tokens_lost: int
+
+
+class DoubledDown(Event, frozen=True):
+    type = "doubled_down"
+    seat: int
+    cost: int
+
+
+class TurnTimedOut(Event, frozen=True):
+    type = "turn_timed_out"
+    seat: int
+
+
+class SeatsForfeited(Event, frozen=True):
+    type = "seats_forfeited"
+    seats: tuple[int, ...]
+    reason: ForfeitReason
+
+
+class TimeGivenBack(Event, frozen=True):
+    type = "time_given_back"
+    outage_start: datetime
+    outage_end: datetime
+    deadline: datetime
+
+
+class ScoreLine(Struct, frozen=True, forbid_unknown_fields=True):
+    cards: int
+    doubled: int
+    challenges: int
+    most_tricks: int
+    tongist: int
+    perfect: int
+    tokens: int
+    total: int
+
+
+class RoundScored(Event, frozen=True):
+    type = "round_scored"
+    round: int
+    lines: tuple[ScoreLine, ...]
+
+
+class GameFinished(Event, frozen=True):
+    type = "game_finished"
+    places: tuple[int, ...]
+
+
+class GameAborted(Event, frozen=True):
+    type = "game_aborted"
+    reason: AbortReason
+
+
+EVENT_TYPES: dict[str, type[Event]] = {kind.type: kind for kind in Event.__subclasses__()}

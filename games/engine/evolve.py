@@ -1,0 +1,195 @@
+"""Folds events into the state. It judges nothing, so an old game replays whatever happens to the rules."""
+
+from collections.abc import Callable, Iterable
+from datetime import datetime, timedelta
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from games.engine import events
+from games.engine.cards import Card
+from games.engine.state import Holding, Player, State, Status, WonTrick
+from games.engine.tricks import Played
+
+Changes = dict[str, Any]
+PerSeat = TypeVar("PerSeat", Player, Holding)
+_NO_CLOCK: Changes = {"turn": None, "deadline": None, "clock_since": None}
+
+
+def begin(event: events.GameCreated, at: datetime) -> State:
+    return State(
+        game=event.game,
+        rules=event.rules,
+        commitment=event.commitment,
+        friendly=event.friendly,
+        players=tuple(Player(account) for account in event.players),
+        holdings=(Holding(tokens=event.rules.tokens),) * len(event.players),
+        deadline=event.start_deadline,
+        clock_since=at if event.start_deadline else None,
+    )
+
+
+def evolve(state: State, event: events.Event, at: datetime) -> State:
+    return replace(state, seq=state.seq + 1, **_CHANGES[type(event)](state, event, at))
+
+
+def replay(history: Iterable[tuple[events.Event, datetime]], state: State | None = None) -> State:
+    """The state after `history`, which carries on from `state` or else starts with the game's first event."""
+    for event, at in history:
+        if state is not None:
+            state = evolve(state, event, at)
+        elif isinstance(event, events.GameCreated):
+            state = begin(event, at)
+        else:
+            break
+    if state is None:
+        raise ValueError("A game's history starts with game_created.")
+    return state
+
+
+def _with(seats: tuple[PerSeat, ...], seat: int, **changes: Any) -> tuple[PerSeat, ...]:
+    return (*seats[:seat], replace(seats[seat], **changes), *seats[seat + 1 :])
+
+
+def _without(hand: tuple[Card, ...], card: Card) -> tuple[Card, ...]:
+    position = hand.index(card)
+    return hand[:position] + hand[position + 1 :]
+
+
+def _turn_of(state: State, seat: int, at: datetime) -> Changes:
+    seconds = state.rules.turn_seconds
+    if seconds is None:
+        return {"turn": seat, "deadline": None, "clock_since": None}
+    return {"turn": seat, "deadline": at + timedelta(seconds=seconds), "clock_since": at}
+
+
+def _seat_ready(state: State, event: events.SeatReady, at: datetime) -> Changes:
+    return {"players": _with(state.players, event.seat, ready=True, entropy=event.entropy)}
+
+
+def _round_dealt(state: State, event: events.RoundDealt, at: datetime) -> Changes:
+    return {
+        "status": Status.PLAYING,
+        "round": event.round,
+        "deals": event.deal,
+        "dealer": event.dealer,
+        "holdings": tuple(Holding(hand, state.rules.tokens) for hand in event.hands),
+        "draw_pile": event.draw_pile,
+        "trick": (),
+        **_turn_of(state, (event.dealer + 1) % len(state.players), at),
+    }
+
+
+def _card_played(state: State, event: events.CardPlayed, at: datetime) -> Changes:
+    seat = event.seat
+    changes = _turn_of(state, (seat + 1) % len(state.players), at)
+    changes["trick"] = (
+        *state.trick,
+        Played(seat, event.card, event.claim, event.as_, event.claim is not None),
+    )
+    changes["holdings"] = _with(state.holdings, seat, hand=_without(state.holdings[seat].hand, event.card))
+    if state.players[seat].timeouts and event.by == "player":
+        changes["players"] = _with(state.players, seat, timeouts=0)
+    return changes
+
+
+def _trick_won(state: State, event: events.TrickWon, at: datetime) -> Changes:
+    held = state.holdings[event.seat]
+    changes = _turn_of(state, event.seat, at) if held.hand else {**_NO_CLOCK, "status": Status.SCORING}
+    changes["trick"] = ()
+    changes["last_trick"] = WonTrick(event.seat, state.trick, event.points, event.doubled)
+    changes["holdings"] = _with(
+        state.holdings,
+        event.seat,
+        tricks=held.tricks + 1,
+        collected=held.collected + event.cards,
+        doubling=False,
+        doubled_points=held.doubled_points + (event.points if event.doubled else 0),
+    )
+    return changes
+
+
+def _card_swapped(state: State, event: events.CardSwapped, at: datetime) -> Changes:
+    held, rest = state.holdings[event.seat], state.draw_pile[1:]
+    hand = (*_without(held.hand, event.discarded), event.drawn)
+    return {
+        "holdings": _with(state.holdings, event.seat, hand=hand, tokens=held.tokens - event.cost),
+        "draw_pile": (event.discarded, *rest)
+        if state.rules.swap_discard == "top"
+        else (*rest, event.discarded),
+    }
+
+
+def _claim_challenged(state: State, event: events.ClaimChallenged, at: datetime) -> Changes:
+    held = state.holdings[event.seat]
+    return {
+        "trick": tuple(replace(p, face_down=False) if p.seat == event.target else p for p in state.trick),
+        "holdings": _with(
+            state.holdings,
+            event.seat,
+            tokens=held.tokens - event.cost - event.tokens_lost,
+            lies_caught=held.lies_caught + event.caught,
+            failed_challenges=held.failed_challenges + (not event.caught),
+        ),
+    }
+
+
+def _doubled_down(state: State, event: events.DoubledDown, at: datetime) -> Changes:
+    tokens = state.holdings[event.seat].tokens - event.cost
+    return {"holdings": _with(state.holdings, event.seat, tokens=tokens, doubling=True)}
+
+
+def _turn_timed_out(state: State, event: events.TurnTimedOut, at: datetime) -> Changes:
+    return {"players": _with(state.players, event.seat, timeouts=state.players[event.seat].timeouts + 1)}
+
+
+def _seats_forfeited(state: State, event: events.SeatsForfeited, at: datetime) -> Changes:
+    players = state.players
+    for seat in event.seats:
+        players = _with(players, seat, forfeit=event.reason, forfeit_seq=state.seq + 1)
+    return {"players": players}
+
+
+def _time_given_back(state: State, event: events.TimeGivenBack, at: datetime) -> Changes:
+    return {"deadline": event.deadline, "clock_since": event.outage_end}
+
+
+def _round_scored(state: State, event: events.RoundScored, at: datetime) -> Changes:
+    return {
+        "rounds": (*state.rounds, event.lines),
+        "players": tuple(
+            replace(player, score=player.score + line.total, scored_tricks=player.scored_tricks + held.tricks)
+            for player, held, line in zip(state.players, state.holdings, event.lines, strict=True)
+        ),
+        "holdings": tuple(replace(held, doubling=False) for held in state.holdings),
+    }
+
+
+def _game_finished(state: State, event: events.GameFinished, at: datetime) -> Changes:
+    placed = zip(state.players, event.places, strict=True)
+    return {
+        **_NO_CLOCK,
+        "status": Status.FINISHED,
+        "players": tuple(replace(player, place=place) for player, place in placed),
+    }
+
+
+def _game_aborted(state: State, event: events.GameAborted, at: datetime) -> Changes:
+    return {**_NO_CLOCK, "status": Status.ABORTED}
+
+
+_CHANGES: dict[type[events.Event], Callable[[State, Any, datetime], Changes]] = {
+    events.SeatReady: _seat_ready,
+    events.RoundDealt: _round_dealt,
+    events.CardPlayed: _card_played,
+    events.TrickWon: _trick_won,
+    events.CardSwapped: _card_swapped,
+    events.ClaimChallenged: _claim_challenged,
+    events.DoubledDown: _doubled_down,
+    events.TurnTimedOut: _turn_timed_out,
+    events.SeatsForfeited: _seats_forfeited,
+    events.TimeGivenBack: _time_given_back,
+    events.RoundScored: _round_scored,
+    events.GameFinished: _game_finished,
+    events.GameAborted: _game_aborted,
+}

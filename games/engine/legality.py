@@ -1,0 +1,178 @@
+"""Whether a move is allowed, and if not, why, in words that its player can act on."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+
+from games.engine import commands
+from games.engine.cards import JOKER, ORDINARY_SUIT, SUIT_NAMES, TONGIST, Card, in_deck_order
+from games.engine.rules import CHALLENGE_COST, DOUBLE_DOWN_COST, SWAP_COST
+from games.engine.state import State, Status
+from games.engine.tricks import Played, holding, led_suit, playable
+
+
+class Code(StrEnum):
+    NOT_IN_PLAY = "not_in_play"
+    NOT_YOUR_TURN = "not_your_turn"
+    SEAT_FORFEITED = "seat_forfeited"
+    CARD_NOT_HELD = "card_not_held"
+    MUST_FOLLOW_SUIT = "must_follow_suit"
+    TONGIST_NOT_ALLOWED = "tongist_not_allowed"
+    BAD_JOKER = "bad_joker"
+    BAD_CLAIM = "bad_claim"
+    NOT_ENOUGH_TOKENS = "not_enough_tokens"
+    ALREADY_DOUBLED = "already_doubled"
+    NOTHING_TO_CHALLENGE = "nothing_to_challenge"
+
+
+class Refusal(Exception):
+    """A command that the rules do not allow. Its detail names no card but the mover's own."""
+
+    def __init__(self, code: Code, detail: str) -> None:
+        super().__init__(code, detail)
+        self.code = code
+        self.detail = detail
+
+
+_NOT_IN_PLAY = {
+    Status.WAITING: 'The game has not started: every seat must first send {"type": "ready"}.',
+    Status.PLAYING: "The game has already started.",
+    Status.SCORING: "The round is being scored. Fetch the game again in a moment.",
+    Status.PAUSED: "The game is paused.",
+    Status.FINISHED: "The game is over.",
+    Status.ABORTED: "The game was aborted.",
+}
+_FORFEITED = {
+    "resigned": "You resigned from this game.",
+    "timeouts": "Your seat was forfeited after too many timeouts in a row.",
+    "absent": "Your seat was forfeited: it was not ready by the start deadline.",
+}
+
+
+def require_status(state: State, *allowed: Status) -> None:
+    if state.status not in allowed:
+        raise Refusal(Code.NOT_IN_PLAY, _NOT_IN_PLAY[state.status])
+
+
+def check_move(state: State, move: commands.Move) -> None:
+    """Raises the refusal that `move` earns, if any."""
+    player = state.players[move.seat]
+    if state.is_over:
+        raise Refusal(Code.NOT_IN_PLAY, _NOT_IN_PLAY[state.status])
+    if player.forfeit:
+        raise Refusal(Code.SEAT_FORFEITED, _FORFEITED[player.forfeit])
+    if isinstance(move, commands.Resign):
+        return
+    if isinstance(move, commands.Ready):
+        require_status(state, Status.WAITING)
+        if player.ready:
+            raise Refusal(Code.NOT_YOUR_TURN, "You are ready already. The game starts once every seat is.")
+        return
+    require_status(state, Status.PLAYING)
+    if state.turn != move.seat:
+        raise Refusal(Code.NOT_YOUR_TURN, f"It is seat {state.turn}'s turn, and you are in seat {move.seat}.")
+    _check_turn_move(state, move)
+
+
+def legal_moves(state: State, seat: int) -> Iterator[commands.Move]:
+    """Each play, swap, challenge and Double Down open to `seat` now, once, with no `claim` or `as`."""
+    if state.status is not Status.PLAYING or state.turn != seat:
+        return
+    held = state.holdings[seat]
+    for card in in_deck_order(playable(held.hand, state.trick)):
+        yield commands.Play(seat, card)
+    if held.tokens >= SWAP_COST:
+        for card in in_deck_order(set(held.hand)):
+            yield commands.Swap(seat, card)
+    if held.tokens >= CHALLENGE_COST:
+        for played in state.trick:
+            if played.face_down and not state.same_side(seat, played.seat):
+                yield commands.Challenge(seat, played.seat)
+    if held.tokens >= DOUBLE_DOWN_COST and not held.doubling:
+        yield commands.DoubleDown(seat)
+
+
+def _check_turn_move(state: State, move: commands.Move) -> None:
+    held = state.holdings[move.seat]
+    match move:
+        case commands.Play():
+            _check_held(held.hand, move.card)
+            _check_playable(held.hand, state.trick, move.card)
+            if move.as_ is not None:
+                _check_joker(state.trick, move.card, move.as_)
+            if move.claim is not None:
+                _check_claim(state, move.card, move.claim)
+        case commands.Swap():
+            _check_held(held.hand, move.card)
+            _check_tokens(held.tokens, SWAP_COST, "A Swap")
+        case commands.Challenge():
+            _check_target(state, move)
+            _check_tokens(held.tokens, CHALLENGE_COST, "A challenge")
+        case commands.DoubleDown():
+            if held.doubling:
+                raise Refusal(
+                    Code.ALREADY_DOUBLED, "Your Double Down is still pending: win a trick to use it."
+                )
+            _check_tokens(held.tokens, DOUBLE_DOWN_COST, "A Double Down")
+
+
+def _check_held(hand: tuple[Card, ...], card: Card) -> None:
+    if card not in hand:
+        raise Refusal(
+            Code.CARD_NOT_HELD, f"You do not hold {card}. Your hand is {', '.join(in_deck_order(hand))}."
+        )
+
+
+def _check_playable(hand: tuple[Card, ...], trick: tuple[Played, ...], card: Card) -> None:
+    if card in playable(hand, trick):
+        return
+    suit = led_suit(trick)
+    if suit is None:
+        raise Refusal(
+            Code.TONGIST_NOT_ALLOWED, "No suit has been led, and 2S cannot lead while you hold another card."
+        )
+    must_follow = (
+        f"{SUIT_NAMES[suit]} were led and you hold {', '.join(in_deck_order(set(holding(hand, suit))))}"
+    )
+    if card == TONGIST:
+        raise Refusal(Code.TONGIST_NOT_ALLOWED, f"{must_follow}. 2S is for when you cannot follow suit.")
+    raise Refusal(Code.MUST_FOLLOW_SUIT, f"{must_follow}.")
+
+
+def _check_joker(trick: tuple[Played, ...], card: Card, named: Card) -> None:
+    if card != JOKER:
+        raise Refusal(
+            Code.BAD_JOKER, f'Only a Joker is played as another card. Leave out "as" to play {card}.'
+        )
+    if named not in ORDINARY_SUIT:
+        raise Refusal(Code.BAD_JOKER, f"A Joker cannot be {named}. Name any of the 52 cards but 2S.")
+    suit = led_suit(trick)
+    if suit is not None and ORDINARY_SUIT[named] != suit:
+        raise Refusal(Code.BAD_JOKER, f"{SUIT_NAMES[suit]} were led, so name one of them, such as A{suit}.")
+
+
+def _check_claim(state: State, card: Card, claim: Card) -> None:
+    suit = ORDINARY_SUIT.get(card)
+    if suit is None:
+        raise Refusal(Code.BAD_CLAIM, f"{card} cannot be played face down. Play it with no claim.")
+    if len(state.trick) == len(state.players) - 1:
+        raise Refusal(Code.BAD_CLAIM, "A trick's last card is played face up. Play it with no claim.")
+    if ORDINARY_SUIT.get(claim) != suit:
+        raise Refusal(
+            Code.BAD_CLAIM,
+            f"A claim for {card} must be an ordinary card of {SUIT_NAMES[suit]}, and {claim} is not one.",
+        )
+
+
+def _check_target(state: State, move: commands.Challenge) -> None:
+    if not any(played.seat == move.target and played.face_down for played in state.trick):
+        raise Refusal(Code.NOTHING_TO_CHALLENGE, f"Seat {move.target} has no face-down card in this trick.")
+    if state.same_side(move.seat, move.target):
+        raise Refusal(
+            Code.NOTHING_TO_CHALLENGE, f"Seat {move.target} is your partner, and cannot be challenged."
+        )
+
+
+def _check_tokens(tokens: int, cost: int, action: str) -> None:
+    if tokens < cost:
+        price = "1 token" if cost == 1 else f"{cost} tokens"
+        raise Refusal(Code.NOT_ENOUGH_TOKENS, f"{action} costs {price} and you have {tokens}.")

@@ -1,0 +1,28 @@
+"""The specified shuffle, which anyone can repeat once the secret is out."""
+
+import hashlib
+import hmac
+from collections.abc import Iterable
+
+from games.engine.cards import JOKER, PACK, Card
+from games.engine.rules import Rules
+
+SECRET_BYTES = 32
+
+
+def commitment_to(secret: bytes) -> str:
+    return hashlib.sha256(secret).hexdigest()
+
+
+def unshuffled_deck(rules: Rules) -> tuple[Card, ...]:
+    return PACK * rules.decks + (JOKER,) * rules.jokers + tuple(sorted(rules.power_cards))
+
+
+def shuffled_deck(rules: Rules, secret: bytes, entropy: Iterable[str], deal: int) -> tuple[Card, ...]:
+    """The deck for a game's `deal`th deal, top card first."""
+    key = hmac.digest(secret, b"deal:" + ",".join(entropy).encode(), "sha256")
+    tagged = [
+        (hmac.digest(key, b"%d:%d" % (deal, number), "sha256"), card)
+        for number, card in enumerate(unshuffled_deck(rules))
+    ]
+    return tuple(card for _, card in sorted(tagged))

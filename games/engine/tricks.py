@@ -1,0 +1,75 @@
+"""What may be played to a trick, and who wins it."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct, field
+
+from games.engine.cards import DECK_ORDER, JOKER, ORDINARY_SUIT, POINTS, RANK, TONGIST, Card
+from games.engine.power_cards import POWER_CARDS, Contest
+
+
+class Played(Struct, frozen=True):
+    """A card on the table. A challenge turns it face up, and its claim stays beside it."""
+
+    seat: int
+    card: Card
+    claim: Card | None = None
+    as_: Card | None = field(default=None, name="as")
+    face_down: bool = False
+
+
+def led_suit(trick: Sequence[Played]) -> str | None:
+    for played in trick:
+        ranks_as = played.as_ or played.card
+        if ranks_as in RANK:
+            return ranks_as[-1]
+    return None
+
+
+def holding(hand: Sequence[Card], suit: str) -> list[Card]:
+    return [card for card in hand if ORDINARY_SUIT.get(card) == suit]
+
+
+def playable(hand: Sequence[Card], trick: Sequence[Played]) -> set[Card]:
+    suit = led_suit(trick)
+    if suit is None:
+        return set(hand) - {TONGIST} or set(hand)
+    if following := holding(hand, suit):
+        return {*following, *(card for card in hand if card not in RANK)}
+    return set(hand)
+
+
+def cheapest_playable(hand: Sequence[Card], trick: Sequence[Played]) -> Card:
+    """The card that the server plays for a seat that timed out or forfeited."""
+    return min(playable(hand, trick), key=lambda card: (POINTS[card], DECK_ORDER[card]))
+
+
+def unnamed_rank(card: Card, trick: Sequence[Played]) -> Card | None:
+    """What `card` is played as when its player names nothing."""
+    return "A" + (led_suit(trick) or "S") if card == JOKER else None
+
+
+def contest_of(trick: Sequence[Played]) -> Contest:
+    contest = Contest()
+    for played in trick:
+        if played.card in POWER_CARDS:
+            contest = POWER_CARDS[played.card].effect(contest)
+    return contest
+
+
+def winning_play(trick: Sequence[Played]) -> Played:
+    contest = contest_of(trick)
+    tongists = [played for played in trick if played.card == TONGIST]
+    if len(tongists) == 1 and contest.tongist_wins:
+        return tongists[0]
+    suit = led_suit(trick)
+    counted = [played for played in trick if suit and ORDINARY_SUIT.get(played.as_ or played.card) == suit]
+    if not counted:
+        return trick[0]
+    # min and max both keep the first of equals, as the rules do.
+    best = min if contest.lowest_wins else max
+    return best(counted, key=lambda played: RANK[played.as_ or played.card])
+
+
+def trick_points(trick: Sequence[Played]) -> int:
+    return sum(POINTS[played.card] for played in trick)

@@ -1,0 +1,134 @@
+"""What a viewer may see of a state or an event. Nothing else sends game data out.
+
+A viewer is a seat number, or None for a spectator. Everything shown is listed here by name, so a new
+field or event type shows nothing until it is added.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from games.engine import events
+from games.engine.cards import in_deck_order
+from games.engine.legality import legal_moves
+from games.engine.state import State, WonTrick
+from games.engine.tricks import Played
+
+Json = dict[str, Any]
+
+_PUBLIC_FIELDS: dict[type[events.Event], tuple[str, ...]] = {
+    events.GameCreated: (
+        "game",
+        "players",
+        "rules",
+        "rules_version",
+        "commitment",
+        "friendly",
+        "start_deadline",
+    ),
+    events.SeatReady: ("seat", "entropy"),
+    events.RoundDealt: ("round", "deal", "dealer"),
+    events.CardPlayed: ("seat", "claim", "as", "by"),
+    events.TrickWon: ("seat", "cards", "points", "doubled"),
+    events.CardSwapped: ("seat", "cost"),
+    events.ClaimChallenged: ("seat", "target", "card", "caught", "cost", "tokens_lost"),
+    events.DoubledDown: ("seat", "cost"),
+    events.TurnTimedOut: ("seat",),
+    events.SeatsForfeited: ("seats", "reason"),
+    events.TimeGivenBack: ("outage_start", "outage_end", "deadline"),
+    events.RoundScored: ("round", "lines"),
+    events.GameFinished: ("places",),
+    events.GameAborted: ("reason",),
+}
+
+
+def view_of(state: State, viewer: int | None, names: Sequence[str]) -> Json:
+    return {
+        "id": state.game,
+        "status": state.status.value,
+        "seq": state.seq,
+        "rules": _plain(state.rules),
+        "commitment": state.commitment,
+        "round": state.round,
+        "dealer": state.dealer,
+        "turn": state.turn,
+        "deadline": msgspec.to_builtins(state.deadline),
+        "seats": [_seat(state, seat, name) for seat, name in enumerate(names)],
+        "trick": [
+            _played(played, shown=not played.face_down or played.seat == viewer) for played in state.trick
+        ],
+        "last_trick": state.last_trick and _won_trick(state.last_trick),
+        "rounds": _plain(state.rounds),
+        "you": None if viewer is None else _you(state, viewer),
+    }
+
+
+def event_data(event: events.Event, viewer: int | None) -> Json:
+    """An event's data as `viewer` saw it happen."""
+    data = _plain(event)
+    shown = {name: data[name] for name in _PUBLIC_FIELDS.get(type(event), ())}
+    match event:
+        case events.RoundDealt():
+            shown["hand"] = None if viewer is None else in_deck_order(event.hands[viewer])
+        case events.CardPlayed():
+            shown["card"] = event.card if event.claim is None or event.seat == viewer else None
+        case events.CardSwapped():
+            shown["discarded"] = event.discarded if event.seat == viewer else None
+            shown["drawn"] = event.drawn if event.seat == viewer else None
+    return shown
+
+
+def opened_event_data(event: events.Event, state: State, round_: int) -> Json:
+    """An event of `round_` as a league's staff may see it at `state`: whole, unless its round is in play."""
+    if type(event) in _PUBLIC_FIELDS and (state.is_over or round_ <= len(state.rounds)):
+        data: Json = _plain(event)
+        return data
+    return event_data(event, None)
+
+
+def _plain(value: object) -> Any:
+    """`value` as a client would parse it: lists for tuples, and text for times."""
+    return msgspec.json.decode(msgspec.json.encode(value))
+
+
+def _seat(state: State, seat: int, name: str) -> Json:
+    player, held = state.players[seat], state.holdings[seat]
+    return {
+        "seat": seat,
+        "player": name,
+        "ready": player.ready,
+        "score": player.score,
+        "tokens": held.tokens,
+        "tricks": held.tricks,
+        "cards": len(held.hand),
+        "doubling": held.doubling,
+        "forfeited": player.forfeit is not None,
+        "place": player.place,
+    }
+
+
+def _played(played: Played, *, shown: bool) -> Json:
+    return {
+        "seat": played.seat,
+        "card": played.card if shown else None,
+        "claim": played.claim,
+        "as": played.as_,
+    }
+
+
+def _won_trick(trick: WonTrick) -> Json:
+    cards = [_played(played, shown=True) for played in trick.plays]
+    return {"winner": trick.winner, "cards": cards, "points": trick.points, "doubled": trick.doubled}
+
+
+def _you(state: State, seat: int) -> Json:
+    moves = [
+        {
+            name: value
+            for name, value in msgspec.to_builtins(move).items()
+            if name != "seat" and value is not None
+        }
+        for move in legal_moves(state, seat)
+    ]
+    return {"seat": seat, "hand": in_deck_order(state.holdings[seat].hand), "legal_moves": moves}
