@@ -1,0 +1,44 @@
+import os
+
+import hypothesis
+import pytest
+
+pytest_plugins = [
+    "tests.support.browser",
+    "tests.support.cast",
+    "tests.support.database",
+    "tests.support.installation",
+    "tests.support.servers",
+    "tests.support.tasks",
+]
+
+hypothesis.settings.register_profile(
+    "repeatable",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[hypothesis.HealthCheck.too_slow],
+)
+hypothesis.settings.load_profile("repeatable")
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(test_database):
+    """pytest-django asks for this before it creates the database. Each xdist worker already has its own."""
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    return fail_if_skipped((yield))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_make_collect_report():
+    return fail_if_skipped((yield))
+
+
+def fail_if_skipped(report):
+    if report.skipped and os.environ.get("TONGIST_TEST_NO_SKIPS"):
+        report.outcome = "failed"
+        report.longrepr = f"TONGIST_TEST_NO_SKIPS is set, and this was skipped: {report.longrepr}"
+    return report

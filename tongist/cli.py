@@ -1,0 +1,42 @@
+"""The `tongist` command: Django's management commands, with this project's settings."""
+
+import os
+import sys
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+
+from tongist.core.environment import data_dir
+
+# What ties a process to a real installation, and so must not reach the demo.
+INSTALLATION_VARIABLES = (
+    "DATABASE_URL",
+    "REDIS_URL",
+    "TONGIST_SIGNING_KEY",
+    "TONGIST_RETIRED_PUBLIC_KEYS",
+    "TONGIST_SECRET_KEY",
+    "TONGIST_URL",
+    "TONGIST_ALLOWED_HOSTS",
+)
+
+
+def main() -> None:
+    # Not setdefault: a shell that is set up for another Django project must not redirect this one.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tongist.settings"
+    if sys.argv[1:2] == ["demo"]:
+        isolate_demo()
+    try:
+        settings.INSTALLED_APPS  # noqa: B018 - loads the settings, so that a bad one is reported here
+        execute_from_command_line(sys.argv)
+    except ImproperlyConfigured as error:
+        sys.exit(f"Error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def isolate_demo() -> None:
+    for name in INSTALLATION_VARIABLES:
+        os.environ.pop(name, None)
+    os.environ["TONGIST_DATA_DIR"] = str(data_dir() / "demo")
+    os.environ["TONGIST_DEMO"] = "on"

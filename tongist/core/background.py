@@ -1,0 +1,50 @@
+"""Tells the workers that there is something to do. The sweeps make up for any message that is lost."""
+
+import logging
+import time
+from datetime import datetime
+from functools import cache
+
+from django.db import transaction
+from kombu import Connection, pools
+
+from tongist.celery import app
+
+logger = logging.getLogger(__name__)
+
+BROKER_TIMEOUT_SECONDS = 0.25
+# After a failure nothing is sent for a while, or a request with many nudges would wait once for each.
+REST_SECONDS = 2.0
+
+_resting_until = 0.0
+
+
+def nudge(task_name: str, *args: str, at: datetime | None = None) -> None:
+    """Send a task, to run at `at` or at once, when the current transaction has committed. Never raises."""
+    transaction.on_commit(lambda: _send(task_name, args, at))
+
+
+@cache
+def impatient_broker() -> Connection:
+    """The workers wait for the broker as long as it takes. Someone's move must not."""
+    return app.connection_for_write(
+        transport_options={
+            "socket_timeout": BROKER_TIMEOUT_SECONDS,
+            "socket_connect_timeout": BROKER_TIMEOUT_SECONDS,
+            "max_retries": 0,
+        }
+    )
+
+
+def _send(task_name: str, args: tuple[str, ...], at: datetime | None) -> None:
+    global _resting_until
+    if time.monotonic() < _resting_until:
+        return
+    try:
+        with pools.producers[impatient_broker()].acquire(
+            block=True, timeout=BROKER_TIMEOUT_SECONDS
+        ) as producer:
+            app.send_task(task_name, args, eta=at, producer=producer, retry=False, ignore_result=True)
+    except Exception as error:
+        _resting_until = time.monotonic() + REST_SECONDS
+        logger.warning("Could not send %s, so the sweep will: %s", task_name, error)

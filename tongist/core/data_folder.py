@@ -1,0 +1,63 @@
+"""The folder that holds an installation's SQLite file and generated keys. Nothing is made until needed."""
+
+import os
+import secrets
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from django.core.exceptions import ImproperlyConfigured
+
+KEY_BYTES = 32
+
+
+@contextmanager
+def using(folder: Path) -> Iterator[None]:
+    """Create the folder, for its owner alone, and explain any failure to use it."""
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        reason = "It is a file" if isinstance(error, FileExistsError) else error.strerror
+        raise ImproperlyConfigured(
+            f"Cannot use the data folder {folder}: {reason}. Set TONGIST_DATA_DIR to a writable folder."
+        ) from error
+
+
+def stored_key(file: Path) -> str:
+    """The key in this file, in hex. It is generated on first use, and racing processes all get the same."""
+    with using(file.parent):
+        if not file.exists():
+            _generate_key(file)
+        content = file.read_bytes()
+    with suppress(ValueError):
+        key = bytes.fromhex(content.decode("utf-8-sig"))
+        if len(key) == KEY_BYTES:
+            return key.hex()
+    raise ImproperlyConfigured(
+        f"{file} does not hold a key of 64 hexadecimal digits. Restore it from a backup."
+    )
+
+
+def _generate_key(file: Path) -> None:
+    with tempfile.NamedTemporaryFile("w", dir=file.parent) as draft:  # Mode 0600.
+        draft.write(secrets.token_hex(KEY_BYTES) + "\n")
+        draft.flush()
+        os.fsync(draft.fileno())
+        # A link appears whole and, unlike a rename, never replaces the key of a process that came first.
+        with suppress(FileExistsError):
+            os.link(draft.name, file)
+
+
+def last_address(folder: Path) -> str:
+    """Where `serve` last listened, so that other commands print links that work."""
+    try:
+        return (folder / "address").read_text(errors="replace").strip()
+    except OSError:
+        return ""
+
+
+def remember_address(folder: Path, address: str) -> None:
+    with using(folder):
+        (folder / "address").write_text(address + "\n")

@@ -1,0 +1,56 @@
+"""Transactions, and getting the database ready for use."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.conf import settings
+from django.core.management import CommandError, call_command
+from django.db import DatabaseError, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from tongist.core import data_folder
+from tongist.core.append_only import guard_tables
+
+# Names the PostgreSQL advisory lock that is held while migrating.
+MIGRATION_LOCK = int.from_bytes(b"tongist")
+
+
+def write_transaction() -> transaction.Atomic:
+    """The transaction that services write in. It nests, and on SQLite one thread is inside it at a time."""
+    return transaction.atomic()
+
+
+def prepare_database() -> None:
+    """Migrate an embedded or wholly empty database. A shared one is upgraded on purpose, by `migrate`."""
+    try:
+        with _migration_lock():
+            executor = MigrationExecutor(connection)
+            if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                # A process may have died between its last migration and this step.
+                guard_tables(connection)
+            elif settings.EMBEDDED or not executor.loader.applied_migrations:
+                call_command("migrate", interactive=False, verbosity=0)
+            else:
+                raise CommandError("The database has migrations pending. Run `tongist migrate` first.")
+    except DatabaseError as error:
+        where = connection.settings_dict["NAME"] if connection.vendor == "sqlite" else "at DATABASE_URL"
+        cause = str(error).partition("\n")[0]
+        raise CommandError(f"Cannot use the database {where}: {cause}") from error
+
+
+@contextmanager
+def _migration_lock() -> Iterator[None]:
+    connection.ensure_connection()
+    if connection.vendor == "sqlite":
+        file = Path(f"{connection.settings_dict['NAME']}.lock")
+        with data_folder.using(file.parent), FileLock(file):
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])

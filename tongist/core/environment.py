@@ -1,0 +1,114 @@
+"""Reads settings from environment variables. A bad value is refused by name; an empty one counts as unset."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+from platformdirs import user_data_path
+
+SWITCH_ON = ("on", "true", "yes", "1")
+SWITCH_OFF = ("off", "false", "no", "0")
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def words(name: str) -> list[str]:
+    return text(name).replace(",", " ").split()
+
+
+def switch(name: str, *, default: bool) -> bool:
+    value = text(name).lower()
+    if not value:
+        return default
+    if value not in SWITCH_ON + SWITCH_OFF:
+        raise ImproperlyConfigured(f"{name} must be 'on' or 'off', not {value!r}.")
+    return value in SWITCH_ON
+
+
+def hex_keys(name: str) -> list[str]:
+    keys = [key.lower() for key in words(name)]
+    if not all(re.fullmatch(r"[0-9a-f]{64}", key) for key in keys):
+        raise ImproperlyConfigured(f"{name}: a key is 64 hexadecimal digits.")
+    return keys
+
+
+def hex_key(name: str) -> str:
+    keys = hex_keys(name)
+    if len(keys) > 1:
+        raise ImproperlyConfigured(f"{name} takes one key, not {len(keys)}.")
+    return "".join(keys)
+
+
+def url(name: str, schemes: tuple[str, ...], example: str) -> str:
+    """The error never repeats the value, which may hold a password."""
+    value = text(name)
+    if value and not _is_url(value, schemes):
+        raise ImproperlyConfigured(f"{name} must look like {example}")
+    return value
+
+
+def _is_url(value: str, schemes: tuple[str, ...]) -> bool:
+    try:
+        parts = urlsplit(value)
+        return parts.scheme in schemes and "://" in value and parts.port != 0
+    except ValueError:
+        return False
+
+
+def public_url() -> str:
+    example = "https://cards.example.org"
+    value = url("TONGIST_URL", ("http", "https"), example).rstrip("/").lower()
+    if value and (not urlsplit(value).hostname or urlsplit(value).path):
+        raise ImproperlyConfigured(f"TONGIST_URL must look like {example}, with no path.")
+    return value
+
+
+def redis_url() -> str:
+    example = "redis://localhost:6379/0"
+    value = url("REDIS_URL", ("redis", "rediss"), example)
+    if not re.fullmatch(r"/?\d*", urlsplit(value).path):
+        raise ImproperlyConfigured(f"REDIS_URL must end in a database number, like {example}")
+    return value
+
+
+def data_dir() -> Path:
+    given = text("TONGIST_DATA_DIR")
+    return Path(given).expanduser().absolute() if given else user_data_path("tongist", appauthor=False)
+
+
+def database(default_file: Path) -> dict[str, Any]:
+    example = "postgres://user:password@localhost:5432/tongist or sqlite:////path/to/file"
+    value = url("DATABASE_URL", ("postgres", "postgresql", "sqlite"), example)
+    if not value:
+        return _sqlite(default_file)
+    config: dict[str, Any] = environ.Env.db_url_config(value)
+    if config.get("NAME") in (None, "", ":memory:"):
+        raise ImproperlyConfigured(f"DATABASE_URL names no database. It must look like {example}")
+    if "sqlite" in config["ENGINE"]:
+        return _sqlite(Path(config["NAME"]).absolute())
+    return {
+        **config,
+        "CONN_MAX_AGE": None,
+        "CONN_HEALTH_CHECKS": True,
+        "OPTIONS": {"connect_timeout": 5, **config.get("OPTIONS", {})},
+    }
+
+
+def _sqlite(file: Path) -> dict[str, Any]:
+    return {
+        "ENGINE": "tongist.core.sqlite",
+        "NAME": str(file),
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            # A transaction that starts as a reader fails at once, without waiting, if it then has to write.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA synchronous=FULL; PRAGMA recursive_triggers=ON",
+        },
+    }

@@ -1,0 +1,94 @@
+"""Records when moves could be made, so that nobody loses on time while the server was away."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import connection
+from django.utils import timezone
+
+from tongist.core.db import write_transaction
+from tongist.core.models import Heartbeat, Outage
+
+logger = logging.getLogger(__name__)
+
+LONGEST_GAP = timedelta(seconds=5)
+THE_ROW = 1
+
+_serving = threading.Event()
+
+
+def beat() -> datetime:
+    """Record that moves can be made now, and the outage that this ends, if any."""
+    with write_transaction():
+        last, _ = Heartbeat.objects.select_for_update().get_or_create(
+            pk=THE_ROW, defaults={"at": timezone.now}
+        )
+        # Read after the lock: time spent waiting for it belongs to the gap.
+        now = timezone.now()
+        if now - last.at > LONGEST_GAP:
+            Outage.objects.create(started_at=last.at, ended_at=now)
+        if now > last.at:  # Another host's clock may be ahead.
+            last.at = now
+            last.save(update_fields=["at"])
+        return last.at
+
+
+def served_until(moment: datetime) -> bool:
+    """Whether every outage before `moment` is on record. Until it is, no deadline at `moment` has passed."""
+    last = Heartbeat.objects.filter(pk=THE_ROW).values_list("at", flat=True).first()
+    if last is None or last >= moment:
+        return True
+    return _serving.is_set() and beat() >= moment
+
+
+def outages_since(moment: datetime) -> list[tuple[datetime, datetime]]:
+    """The start and end of each outage that ended after `moment`, oldest first."""
+    outages = Outage.objects.filter(ended_at__gt=moment).order_by("ended_at")
+    return list(outages.values_list("started_at", "ended_at"))
+
+
+def take_new_outages() -> bool:
+    """Whether an outage has been recorded since the last call, in any process."""
+    unannounced = Outage.objects.filter(announced=False)
+    if not unannounced.exists():
+        return False
+    with write_transaction():
+        return unannounced.update(announced=True) > 0
+
+
+@contextmanager
+def beating() -> Iterator[None]:
+    """Keep the heartbeat in a thread. The first beat has been tried by the time the block starts."""
+    begun, stop = threading.Event(), threading.Event()
+    thread = threading.Thread(target=_keep_beating, args=(begun, stop), name="heartbeat", daemon=True)
+    thread.start()
+    begun.wait()
+    _serving.set()
+    try:
+        yield
+    finally:
+        _serving.clear()
+        stop.set()
+        thread.join(timeout=2)
+
+
+def _keep_beating(begun: threading.Event, stop: threading.Event) -> None:
+    # A separate worker must wait for the next beat to fire a timeout. An embedded one beats for itself.
+    interval = 1.0 if settings.EMBEDDED else 0.25
+    failing = False
+    while not stop.is_set():
+        try:
+            beat()
+            failing = False
+        except Exception as error:
+            if not failing:
+                logger.warning("The heartbeat cannot reach the database: %s", error)
+            failing = True
+            connection.close()
+        begun.set()
+        stop.wait(interval)
+    connection.close()

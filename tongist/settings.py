@@ -1,0 +1,136 @@
+"""Settings, from the environment variables in docs/running.md. Loading them writes nothing."""
+
+from functools import cache
+from urllib.parse import urlsplit
+
+from django.utils.functional import lazy
+
+from tongist.core import data_folder, environment
+from tongist.core.api import config as api_config
+
+DATA_DIR = environment.data_dir()
+DEMO = environment.switch("TONGIST_DEMO", default=False)
+SIGNUP_OPEN = environment.switch("TONGIST_SIGNUP", default=True)
+RATE_LIMIT = environment.text("TONGIST_RATE_LIMIT", "3000/min")
+REDIS_URL = environment.redis_url()
+EMBEDDED = not REDIS_URL
+
+# Addresses
+
+CONFIGURED_URL = environment.public_url()
+CONFIGURED_HOSTS = environment.words("TONGIST_ALLOWED_HOSTS")
+PUBLIC_URL = CONFIGURED_URL or data_folder.last_address(DATA_DIR) or "http://127.0.0.1:8000"
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *CONFIGURED_HOSTS]
+if _public_host := urlsplit(CONFIGURED_URL).hostname:
+    ALLOWED_HOSTS.append(f"[{_public_host}]" if ":" in _public_host else _public_host)
+CSRF_TRUSTED_ORIGINS = [CONFIGURED_URL] if CONFIGURED_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = CONFIGURED_URL.startswith("https:")
+# Browsers share cookies between ports, so the demo would log its user out of a real installation.
+SESSION_COOKIE_NAME = "tongist_demo_session" if DEMO else "tongist_session"
+
+# Keys
+
+
+@cache
+def _generated_secret_key() -> str:
+    return data_folder.stored_key(DATA_DIR / "secret.key")
+
+
+SECRET_KEY = environment.text("TONGIST_SECRET_KEY") or lazy(_generated_secret_key, str)()
+SIGNING_KEY = environment.hex_key("TONGIST_SIGNING_KEY")
+RETIRED_PUBLIC_KEYS = environment.hex_keys("TONGIST_RETIRED_PUBLIC_KEYS")
+
+# Django
+
+DEBUG = False
+ROOT_URLCONF = "tongist.urls"
+TIME_ZONE = "UTC"
+LANGUAGE_CODE = "en-gb"
+USE_I18N = False
+DATABASES = {"default": environment.database(DATA_DIR / "tongist.sqlite3")}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+INSTALLED_APPS = [
+    "tongist.core",
+    "tongist.accounts",
+    "games",
+    "tournaments",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    },
+]
+
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # Straight from each app, with no collectstatic step.
+
+AUTH_USER_MODEL = "accounts.User"
+LOGIN_URL = "accounts:login"
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
+]
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        # A refused move is ordinary play, and the path of a refused link may hold a secret.
+        "django.request": {"level": "ERROR"},
+    },
+}
+
+REST_FRAMEWORK = api_config.REST_FRAMEWORK
+SPECTACULAR_SETTINGS = api_config.SPECTACULAR_SETTINGS
+
+# Celery. The database is the to-do list, and the broker only says when to look at it.
+
+CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.01} if EMBEDDED else {}
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_TIMER_PRECISION = 0.05
+# The default scheduler keeps a file in the working directory, which these sweeps have no use for.
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_BEAT_SCHEDULE = {
+    sweep: {"task": sweep, "schedule": 1.0, "options": {"expires": 5}}
+    for sweep in ("games.sweep", "tournaments.sweep")
+}
