@@ -30,7 +30,8 @@ def is_well_formed(username: str) -> bool:
 
 def validate_username(username: str) -> None:
     if not is_well_formed(username):
+        signs = " ".join(PUNCTUATION)
         raise ValidationError(
-            f"Use letters or digits of any script, with no spaces. {' '.join(PUNCTUATION)} may come with them.",
+            f"Use letters or digits of any script, with no spaces, and no signs but ({signs}).",
             code="invalid",
         )

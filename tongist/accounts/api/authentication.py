@@ -1,11 +1,18 @@
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.openapi import AutoSchema
 from rest_framework.authentication import BaseAuthentication
-from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated
 from rest_framework.request import Request
 
 from tongist.accounts.models import Token, User
 from tongist.accounts.services import find_token
+
+
+def account_of(request: Request) -> User:
+    """The caller, who must have sent a token."""
+    if not isinstance(request.user, User):
+        raise NotAuthenticated
+    return request.user
 
 
 class BearerAuthentication(BaseAuthentication):

@@ -1,16 +1,27 @@
 """Everything that changes or looks up an account."""
 
-from tongist.accounts.services.accounts import create_account, find_accounts
+from tongist.accounts.services.accounts import change_profile, create_account, find_accounts
 from tongist.accounts.services.links import (
+    LINK_LIFETIME,
     find_link_holder,
     first_organiser_link,
     make_login_link,
     redeem_login_link,
 )
-from tongist.accounts.services.tokens import find_token, issue_token, log_in, revoke_token, sign_up
+from tongist.accounts.services.tokens import (
+    create_accounts_with_tokens,
+    find_token,
+    issue_token,
+    log_in,
+    revoke_token,
+    sign_up,
+)
 
 __all__ = [
+    "LINK_LIFETIME",
+    "change_profile",
     "create_account",
+    "create_accounts_with_tokens",
     "find_accounts",
     "find_link_holder",
     "find_token",

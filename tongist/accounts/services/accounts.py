@@ -65,6 +65,14 @@ def save_account(user: User) -> User:
     return user
 
 
+def change_profile(user: User, display_name: str | None = None, email: str | None = None) -> None:
+    changes = {"display_name": display_name, "email": email and User.objects.normalize_email(email)}
+    given = {field: value for field, value in changes.items() if value is not None}
+    with write_transaction():
+        User.objects.filter(pk=user.pk).update(**given)
+    user.refresh_from_db()
+
+
 def find_accounts(names: Iterable[str], field: str) -> list[User]:
     """The active accounts with these names, in order. `field` is what the refusal of an unknown one names."""
     typed = list(names)

@@ -1,13 +1,15 @@
 import secrets
+from collections.abc import Iterable
 from uuid import UUID
 
 from django.conf import settings
 from django.contrib.auth import authenticate
 
 from tongist.accounts.models import Token, User, digest_of
-from tongist.accounts.services.accounts import draft_account, save_account
+from tongist.accounts.names import username_key
+from tongist.accounts.services.accounts import create_account, draft_account, save_account
 from tongist.core.db import write_transaction
-from tongist.core.problems import Problem
+from tongist.core.problems import Invalid, Problem
 
 # Lets secret scanners spot a token, and keeps one from starting with a dash on a command line.
 TOKEN_PREFIX = "tg_"
@@ -18,6 +20,23 @@ def issue_token(user: User, name: str = "") -> tuple[Token, str]:
     text = TOKEN_PREFIX + secrets.token_urlsafe(32)
     with write_transaction():
         return Token.objects.create(user=user, name=name, digest=digest_of(text)), text
+
+
+def create_accounts_with_tokens(names: Iterable[str], organiser: bool = False) -> dict[User, str]:
+    """Creates all of these accounts, each with a token, or none. A refusal's field is the name at fault."""
+    tokens: dict[User, str] = {}
+    keys = set()
+    with write_transaction():
+        for name in names:
+            if username_key(name) in keys:
+                raise Invalid(repr(name), "This name is given twice, and case does not tell names apart.")
+            keys.add(username_key(name))
+            try:
+                user = create_account(name, organiser)
+            except Invalid as fault:
+                raise Invalid(repr(name), fault.reason) from None
+            _, tokens[user] = issue_token(user, "adduser")
+    return tokens
 
 
 def find_token(text: str) -> Token | None:

@@ -28,6 +28,7 @@ MAX_REPORTED_FIELDS = 20
 MAX_FIELD_LENGTH = 200
 
 NOT_FOUND = Problem(404, "not_found", "There is nothing at this address. Check the address and any id in it.")
+TOO_LARGE = Problem(413, "too_large", "The request's body is too large. Send less at a time.")
 FORBIDDEN = Problem(403, "permission_denied", "Your account may not do this.")
 SERVER_ERROR = Problem(
     500, "server_error", "The server failed. Try again, and tell its operator if this lasts."
@@ -58,7 +59,7 @@ def handle_exception(error: Exception, context: Mapping[str, Any]) -> Response |
 
 def handler400(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
     if isinstance(exception, django_errors.RequestDataTooBig):
-        return _answer(request, Problem(413, "too_large", "The request's body is too large. Send less."))
+        return _answer(request, TOO_LARGE)
     if isinstance(exception, django_errors.DisallowedHost):
         detail = "This server does not answer to that host name. Use the address that its operator gave you."
         return _answer(request, Problem(400, "unknown_host", detail))
@@ -91,6 +92,8 @@ def _as_problem(error: Exception, context: Mapping[str, Any]) -> Problem | None:
             return NOT_FOUND
         case django_errors.PermissionDenied():
             return FORBIDDEN
+        case django_errors.RequestDataTooBig():
+            return TOO_LARGE
         case OperationalError() | InterfaceError():
             logger.error("The database failed during a request", exc_info=error)
             return UNAVAILABLE

@@ -1,0 +1,110 @@
+"""Accounts and tokens, for superusers alone: whoever may edit an account or link to it can take it."""
+
+from importlib import import_module
+from typing import Any
+
+from django.contrib import admin, messages
+from django.contrib.admin.forms import AdminAuthenticationForm
+from django.contrib.auth.models import Group
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+
+from tongist.accounts import services
+from tongist.accounts.models import Token, User
+from tongist.accounts.names import username_key
+from tongist.accounts.web.forms import LogInForm
+from tongist.core.problems import Problem
+
+
+class AdminLogInForm(AdminAuthenticationForm, LogInForm):
+    error_messages = {
+        **AdminAuthenticationForm.error_messages,
+        "invalid_login": "The username or the password is wrong, or the account is not an organiser's.",
+    }
+
+
+admin.site.site_header = admin.site.site_title = "Tongist"
+admin.site.index_title = "Organiser's desk"
+admin.site.login_form = AdminLogInForm
+import_module("django.contrib.auth.admin")  # Registers Groups, and would otherwise do so after this module.
+admin.site.unregister(Group)
+
+
+def _is_autocomplete(request: HttpRequest) -> bool:
+    return request.resolver_match is not None and request.resolver_match.url_name == "autocomplete"
+
+
+@admin.register(User)
+class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    list_display = ["username", "display_name", "email", "is_organiser", "is_bot", "is_active", "date_joined"]
+    list_filter = ["is_organiser", "is_superuser", "is_bot", "is_active"]
+    search_fields = ["username_key", "display_name"]
+    fieldsets = [
+        (None, {"fields": ["username", "display_name", "email"]}),
+        ("Role", {"fields": ["is_active", "is_bot", "is_organiser", "is_superuser"]}),
+    ]
+    actions = ["make_login_links"]
+
+    def has_view_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        """Organisers may pick players by name on other pages, and see nothing more of them."""
+        return _is_autocomplete(request) or super().has_view_permission(request, obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        """Games refer to accounts for ever. An account is turned off instead."""
+        return False
+
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
+        """Nobody can shut themselves out, so a superuser always remains."""
+        return ["is_active", "is_superuser"] if obj == request.user else []
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[User], search_term: str
+    ) -> tuple[QuerySet[User], bool]:
+        term = search_term.replace("\x00", "").strip()
+        found, _ = super().get_search_results(request, queryset, term)
+        found |= queryset.filter(username_key__contains=username_key(term))
+        if _is_autocomplete(request):
+            return found.filter(is_active=True), False
+        return found | queryset.filter(email__icontains=term), False
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        if not change:
+            obj.set_unusable_password()
+            self.message_user(
+                request, f"To let {obj} in, tick the account in the list and make a login link."
+            )
+        super().save_model(request, obj, form, change)
+
+    @admin.action(description="Make a login link for each selected account", permissions=["change"])
+    def make_login_links(self, request: HttpRequest, queryset: QuerySet[User]) -> HttpResponse | None:
+        links = {}
+        for user in queryset:
+            try:
+                links[user] = services.make_login_link(user, request.build_absolute_uri("/"))
+            except Problem as problem:
+                self.message_user(request, problem.detail, messages.WARNING)
+            else:
+                self.log_change(request, user, "Made a login link.")
+        if not links:
+            return None
+        # A page of its own, because messages are stored in a cookie or the session.
+        context = {"title": "Login links", "links": links, "days": services.LINK_LIFETIME.days}
+        return TemplateResponse(
+            request, "admin/accounts/user/login_links.html", self.admin_site.each_context(request) | context
+        )
+
+
+@admin.register(Token)
+class TokenAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    """Deleting a token revokes it."""
+
+    list_display = fields = ["user", "name", "created_at"]
+    list_select_related = ["user"]
+    search_fields = ["user__username", "name"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Token | None = None) -> bool:
+        return False

@@ -1,0 +1,87 @@
+from typing import Any
+from uuid import UUID
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.generics import GenericAPIView
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from tongist.accounts import services
+from tongist.accounts.api.authentication import account_of
+from tongist.accounts.api.serializers import (
+    AccountSerializer,
+    IssuedTokenSerializer,
+    LogInSerializer,
+    NewTokenSerializer,
+    ProfileSerializer,
+    SignUpSerializer,
+    TokenSerializer,
+)
+from tongist.accounts.models import Token
+from tongist.core.api.throttling import PasswordThrottle
+
+TAGS = ["accounts"]
+ISSUED = {201: IssuedTokenSerializer}
+
+
+def _issued(row: Token, text: str) -> Response:
+    body = IssuedTokenSerializer({"row": row, "token": text}).data
+    return Response(body, status=201, headers={"Cache-Control": "no-store"})
+
+
+class PasswordView(APIView):
+    # A revoked token that a client still sends must not keep it from getting a new one.
+    authentication_classes = []
+    permission_classes = [AllowAny]
+    throttle_classes = [PasswordThrottle]
+
+
+@extend_schema(tags=TAGS)
+class SignUpView(PasswordView):
+    @extend_schema(summary="Create an account and get a token", request=SignUpSerializer, responses=ISSUED)
+    def post(self, request: Request) -> Response:
+        """403 `signup_closed` where sign-up is turned off."""
+        return _issued(*services.sign_up(**SignUpSerializer.read(request)))
+
+
+@extend_schema(tags=TAGS)
+class LogInView(PasswordView):
+    @extend_schema(summary="Get a token for your password", request=LogInSerializer, responses=ISSUED)
+    def post(self, request: Request) -> Response:
+        return _issued(*services.log_in(**LogInSerializer.read(request)))
+
+
+@extend_schema(tags=TAGS)
+class MeView(APIView):
+    @extend_schema(summary="Read your account", responses=AccountSerializer)
+    def get(self, request: Request) -> Response:
+        return Response(AccountSerializer(account_of(request)).data)
+
+    @extend_schema(summary="Change your details", request=ProfileSerializer, responses=AccountSerializer)
+    def patch(self, request: Request) -> Response:
+        services.change_profile(account_of(request), **ProfileSerializer.read(request))
+        return self.get(request)
+
+
+@extend_schema(tags=TAGS)
+class TokensView(GenericAPIView[Any]):
+    serializer_class = TokenSerializer
+
+    @extend_schema(summary="List your tokens, newest first", responses=TokenSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        page = self.paginate_queryset(account_of(request).tokens.all())
+        return self.get_paginated_response(self.get_serializer(page, many=True).data)
+
+    @extend_schema(summary="Create a token", request=NewTokenSerializer, responses=ISSUED)
+    def post(self, request: Request) -> Response:
+        return _issued(*services.issue_token(account_of(request), **NewTokenSerializer.read(request)))
+
+
+@extend_schema(tags=TAGS)
+class TokenView(APIView):
+    @extend_schema(summary="Revoke a token", responses={204: None})
+    def delete(self, request: Request, id: UUID) -> Response:
+        services.revoke_token(account_of(request), id)
+        return Response(status=204)

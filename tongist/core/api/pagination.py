@@ -1,0 +1,77 @@
+"""Lists as `{"results": [...], "next": URL or null}`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import QuerySet
+from rest_framework.pagination import BasePagination
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+from rest_framework.views import APIView
+
+from tongist.core.problems import Invalid
+
+DEFAULT_LIMIT = 100
+MAX_LIMIT = 1000
+MAX_QUERY_INTEGER = 2**31 - 1
+
+
+def query_integer(request: Request, name: str, default: int, minimum: int = 0) -> int:
+    """A whole number from the query string, small enough for any database column."""
+    text = request.query_params.get(name, "").strip()
+    if not text:
+        return default
+    readable = text.isdecimal() and len(text) <= len(str(MAX_QUERY_INTEGER))
+    if not readable or not minimum <= int(text) <= MAX_QUERY_INTEGER:
+        raise Invalid(name, f"Send a whole number from {minimum} to {MAX_QUERY_INTEGER}.")
+    return int(text)
+
+
+def page_limit(request: Request) -> int:
+    """More than the cap is no error: the page is cut, and `next` leads on."""
+    return min(query_integer(request, "limit", DEFAULT_LIMIT, minimum=1), MAX_LIMIT)
+
+
+class Pagination(BasePagination):
+    """Pages an ordered queryset or a list. It reads one row too many instead of counting them all."""
+
+    next_url: str | None = None
+
+    def paginate_queryset(
+        self, queryset: QuerySet[Any, Any] | Sequence[Any], request: Request, view: APIView | None = None
+    ) -> list[Any]:
+        limit, offset = page_limit(request), query_integer(request, "offset", 0)
+        rows = list(queryset[offset : offset + limit + 1])
+        if len(rows) > limit:
+            self.next_url = replace_query_param(request.build_absolute_uri(), "offset", offset + limit)
+        return rows[:limit]
+
+    def get_paginated_response(self, data: Any) -> Response:
+        return Response({"results": data, "next": self.next_url})
+
+    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        next_page = {
+            "type": "string",
+            "format": "uri",
+            "nullable": True,
+            "description": "Null on the last page.",
+        }
+        return {
+            "type": "object",
+            "required": ["results", "next"],
+            "properties": {"results": schema, "next": next_page},
+        }
+
+    def get_schema_operation_parameters(self, view: APIView) -> list[dict[str, Any]]:
+        return [
+            _parameter(
+                "limit", f"Results on a page. At most {MAX_LIMIT} are sent.", DEFAULT_LIMIT, minimum=1
+            ),
+            _parameter("offset", "Results to skip.", 0, minimum=0),
+        ]
+
+
+def _parameter(name: str, description: str, default: int, minimum: int) -> dict[str, Any]:
+    schema = {"type": "integer", "default": default, "minimum": minimum, "maximum": MAX_QUERY_INTEGER}
+    return {"name": name, "in": "query", "required": False, "description": description, "schema": schema}

@@ -1,0 +1,95 @@
+"""Reads a request's JSON, and refuses whatever would fail further in."""
+
+import json
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import IO, Any
+
+from django.core.exceptions import RequestDataTooBig
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.parsers import BaseParser
+from rest_framework.request import Request
+
+from tongist.core.problems import Invalid
+
+MAX_BODY_BYTES = 1024 * 1024
+MAX_DEPTH = 32
+MAX_INTEGER = 2**63 - 1
+MAX_INTEGER_TEXT = len(str(-MAX_INTEGER))
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+TOO_DEEP = f"Nest objects and lists at most {MAX_DEPTH} deep."
+
+# What curl -d, fetch() and Python's clients send when nobody names a type.
+UNLABELLED = {"", "application/x-www-form-urlencoded", "text/plain"}
+
+
+class JSONParser(BaseParser):
+    media_type = "application/json"
+
+    def parse(
+        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
+    ) -> dict[str, Any]:
+        body = stream.read(MAX_BODY_BYTES + 1)
+        if len(body) > MAX_BODY_BYTES:
+            raise RequestDataTooBig
+        document = _decode(body)
+        if not isinstance(document, dict):
+            raise Invalid("body", 'Send a JSON object, such as {"name": "value"}.')
+        _check(document, ())
+        return document
+
+
+class Negotiation(DefaultContentNegotiation):
+    """Reads a body as JSON when its sender never chose a content type."""
+
+    def select_parser(self, request: Request, parsers: Iterable[BaseParser]) -> BaseParser | None:
+        if request.content_type.partition(";")[0].strip().lower() in UNLABELLED:
+            return next((parser for parser in parsers if isinstance(parser, JSONParser)), None)
+        return super().select_parser(request, parsers)
+
+
+def _decode(body: bytes) -> object:
+    try:
+        return json.loads(body.decode("utf-8-sig"), parse_int=_integer, object_pairs_hook=_object)
+    except UnicodeDecodeError as error:
+        raise Invalid("body", f"Send UTF-8. Byte {error.start + 1} is not valid in it.") from None
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise Invalid("body", f"This is not JSON. {error.msg}: {where}.") from None
+    except RecursionError:
+        raise Invalid("body", TOO_DEEP) from None
+
+
+def _integer(digits: str) -> float:
+    """A number too long to be in range is not worth converting, and is refused later by its field's name."""
+    return int(digits) if len(digits) <= MAX_INTEGER_TEXT else math.inf
+
+
+def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        [(repeated, _)] = Counter(name for name, _ in pairs).most_common(1)
+        raise _refusal((repeated,), "This field is given twice. Send it once.")
+    return members
+
+
+def _check(value: object, path: tuple[str | int, ...]) -> None:
+    if isinstance(value, str):
+        if UNSTORABLE.search(value):
+            raise _refusal(path, "Text may not hold a NUL or half of a surrogate pair.")
+    elif isinstance(value, int | float):
+        if not abs(value) <= MAX_INTEGER:  # Written this way round to catch NaN too.
+            raise _refusal(path, "Send a finite number that fits in 64 bits.")
+    elif isinstance(value, dict | list):
+        if len(path) >= MAX_DEPTH:
+            raise _refusal(path[:1], TOO_DEEP)
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            inner_path = (*path, key)
+            _check(key, inner_path)
+            _check(inner, inner_path)
+
+
+def _refusal(path: tuple[str | int, ...], reason: str) -> Invalid:
+    return Invalid(UNSTORABLE.sub("\ufffd", ".".join(map(str, path))), reason)

@@ -1,0 +1,58 @@
+"""What the OpenAPI document says of the conventions that every route shares."""
+
+from typing import Any
+
+from drf_spectacular import openapi
+from drf_spectacular.extensions import OpenApiSerializerExtension
+from drf_spectacular.utils import Direction
+from rest_framework import serializers
+
+from tongist.core.api.errors import PROBLEM_JSON
+
+
+class FieldErrorSerializer(serializers.Serializer[Any]):
+    field = serializers.CharField(allow_blank=True, help_text="A dotted path, such as `rules.tokens`.")
+    detail = serializers.CharField()
+
+
+class ProblemSerializer(serializers.Serializer[Any]):
+    """An error, as in RFC 9457."""
+
+    type = serializers.CharField()
+    title = serializers.CharField()
+    status = serializers.IntegerField()
+    code = serializers.CharField(help_text="Stable, for programs: `invalid`, `not_your_turn` and so on.")
+    detail = serializers.CharField(help_text="For people: what went wrong, and what to do.")
+    field = serializers.CharField(required=False, help_text="With `invalid`: the first field at fault.")
+
+    def get_fields(self) -> dict[str, serializers.Field[Any, Any, Any, Any]]:
+        # Declared here because `errors` is also a property of every serializer.
+        return super().get_fields() | {"errors": FieldErrorSerializer(many=True, required=False)}
+
+
+class AutoSchema(openapi.AutoSchema):
+    """Adds the problem document to every operation."""
+
+    def get_operation(self, *args: Any, **kwargs: Any) -> dict[str, Any] | None:
+        operation = super().get_operation(*args, **kwargs)
+        if operation:
+            content = {PROBLEM_JSON: {"schema": self.resolve_serializer(ProblemSerializer, "response").ref}}
+            responses = operation["responses"]
+            responses.setdefault("4XX", {"description": "Refused. Nothing changed."})
+            responses.setdefault("5XX", {"description": "The server failed. A 503 says when to try again."})
+            for status, response in responses.items():
+                if status.startswith(("4", "5")):
+                    response["content"] = content
+        return operation
+
+
+class StrictSchema(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
+    """Closes requests only: answers may gain fields."""
+
+    target_class = "tongist.core.api.serializers.StrictSerializer"
+    match_subclasses = True
+    priority = -1
+
+    def map_serializer(self, auto_schema: openapi.AutoSchema, direction: Direction) -> dict[str, Any]:
+        schema = super().map_serializer(auto_schema, direction)
+        return schema | {"additionalProperties": False} if direction == "request" else schema

@@ -1,0 +1,92 @@
+"""Rate limits, counted in this process: they cost no round trip, and hold while Redis is down."""
+
+import ipaddress
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Hashable
+from functools import cache
+
+from django.conf import settings
+from django.http import HttpRequest
+from rest_framework.request import Request
+from rest_framework.throttling import BaseThrottle
+from rest_framework.views import APIView
+
+# A hall full of players shares one address, and they all log in at once.
+PASSWORD_RATE = "60/min"
+MAX_CALLERS = 100_000
+PERIOD_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+
+
+class Limiter:
+    """Allows each caller `count` requests in a window that opens with their first."""
+
+    def __init__(self, count: int, seconds: float) -> None:
+        self._count = count
+        self._seconds = seconds
+        self._windows: OrderedDict[Hashable, tuple[float, int]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def take(self, caller: Hashable) -> float:
+        """Counts a request. Returns 0 if it may go ahead, and otherwise the seconds to wait."""
+        with self._lock:
+            now = time.monotonic()
+            self._forget(now)
+            closes, used = self._windows.get(caller, (now + self._seconds, 0))
+            if used >= self._count:
+                return closes - now
+            self._windows[caller] = (closes, used + 1)
+            return 0
+
+    def _forget(self, now: float) -> None:
+        """Windows are kept in the order in which they close."""
+        windows = self._windows
+        while windows and (len(windows) > MAX_CALLERS or next(iter(windows.values()))[0] <= now):
+            windows.popitem(last=False)
+
+
+@cache
+def limiter_for(scope: str, rate: str) -> Limiter:
+    count, _, period = rate.partition("/")
+    return Limiter(int(count), PERIOD_SECONDS[period[0]])
+
+
+def client_address(request: HttpRequest) -> str:
+    """The peer's address, never a forwarded header. An IPv6 host can choose any in its /64."""
+    address: str = request.META.get("REMOTE_ADDR", "")
+    try:
+        parsed = ipaddress.IPv6Address(address)
+    except ValueError:
+        return address
+    return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))
+
+
+def take_password_attempt(request: HttpRequest) -> float:
+    """Counts a sign-up or log-in by address. By account, a stranger could lock a player out."""
+    return _take("password", PASSWORD_RATE, client_address(request))
+
+
+def _take(scope: str, rate: str, caller: Hashable) -> float:
+    return 0 if settings.RATE_LIMIT == "off" else limiter_for(scope, rate).take(caller)
+
+
+class AccountThrottle(BaseThrottle):
+    """RATE_LIMIT for each account, and for each address of anonymous readers."""
+
+    seconds_to_wait: float = 0
+
+    def take(self, request: Request) -> float:
+        return _take("requests", settings.RATE_LIMIT, request.user.pk or client_address(request))
+
+    def allow_request(self, request: Request, view: APIView) -> bool:
+        self.seconds_to_wait = self.take(request)
+        return not self.seconds_to_wait
+
+    def wait(self) -> float:
+        return self.seconds_to_wait
+
+
+class PasswordThrottle(AccountThrottle):
+    def take(self, request: Request) -> float:
+        return take_password_attempt(request) or super().take(request)
