@@ -3,10 +3,11 @@
 from typing import Any
 
 from drf_spectacular import openapi
-from drf_spectacular.extensions import OpenApiSerializerExtension
+from drf_spectacular.extensions import OpenApiAuthenticationExtension, OpenApiSerializerExtension
 from drf_spectacular.utils import Direction
 from rest_framework import serializers
 
+from tongist.core.api.config import REST_FRAMEWORK
 from tongist.core.api.errors import PROBLEM_JSON
 
 
@@ -56,3 +57,11 @@ class StrictSchema(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
     def map_serializer(self, auto_schema: openapi.AutoSchema, direction: Direction) -> dict[str, Any]:
         schema = super().map_serializer(auto_schema, direction)
         return schema | {"additionalProperties": False} if direction == "request" else schema
+
+
+class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = REST_FRAMEWORK["DEFAULT_AUTHENTICATION_CLASSES"][0]
+    name = "bearer"
+
+    def get_security_definition(self, auto_schema: openapi.AutoSchema) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer"}

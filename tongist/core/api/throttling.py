@@ -6,12 +6,15 @@ import time
 from collections import OrderedDict
 from collections.abc import Hashable
 from functools import cache
+from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.http import HttpRequest
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
-from rest_framework.views import APIView
+
+if TYPE_CHECKING:  # DRF's views import this module.
+    from rest_framework.views import APIView
 
 # A hall full of players shares one address, and they all log in at once.
 PASSWORD_RATE = "60/min"
@@ -79,7 +82,7 @@ class AccountThrottle(BaseThrottle):
     def take(self, request: Request) -> float:
         return _take("requests", settings.RATE_LIMIT, request.user.pk or client_address(request))
 
-    def allow_request(self, request: Request, view: APIView) -> bool:
+    def allow_request(self, request: Request, view: "APIView") -> bool:
         self.seconds_to_wait = self.take(request)
         return not self.seconds_to_wait
 
