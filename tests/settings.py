@@ -1,4 +1,4 @@
-"""The real settings, cut off from any real installation. TONGIST_TEST_DATABASE=postgresql changes the database."""
+"""The real settings, cut off from any real installation."""
 
 import atexit
 import os

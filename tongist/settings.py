@@ -19,6 +19,7 @@ EMBEDDED = not REDIS_URL
 
 CONFIGURED_URL = environment.public_url()
 CONFIGURED_HOSTS = environment.words("TONGIST_ALLOWED_HOSTS")
+TRUSTED_PROXIES = environment.words("TONGIST_TRUSTED_PROXIES")
 PUBLIC_URL = CONFIGURED_URL or data_folder.last_address(DATA_DIR) or "http://127.0.0.1:8000"
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *CONFIGURED_HOSTS]
 if _public_host := urlsplit(CONFIGURED_URL).hostname:
@@ -126,6 +127,7 @@ CELERY_BROKER_URL = REDIS_URL or "memory://"
 CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.01} if EMBEDDED else {}
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = not EMBEDDED
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_TIMER_PRECISION = 0.05
 # The default scheduler keeps a file in the working directory, which these sweeps have no use for.

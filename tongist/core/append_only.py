@@ -43,7 +43,8 @@ def guard_tables(connection: BaseDatabaseWrapper) -> None:
 def _guard_on_postgresql(cursor: CursorWrapper, table: str) -> None:
     # Creating a trigger locks the table against moves, so one that is in force is left alone.
     cursor.execute(
-        "SELECT 1 FROM pg_trigger WHERE tgrelid = %s::regclass AND tgname = 'append_only' AND tgenabled = 'O'",
+        "SELECT 1 FROM pg_trigger "
+        "WHERE tgrelid = %s::regclass AND tgname = 'append_only' AND tgenabled = 'O'",
         [f'"{table}"'],
     )
     if cursor.fetchone() is None:

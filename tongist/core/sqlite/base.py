@@ -1,7 +1,7 @@
 """Django's SQLite backend, in WAL mode and with one transaction at a time in each process.
 
-SQLite makes a second writer sleep and poll, which is slow and unfair, so threads queue on a lock instead. It is
-held exactly from BEGIN to COMMIT or ROLLBACK, whoever opened the transaction, so it cannot deadlock with
+SQLite makes a second writer sleep and poll, which is slow and unfair, so threads queue on a lock instead.
+It is held from BEGIN to COMMIT or ROLLBACK, whoever opened the transaction, so it cannot deadlock with
 SQLite's own lock and is free again before `on_commit` callbacks run.
 """
 

@@ -1,0 +1,40 @@
+# Needs only Python 3.11+ and make. Everything is installed in .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
+	--custom-compile-command "make lock"
+
+.PHONY: demo test lint lock
+
+# make demo ARGS="--port 8080"
+demo: .venv/installed
+	@exec $(BIN)/tongist demo $(ARGS)
+
+# make test ARGS="tests/core -x"
+test: .venv/installed-dev
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Keeps the pins that still fit pyproject.toml. make lock ARGS=--upgrade moves them on.
+lock: | $(BIN)/pip
+	$(INSTALL) uv
+	$(COMPILE) $(ARGS) --output-file requirements.txt
+	$(COMPILE) $(ARGS) --extra dev --constraint requirements.txt --no-annotate --output-file requirements-dev.txt
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Tongist needs Python 3.11 or newer. Try: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: requirements.txt pyproject.toml | $(BIN)/pip
+	$(INSTALL) --requirement requirements.txt --editable .
+	@touch $@
+
+.venv/installed-dev: requirements-dev.txt .venv/installed
+	$(INSTALL) --requirement requirements-dev.txt
+	@touch $@

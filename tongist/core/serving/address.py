@@ -1,0 +1,48 @@
+"""Where the server listens, and by which names it may be reached."""
+
+import errno
+import ipaddress
+import os
+import socket
+
+from django.conf import settings
+from django.core.management import CommandError
+
+from tongist.core import data_folder
+
+
+def listen(host: str, port: int) -> socket.socket:
+    if not 0 <= port <= 65535:
+        raise CommandError(f"--port must be between 0 and 65535, not {port}.")
+    try:
+        family, _, _, _, address = min(socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM))
+        listener = socket.create_server(address, family=family)
+    except (socket.gaierror, UnicodeError) as error:
+        raise CommandError(f"Cannot listen on {host!r}: no such host. Check --host.") from error
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise CommandError(f"Port {port} is already in use. Choose another with --port.") from error
+        raise CommandError(
+            f"Cannot listen on {host}, port {port}: {os.strerror(error.errno or 0)}."
+        ) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def publish(listener: socket.socket) -> str:
+    """Make links point at this listener and let its visitors in, unless the settings say otherwise."""
+    if settings.CONFIGURED_URL:
+        return str(settings.CONFIGURED_URL)
+    host, port = listener.getsockname()[:2]
+    address = ipaddress.ip_address(host)
+    name = f"[{host}]" if address.version == 6 else host
+    if address.is_unspecified:
+        name = next((named for named in settings.CONFIGURED_HOSTS if named[0] not in "*."), "127.0.0.1")
+    if not settings.CONFIGURED_HOSTS:
+        # On a club's network, people reach the server by whichever name or number works for them.
+        allowed = name if address.is_loopback else "*"
+        settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, allowed]
+        os.environ["TONGIST_ALLOWED_HOSTS"] = allowed  # For web processes that are yet to start.
+    url = settings.PUBLIC_URL = f"http://{name}:{port}"
+    data_folder.remember_address(settings.DATA_DIR, url)
+    return url

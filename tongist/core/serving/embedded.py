@@ -1,0 +1,64 @@
+"""Celery's own worker and scheduler, as threads of the web process, for installations with no Redis."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from celery.beat import Scheduler
+from celery.worker import WorkController, state
+
+from tongist.celery import app
+
+# Two, so that one long task does not hold up the clocks.
+WORKER_THREADS = 2
+STOP_SECONDS = 10
+HARMLESS_TASK = "celery.accumulate"
+
+
+@contextmanager
+def embedded_worker() -> Iterator[None]:
+    worker = WorkController(
+        app=app,
+        pool="threads",
+        concurrency=WORKER_THREADS,
+        # No limit: a worker that reaches one sleeps for 2 s before it acknowledges anything.
+        prefetch_multiplier=0,
+        without_mingle=True,
+        without_gossip=True,
+        without_heartbeat=True,
+    )
+    thread = threading.Thread(target=worker.start, name="worker", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        _stop_worker(thread)
+
+
+def _stop_worker(thread: threading.Thread) -> None:
+    state.should_stop = 0  # The exit status that Celery's signal handlers would set.
+    give_up_at = time.monotonic() + STOP_SECONDS
+    while thread.is_alive() and time.monotonic() < give_up_at:
+        # An idle worker looks at that flag only every 2 s, or when a message wakes it.
+        app.send_task(HARMLESS_TASK)
+        thread.join(timeout=0.03)
+    state.should_stop = None
+
+
+@contextmanager
+def embedded_scheduler() -> Iterator[None]:
+    stop = threading.Event()
+
+    def keep_ticking() -> None:
+        scheduler = Scheduler(app)
+        while not stop.wait(scheduler.tick()):
+            pass
+
+    thread = threading.Thread(target=keep_ticking, name="scheduler", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()

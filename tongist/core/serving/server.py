@@ -1,0 +1,131 @@
+"""Checks that the installation can work, then runs uvicorn until it is told to stop."""
+
+import asyncio
+import logging
+import signal
+import socket
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from types import FrameType
+
+import redis
+import uvicorn
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import connections
+from uvicorn.supervisors import Multiprocess
+
+from tongist.core import signing
+from tongist.core.db import prepare_database
+from tongist.core.serving import address
+
+logger = logging.getLogger(__name__)
+
+# Runs in a thread while requests are served, and should return soon after its event is set.
+Companion = Callable[[threading.Event], object]
+
+STOP_SECONDS = 5
+
+
+def serve(
+    host: str,
+    port: int,
+    workers: int = 1,
+    companions: Sequence[Companion] = (),
+    announce: Callable[[str], object] = lambda url: None,
+) -> None:
+    """Serve until Ctrl-C or SIGTERM. `announce` gets the public URL once nothing stands in the way."""
+    if workers < 1:
+        raise CommandError("--workers must be at least 1.")
+    if workers > 1 and settings.EMBEDDED:
+        raise CommandError("--workers needs REDIS_URL: the embedded queue lives in one process.")
+    if workers > 1 and companions:
+        raise ValueError("Companions need a single web process to run in.")
+    with address.listen(host, port) as listener:
+        prepare_database()
+        _load_keys()
+        if not settings.EMBEDDED:
+            _check_redis()
+        announce(address.publish(listener))
+        sys.stdout.flush()
+        connections.close_all()
+        config = _configure(workers)
+        if workers > 1:
+            Multiprocess(config, sockets=[listener]).run()
+        else:
+            Server(config, companions).run_until_signalled(listener)
+
+
+def _load_keys() -> None:
+    """A key that cannot be read or made should stop the start, not somebody's first move."""
+    signing.public_key()
+    str(settings.SECRET_KEY)
+
+
+def _check_redis() -> None:
+    try:
+        with redis.Redis.from_url(settings.REDIS_URL, socket_timeout=1, socket_connect_timeout=1) as client:
+            client.ping()
+    except (redis.AuthenticationError, redis.ResponseError, ValueError, TypeError) as error:
+        raise CommandError(f"Cannot use the Redis at REDIS_URL: {error}") from error
+    except redis.RedisError as error:
+        # Moves need no Redis, so a restart during its outage must still bring the tables back.
+        logger.warning("Cannot reach the Redis at REDIS_URL, so background work will wait for it: %s", error)
+
+
+def _configure(workers: int) -> uvicorn.Config:
+    return uvicorn.Config(
+        "tongist.asgi:application",
+        workers=workers,
+        lifespan="on",
+        ws="none",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=bool(settings.TRUSTED_PROXIES),
+        forwarded_allow_ips=settings.TRUSTED_PROXIES,
+        timeout_graceful_shutdown=STOP_SECONDS,
+        # The supervisor kills a process that is slow to answer it, as one is while it loads on a busy host.
+        timeout_worker_healthcheck=30,
+    )
+
+
+class Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, companions: Sequence[Companion]) -> None:
+        super().__init__(config)
+        self.stopping = threading.Event()
+        self.companions = [
+            threading.Thread(target=self._accompany, args=(companion,), name="companion", daemon=True)
+            for companion in companions
+        ]
+
+    def run_until_signalled(self, listener: socket.socket) -> None:
+        # uvicorn handles signals only while its loop runs.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, self.handle_exit)
+        self.run([listener])
+        if not self.started and not self.stopping.is_set():
+            raise CommandError("The server could not start.")
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """Being asked to stop is no failure, and a second Ctrl-C does not cut a short shutdown in half."""
+        self.should_exit = True
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        if self.started:
+            for thread in self.companions:
+                thread.start()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self.stopping.set()
+        for thread in self.companions:
+            await asyncio.to_thread(thread.join, STOP_SECONDS)
+        await super().shutdown(sockets)
+
+    def _accompany(self, companion: Companion) -> None:
+        try:
+            companion(self.stopping)
+        finally:
+            connections.close_all()
