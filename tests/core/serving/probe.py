@@ -1,0 +1,32 @@
+"""Tongist with one more task, which says when it ran. `python -m` serves, with a companion that sends it."""
+
+import sys
+from datetime import datetime, timedelta
+
+import django
+from django.utils import timezone
+
+from tongist.celery import app
+
+
+@app.task(name="probe.ring")
+def ring(due):
+    print("rang", (timezone.now() - datetime.fromisoformat(due)).total_seconds(), "s late", flush=True)
+
+
+def companion(stop):
+    from tongist.core.background import nudge
+
+    due = timezone.now() + timedelta(seconds=0.3)
+    nudge("probe.ring", due.isoformat(), at=due)
+    stop.wait()
+    print("the companion stopped", flush=True)
+
+
+if __name__ == "__main__":
+    django.setup()
+    from tongist.core.serving import serve
+
+    app.conf.beat_schedule["probe"] = {"task": "probe.tick", "schedule": 0.1}
+    app.task(name="probe.tick")(lambda: print("ticked", flush=True))
+    serve("127.0.0.1", int(sys.argv[-1]), companions=[companion])
