@@ -1,3 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from games.api import views
+
+urlpatterns = [
+    path("games/", views.GamesView.as_view()),
+    path("games/<uuid:id>/", views.GameView.as_view()),
+    path("games/<uuid:id>/moves/", views.MovesView.as_view()),
+    path("games/<uuid:id>/events/", views.EventsView.as_view()),
+    path("games/<uuid:id>/record/", views.RecordView.as_view()),
+]

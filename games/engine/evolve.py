@@ -12,7 +12,7 @@ from games.engine.state import Holding, Player, State, Status, WonTrick
 from games.engine.tricks import Played
 
 Changes = dict[str, Any]
-PerSeat = TypeVar("PerSeat", Player, Holding)
+PerSeat = TypeVar("PerSeat", bound=Player | Holding)
 _NO_CLOCK: Changes = {"turn": None, "deadline": None, "clock_since": None}
 
 

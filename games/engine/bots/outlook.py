@@ -4,7 +4,7 @@ from collections import Counter
 
 from games.engine.bots.reading import believed_trick, ordinary_cards
 from games.engine.cards import JOKER, ORDINARY_SUIT, POINTS, RANK, TONGIST, Card
-from games.engine.rules import Rules
+from games.engine.rules import HAND_SIZE, Rules
 from games.engine.shuffle import unshuffled_deck
 from games.engine.tricks import Played, contest_of, led_suit, trick_points, winning_play
 from games.engine.views import Json
@@ -12,8 +12,8 @@ from games.engine.views import Json
 AVERAGE_CARD_POINTS = 7.5
 # A trick is worth more than its cards: it brings the lead, and a share of the bonus for most tricks.
 TRICK_PREMIUM = 4
-# How often a card kept for later gets to be led, or to follow its own suit.
-CHANCE_TO_COUNT = 0.7
+# A kept card counts only if it is led or its suit is, and a seat leads less often at a bigger table.
+CHANCES_TO_COUNT = 1.4
 SPECIAL_STRENGTH = {TONGIST: 0.85, JOKER: 0.75}
 
 
@@ -30,7 +30,9 @@ class Outlook:
         self.still_to_play = [
             (self.seat + step) % self.players for step in range(1, self.players - len(self.trick))
         ]
-        last_trick = view["last_trick"]["cards"] if view["last_trick"] else []
+        # During a round's first trick, the last one shown belongs to the deal before.
+        same_deal = view["last_trick"] and len(self.hand) < HAND_SIZE
+        last_trick = view["last_trick"]["cards"] if same_deal else []
         self.unseen = Counter(unshuffled_deck(self.rules))
         self.unseen.subtract([*self.hand, *(p["card"] for p in view["trick"] + last_trick if p["card"])])
 
@@ -69,7 +71,7 @@ class Outlook:
         if card not in ORDINARY_SUIT:
             return SPECIAL_STRENGTH.get(card, 0)
         better = (RANK["AS"] - RANK[card]) * self.rules.decks
-        return CHANCE_TO_COUNT * self._chance_not_held(better, self.players - 1)
+        return CHANCES_TO_COUNT / self.players * self._chance_not_held(better, self.players - 1)
 
     def worth_later(self, card: Card) -> float:
         bonus = self.rules.tongist_bonus if card == TONGIST else 0

@@ -54,7 +54,8 @@ def _double_down(outlook: Outlook, play: Played) -> Json | None:
         return None
     # Late in the round it is bought regardless: it lapses for free, and tokens that are kept cost points.
     running_out = len(outlook.hand) <= 1 + 2 * (outlook.tokens // DOUBLE_DOWN_COST)
-    return {"type": "double_down"} if chance >= LIKELY or running_out else None
+    # At a big table a seat wins too few tricks to be choosy about which one to double.
+    return {"type": "double_down"} if chance >= 1 / outlook.players**2 or running_out else None
 
 
 def _swap(outlook: Outlook, play: Played) -> Json | None:

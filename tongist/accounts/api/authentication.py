@@ -13,6 +13,11 @@ def account_of(request: Request) -> User:
     return request.user
 
 
+def viewer_of(request: Request) -> User | None:
+    """The caller, or None for an anonymous reader."""
+    return request.user if isinstance(request.user, User) else None
+
+
 class BearerAuthentication(BaseAuthentication):
     """`Authorization: Bearer TOKEN`, in one query and with no write."""
 

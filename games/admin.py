@@ -1,0 +1,68 @@
+"""Games in the admin: read-only, and told in words from filtered events, never shown from their rows."""
+
+from typing import Any, cast
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+
+from games import access, history
+from games.models import Game
+from games.services import reading
+from tongist.accounts.models import User
+
+
+@admin.register(Game)
+class GameAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    list_display = ["name", "players", "status", "round", "created_at", "ended_at"]
+    list_filter = ["status"]
+    search_fields = ["seats__player__username"]
+    search_help_text = "Search by a player's name."
+    ordering = ["-created_at"]
+    actions = None
+
+    @admin.display(description="game")
+    def name(self, game: Game) -> str:
+        return str(game)
+
+    def players(self, game: Game) -> str:
+        return ", ".join(game.player_names)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
+        return access.staffed_games(cast(User, request.user)).prefetch_related("seats__player")
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """Django allows a filter on any column, and `?secret__startswith=` would spell out the secret."""
+        return lookup == "status__exact"
+
+    def has_view_permission(self, request: HttpRequest, obj: Game | None = None) -> bool:
+        return True
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Game | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Game | None = None) -> bool:
+        return False
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        game = self.get_object(request, object_id)
+        if game is None:
+            raise Http404
+        context = {
+            **self.admin_site.each_context(request),
+            "opts": self.opts,
+            "title": str(game),
+            "game": game,
+        }
+        try:
+            context |= {
+                "view": reading.view_for(None, history.state_of(game)),
+                "story": reading.story_of(game),
+            }
+        except history.DamagedGame as damage:
+            context["damage"] = damage.detail
+        return TemplateResponse(request, "admin/games/game/story.html", context)

@@ -1,0 +1,119 @@
+from typing import Any, cast
+from uuid import UUID
+
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.generics import GenericAPIView
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+from rest_framework.views import APIView
+
+from games import access, history
+from games.api import shapes
+from games.engine.state import Status
+from games.services import creation, moves, reading
+from tongist.accounts.api.authentication import account_of, viewer_of
+from tongist.core.api.pagination import MAX_LIMIT, query_integer
+from tongist.core.problems import Invalid
+
+# Views hold hands, so no cache on the way may keep one.
+PRIVATE = {"Cache-Control": "no-store"}
+
+
+@extend_schema(tags=["games"])
+class GamesView(GenericAPIView[Any]):
+    @extend_schema(
+        summary="List your games, with those that wait on you first",
+        operation_id="games_list",
+        parameters=[OpenApiParameter("status", str, description="Only these, such as `waiting,playing`.")],
+        responses=shapes.MyGameSerializer(many=True),
+    )
+    def get(self, request: Request) -> Response:
+        seats = reading.seats_of(account_of(request))
+        if wanted := request.query_params.get("status", "").replace(",", " ").lower().split():
+            if not set(wanted) <= set(Status):
+                raise Invalid("status", f"Give any of {', '.join(Status)}, with commas between them.")
+            seats = seats.filter(game__status__in=wanted)
+        return self.get_paginated_response(
+            shapes.MyGameSerializer(self.paginate_queryset(seats), many=True).data
+        )
+
+    @extend_schema(
+        summary="Create a friendly game",
+        request=shapes.NewGameSerializer,
+        responses={201: shapes.GameSerializer},
+    )
+    def post(self, request: Request) -> Response:
+        """You must be one of the players, or an organiser."""
+        creator, body = account_of(request), shapes.NewGameSerializer.read(request)
+        game = creation.create_friendly(creator, body["players"], body["rules"])
+        view = reading.view_for(creator, history.state_of(game))
+        return Response(view, 201, headers={**PRIVATE, "Location": f"{request.path}{game.id}/"})
+
+
+@extend_schema(tags=["games"])
+class GameView(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(summary="See a game from your seat, or as a spectator", responses=shapes.GameSerializer)
+    def get(self, request: Request, id: UUID) -> Response:
+        viewer = viewer_of(request)
+        state = history.state_of(access.watched_game(viewer, id))
+        return Response(reading.view_for(viewer, state), headers=PRIVATE)
+
+
+@extend_schema(tags=["games"])
+class MovesView(APIView):
+    @extend_schema(
+        summary="Make a move",
+        request=shapes.MOVE,
+        responses={201: shapes.AcceptedMoveSerializer},
+        parameters=[
+            OpenApiParameter(
+                "Idempotency-Key",
+                str,
+                OpenApiParameter.HEADER,
+                description="Any text of your own. A move sent again with the same key is applied once.",
+            )
+        ],
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        """The answer is sent only once the move is on disk."""
+        player = account_of(request)
+        body = cast(dict[str, Any], request.data)  # The parser lets only objects through.
+        state, receipt = moves.submit_move(player, id, body, request.META.get("HTTP_IDEMPOTENCY_KEY"))
+        return Response({"game": reading.view_for(player, state), "receipt": receipt}, 201, headers=PRIVATE)
+
+
+@extend_schema(tags=["games"])
+class EventsView(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(
+        summary="List a game's events, as you may see them",
+        responses=shapes.EventPageSerializer,
+        parameters=[
+            OpenApiParameter("after", int, description="The last `seq` that you have."),
+            OpenApiParameter("limit", int, description=f"Events on a page: {MAX_LIMIT}, or fewer."),
+        ],
+    )
+    def get(self, request: Request, id: UUID) -> Response:
+        viewer, after = viewer_of(request), query_integer(request, "after", 0)
+        limit = min(query_integer(request, "limit", MAX_LIMIT, minimum=1), MAX_LIMIT)
+        game = access.watched_game(viewer, id)
+        more = after + limit < game.seq
+        next_url = replace_query_param(request.build_absolute_uri(), "after", after + limit) if more else None
+        events = reading.events_for(viewer, game, after, limit)
+        return Response({"results": events, "next": next_url}, headers=PRIVATE)
+
+
+@extend_schema(tags=["games"])
+class RecordView(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(
+        summary="Download the signed record of a game that is over", responses=shapes.RecordSerializer
+    )
+    def get(self, request: Request, id: UUID) -> Response:
+        return Response(reading.record_of(access.watched_game(viewer_of(request), id)))

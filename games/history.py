@@ -1,0 +1,95 @@
+"""Reads a game's events and replays them, through a cache that can always be thrown away."""
+
+import threading
+from collections import OrderedDict
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db import transaction
+
+from games.engine import chain
+from games.engine.evolve import replay
+from games.engine.state import State
+from games.models import Event, Game
+from tongist.core import signing
+from tongist.core.problems import Problem
+from tongist.core.signatures import is_signed_by
+
+CACHED_GAMES = 4096
+
+
+class Link(NamedTuple):
+    """One stored event."""
+
+    seq: int
+    text: str
+    hash: str
+
+
+class DamagedGame(Problem):
+    def __init__(self, game: Game, fault: str) -> None:
+        super().__init__(500, "game_damaged", f"The stored events of game {game.id} are damaged: {fault}.")
+
+
+_cache: OrderedDict[UUID, tuple[State, str]] = OrderedDict()
+_cache_lock = threading.Lock()
+
+
+def links(game: Game, after: int = 0, limit: int | None = None) -> list[Link]:
+    """The events after `after`, up to the head that `game` was read with."""
+    rows = Event.objects.filter(game_id=game.id, seq__gt=after, seq__lte=game.seq).order_by("seq")
+    return [Link(*row) for row in rows.values_list("seq", "text", "hash")[:limit]]
+
+
+def checked_links(game: Game) -> list[Link]:
+    """Every event, once the chain has been shown to lead to the signed head."""
+    found, previous, secret = links(game), "", bytes.fromhex(game.secret)
+    for seq, link in enumerate(found, start=1):
+        if link.seq != seq:
+            raise DamagedGame(game, f"event {seq} is missing")
+        if link.hash != chain.next_hash(secret, previous, link.text):
+            raise DamagedGame(game, f"event {seq} does not match its hash")
+        previous = link.hash
+    if len(found) != game.seq or previous != game.head_hash:
+        raise DamagedGame(game, f"they stop at event {len(found)}, which is not the signed head ({game.seq})")
+    message = chain.receipt_message(game.id, game.seq, game.head_hash)
+    if not any(is_signed_by(key, message, game.head_signature) for key in signing.public_keys()):
+        raise DamagedGame(game, "the head is not signed by any of this server's keys")
+    return found
+
+
+def state_of(game: Game) -> State:
+    """The state at the head that `game` was read with."""
+    with _cache_lock:
+        state, known_hash = _cache.get(game.id, (None, ""))
+    if state is not None and known_hash == game.head_hash:
+        return state
+    # The cached event is read again: after a restore, the same seq may belong to another history.
+    found = links(game, after=state.seq - 1) if state else []
+    if found and found[0].hash == known_hash:
+        del found[0]
+    else:
+        state, found = None, links(game)
+    if not found or found[-1].hash != game.head_hash or (state.seq if state else 0) + len(found) != game.seq:
+        raise DamagedGame(game, "they do not lead to the signed head")
+    state = replay((chain.read_event(link.text) for link in found), state)
+    remember(game, state)
+    return state
+
+
+def remember(game: Game, state: State) -> None:
+    head_hash = game.head_hash
+
+    def store() -> None:
+        with _cache_lock:
+            _cache[game.id] = (state, head_hash)
+            _cache.move_to_end(game.id)
+            if len(_cache) > CACHED_GAMES:
+                _cache.popitem(last=False)
+
+    transaction.on_commit(store)
+
+
+def forget_all() -> None:
+    with _cache_lock:
+        _cache.clear()

@@ -1,0 +1,96 @@
+"""A game is its events. `Game` and `Seat` hold its secret, its signed head, and a summary for queries."""
+
+import uuid
+from datetime import datetime
+
+from django.conf import settings
+from django.db import models
+
+from games.engine.state import Status
+from tongist.core.append_only import AppendOnlyModel
+
+
+class Game(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    secret = models.CharField(max_length=64, editable=False)
+    # What the game is played for, such as a tournament; null for a friendly. See `games.access`.
+    host = models.UUIDField(null=True, db_index=True, editable=False)
+
+    # The signed head of the chain. A rebuild never overwrites it, so a cut tail shows.
+    seq = models.PositiveIntegerField("events", default=0)
+    head_hash = models.CharField(max_length=64)
+    head_signature = models.CharField(max_length=128)
+
+    # The summary, which `games.summary` derives from the events.
+    status = models.CharField(max_length=10, choices=[(status.value, status.title()) for status in Status])
+    round = models.PositiveIntegerField(default=0)
+    awaited = models.PositiveSmallIntegerField(default=0, help_text="A bit for each seat that must move.")
+    due_at = models.DateTimeField(null=True, help_text="When the system next owes this game something.")
+    created_at = models.DateTimeField("created")
+    ended_at = models.DateTimeField("ended", null=True)
+
+    # A game whose due work keeps failing waits ever longer, so that it cannot starve the rest.
+    failures = models.PositiveIntegerField(default=0)
+    retry_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["due_at"], name="game_due", condition=models.Q(due_at__isnull=False))]
+
+    def __str__(self) -> str:
+        return f"Game {str(self.id)[:8]}"
+
+    @property
+    def deadline(self) -> datetime | None:
+        return None if self.status == Status.SCORING else self.due_at
+
+    @property
+    def player_names(self) -> list[str]:
+        """Prefetch `seats__player` when listing games."""
+        return [seat.player.username for seat in self.seats.all()]
+
+
+class Seat(models.Model):
+    game = models.ForeignKey(Game, models.PROTECT, related_name="seats", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="seats")
+    ready = models.BooleanField(default=False)
+    score = models.IntegerField(default=0)
+    tricks = models.PositiveIntegerField(default=0, help_text="Won in scored rounds.")
+    forfeit = models.CharField(max_length=12, blank=True, help_text="Why the seat was forfeited, if it was.")
+    place = models.PositiveSmallIntegerField(null=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["game", "number"], name="one_player_a_seat")]
+
+    def __str__(self) -> str:
+        return f"Seat {self.number}"
+
+    @property
+    def absent(self) -> bool:
+        """Whether the seat was given up without its player ever sitting down."""
+        return bool(self.forfeit) and not self.ready
+
+
+class Event(AppendOnlyModel):
+    game = models.ForeignKey(Game, models.PROTECT, related_name="events", db_index=False)
+    seq = models.PositiveIntegerField()
+    # The canonical text, exactly as hashed. A JSON column would reorder its keys.
+    text = models.TextField()
+    hash = models.CharField(max_length=64)
+
+    # A move sent with an idempotency key keeps it on its last event, so the two cannot part.
+    request_key = models.CharField(max_length=32, blank=True)
+    request_digest = models.CharField(max_length=32, blank=True)
+    receipt_signature = models.CharField(max_length=128, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["game", "seq"], name="one_event_a_seq"),
+            models.UniqueConstraint(
+                fields=["game", "request_key"], condition=~models.Q(request_key=""), name="one_move_a_key"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Event {self.seq}"

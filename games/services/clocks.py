@@ -1,0 +1,92 @@
+"""What the system owes a game: a round's score, a timeout, or time lost to an outage."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from uuid import UUID
+
+from django.db.models import Q
+from django.utils import timezone
+
+from games import store
+from games.engine.commands import Expire, GiveTimeBack, ScoreRound
+from games.engine.state import Status
+from games.models import Game
+from tongist.core import heartbeat
+from tongist.core.background import nudge
+from tongist.core.db import write_transaction
+
+SWEEP_BATCH = 2000
+LONGEST_RETRY_SECONDS = 300
+# A worker that reaches a deadline ahead of the heartbeat looks again this soon, for this long.
+HEARTBEAT_WAIT = timedelta(seconds=0.08)
+HEARTBEAT_PATIENCE = timedelta(seconds=1)
+
+
+def score_round(game_id: UUID | str) -> None:
+    if not Game.objects.filter(id=game_id, status=Status.SCORING).exists():
+        return
+    with _backing_off(game_id), store.locked(game_id) as table:
+        if table.state.status is Status.SCORING:
+            table.apply(ScoreRound())
+
+
+def run_clock(game_id: UUID | str) -> None:
+    # Most calls find that the player moved in time, and should not wait for the lock to learn it.
+    if not Game.objects.filter(id=game_id, due_at__lte=timezone.now() + HEARTBEAT_WAIT).exists():
+        return
+    with _backing_off(game_id), store.locked(game_id) as table:
+        deadline = table.state.deadline
+        if deadline is None or expire_if_overdue(table) or deadline != table.state.deadline:
+            return
+        if abs(table.now - deadline) < HEARTBEAT_PATIENCE:
+            nudge("games.run_clock", str(game_id), at=max(deadline, table.now + HEARTBEAT_WAIT))
+
+
+def give_time_back(game_id: UUID | str) -> None:
+    with _backing_off(game_id), store.locked(game_id) as table:
+        _credit_outages(table)
+
+
+def expire_if_overdue(table: store.LockedGame) -> bool:
+    """Applies the timeout if the clock ran out while moves could be made. Says whether it did."""
+    # With no heartbeat since the deadline, this may yet turn out to be an outage.
+    while (deadline := table.state.deadline) and deadline <= table.now and heartbeat.served_until(deadline):
+        _credit_outages(table)
+        if table.state.deadline == deadline:
+            table.apply(Expire())
+            return True
+    return False
+
+
+def sweep() -> None:
+    """Sends a task for everything that is due, so that a lost message only delays it."""
+    now = timezone.now()
+    clocks = Game.objects.filter(due_at__isnull=False).exclude(status=Status.SCORING)
+    if heartbeat.take_new_outages():
+        for game_id in clocks.values_list("id", flat=True):
+            nudge("games.give_time_back", str(game_id))
+    due = Game.objects.filter(Q(retry_at=None) | Q(retry_at__lte=now), due_at__lte=now + store.LOOK_AHEAD)
+    if not heartbeat.served_until(now - timedelta(seconds=3)):
+        due = due.filter(status=Status.SCORING)
+    for game_id, status, due_at in due.order_by("due_at").values_list("id", "status", "due_at")[:SWEEP_BATCH]:
+        store.ring(game_id, status, due_at, now)
+
+
+def _credit_outages(table: store.LockedGame) -> None:
+    if table.state.clock_since is not None:
+        for start, end in heartbeat.outages_since(table.state.clock_since):
+            table.apply(GiveTimeBack(start, end))
+
+
+@contextmanager
+def _backing_off(game_id: UUID | str) -> Iterator[None]:
+    try:
+        yield
+    except Exception:
+        with write_transaction():
+            game = store.lock_row(game_id)
+            game.retry_at = timezone.now() + timedelta(seconds=min(2**game.failures, LONGEST_RETRY_SECONDS))
+            game.failures += 1
+            game.save(update_fields=["failures", "retry_at"])
+        raise

@@ -1,0 +1,53 @@
+"""New games."""
+
+import secrets
+import uuid
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from games import store
+from games.engine import decide
+from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, BadOption, Rules, read_rules
+from games.engine.shuffle import SECRET_BYTES
+from games.models import Game
+from tongist.accounts.models import User
+from tongist.accounts.services import find_accounts
+from tongist.core.problems import Invalid, Problem
+
+
+def rules_for(options: Mapping[str, Any], players: int) -> Rules:
+    try:
+        return read_rules(options, players)
+    except BadOption as bad:
+        raise Invalid(f"rules.{bad.option[:60]}", bad.reason) from None
+
+
+def create_friendly(creator: User, names: Sequence[str], options: Mapping[str, Any]) -> Game:
+    if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
+        raise Invalid("players", f"A game has {MIN_PLAYERS} to {MAX_PLAYERS} players, not {len(names)}.")
+    rules = rules_for(options, len(names))
+    players = find_accounts(names, "players")
+    for player in players:
+        if players.count(player) > 1:
+            raise Invalid("players", f"{player.username} is listed twice, and can only take one seat.")
+    if creator not in players and not creator.is_organiser:
+        raise Problem(
+            403, "forbidden", "List yourself among the players. Only an organiser may seat others alone."
+        )
+    return create_game([player.id for player in players], rules)
+
+
+def create_game(
+    players: Sequence[uuid.UUID],
+    rules: Rules,
+    *,
+    host: uuid.UUID | None = None,
+    start_deadline: datetime | None = None,
+) -> Game:
+    secret = secrets.token_bytes(SECRET_BYTES)
+    accounts = [str(player) for player in players]
+    first = decide.create(
+        str(uuid.uuid4()), accounts, rules, secret, friendly=host is None, start_deadline=start_deadline
+    )
+    return store.create(first, secret, host)

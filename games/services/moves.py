@@ -1,0 +1,103 @@
+"""A player's move, from its body to its receipt."""
+
+import hashlib
+import hmac
+from collections.abc import Mapping
+from typing import Any, NamedTuple, TypedDict
+from uuid import UUID
+
+import msgspec
+
+from games import access, store
+from games.engine.commands import Resign
+from games.engine.legality import Code, Refusal
+from games.engine.move_reader import Malformed, PostedMove, read_move
+from games.engine.state import State
+from games.models import Event, Game
+from games.services import clocks
+from tongist.accounts.models import User
+from tongist.core.problems import Invalid, Problem
+
+MAX_KEY_LENGTH = 255
+_CONFLICTS = (Code.NOT_IN_PLAY, Code.NOT_YOUR_TURN, Code.SEAT_FORFEITED)
+
+
+class Receipt(TypedDict):
+    game: str
+    seq: int
+    hash: str
+    signature: str
+
+
+class Accepted(NamedTuple):
+    state: State
+    receipt: Receipt
+
+
+def submit_move(player: User, game_id: UUID, body: Mapping[str, Any], key: str | None = None) -> Accepted:
+    try:
+        move = read_move(body)
+    except Malformed as malformed:
+        raise Invalid(malformed.field, malformed.reason) from None
+    if key is not None and not 0 < len(key) <= MAX_KEY_LENGTH:
+        raise Invalid("Idempotency-Key", f"Give 1 to {MAX_KEY_LENGTH} characters, or leave the header out.")
+    with store.locked(game_id) as table:
+        # A refusal leaves the transaction to commit, since a timeout applied on the way must stay.
+        try:
+            return _accept(table, player, move, key)
+        except Refusal as refusal:
+            problem = Problem(409 if refusal.code in _CONFLICTS else 422, refusal.code.value, refusal.detail)
+        except Problem as refused:
+            problem = refused
+    raise problem
+
+
+def _accept(table: store.LockedGame, player: User, move: PostedMove, key: str | None) -> Accepted:
+    game, before = table.game, table.state
+    seat = before.seat_of(str(player.id))
+    if seat is None:
+        if not access.may_watch(player, game):
+            raise store.NoSuchGame
+        raise Problem(403, "not_seated", "You have no seat at this table.")
+    request = None if key is None else _request(game, seat, move, key)
+    if request and (receipt := _first_receipt(game, request)):
+        return Accepted(before, receipt)
+    timed_out = clocks.expire_if_overdue(table)
+    # Time given back just now changes nothing that the move was chosen from.
+    seq = table.state.seq if timed_out else before.seq
+    if move.seq is not None and move.seq != seq:
+        raise Problem(
+            409,
+            "stale_seq",
+            f"You chose this move at seq {move.seq}, and the game is at {seq}. Fetch it and choose again.",
+        )
+    command = move.by(seat)
+    still_in = not (table.state.is_over or table.state.players[seat].forfeit)
+    if timed_out and seat == before.turn and still_in and not isinstance(command, Resign):
+        raise Refusal(Code.NOT_YOUR_TURN, "Your time ran out, and the server played a card for you.")
+    table.apply(command, request)
+    return Accepted(table.state, _receipt(game, game.seq, game.head_hash, game.head_signature))
+
+
+def _request(game: Game, seat: int, move: PostedMove, key: str) -> store.Request:
+    # The body's digest is keyed for the same reason as the chain: it may name a hidden card.
+    digest = hmac.digest(bytes.fromhex(game.secret), msgspec.json.encode(move, order="sorted"), "sha256")
+    return store.Request(hashlib.sha256(f"{seat}:{key}".encode()).hexdigest()[:32], digest.hex()[:32])
+
+
+def _first_receipt(game: Game, request: store.Request) -> Receipt | None:
+    # The exclusion repeats the index's condition, without which SQLite would not use it.
+    keyed = Event.objects.exclude(request_key="").filter(game_id=game.id, request_key=request.key)
+    for digest, seq, hash_, signature in keyed.values_list(
+        "request_digest", "seq", "hash", "receipt_signature"
+    ):
+        if digest != request.digest:
+            raise Problem(
+                409, "key_reused", "You used this Idempotency-Key for another move. Send a new key."
+            )
+        return _receipt(game, seq, hash_, signature)
+    return None
+
+
+def _receipt(game: Game, seq: int, hash_: str, signature: str) -> Receipt:
+    return {"game": str(game.id), "seq": seq, "hash": hash_, "signature": signature}

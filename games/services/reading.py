@@ -1,0 +1,88 @@
+"""A game as each reader may see it."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+import msgspec
+from django.db.models import BooleanField, ExpressionWrapper, F, Prefetch, Q, QuerySet, Value
+
+from games import history
+from games.engine import chain, events, views
+from games.engine.narration import describe
+from games.engine.state import State
+from games.engine.views import Json
+from games.models import Game, Seat
+from tongist.accounts.models import User
+from tongist.core import signing
+from tongist.core.problems import Problem
+
+
+class Line(NamedTuple):
+    seq: int
+    at: datetime
+    text: str
+
+
+def names_of(state: State) -> list[str]:
+    accounts = [player.account for player in state.players]
+    names = {
+        str(id_): name for id_, name in User.objects.filter(id__in=accounts).values_list("id", "username")
+    }
+    return [names[account] for account in accounts]
+
+
+def view_for(user: User | None, state: State) -> Json:
+    return views.view_of(state, _seat(user, state), names_of(state))
+
+
+def events_for(user: User | None, game: Game, after: int, limit: int) -> list[Json]:
+    seat, seen = _seat(user, history.state_of(game)), []
+    for link in history.links(game, after, limit):
+        event, at = chain.read_event(link.text)
+        data = views.event_data(event, seat)
+        seen.append({"seq": link.seq, "type": event.type, "at": msgspec.to_builtins(at), "data": data})
+    return seen
+
+
+def story_of(game: Game) -> dict[int, list[Line]]:
+    """The events in plain words, by round; round 0 is before the first deal. A round in play stays hidden."""
+    state = history.state_of(game)
+    names, round_ = names_of(state), 0
+    story: dict[int, list[Line]] = {}
+    for link in history.links(game):
+        event, at = chain.read_event(link.text)
+        if isinstance(event, events.RoundDealt):
+            round_ = event.round
+        words = describe(event.type, views.opened_event_data(event, state, round_), names)
+        story.setdefault(round_, []).append(Line(link.seq, at, words))
+    return story
+
+
+def record_of(game: Game) -> Json:
+    if not history.state_of(game).is_over:
+        raise Problem(409, "record_sealed", "The record holds the secret, so it opens when the game is over.")
+    links = history.checked_links(game)
+    return {
+        "format": chain.RECORD_FORMAT,
+        "game": str(game.id),
+        "secret": game.secret,
+        "public_key": signing.public_key(),
+        "signature": signing.sign(chain.record_message(game.id, game.seq, game.head_hash)),
+        "events": [{**msgspec.json.decode(link.text), "hash": link.hash} for link in links],
+    }
+
+
+def seats_of(user: User) -> QuerySet[Seat]:
+    """The user's seats: first where a game waits for them, then other open games, then the newest."""
+    return (
+        Seat.objects.filter(player=user)
+        .annotate(awaited=F("game__awaited").bitrightshift(F("number")).bitand(Value(1)))
+        .alias(over=ExpressionWrapper(Q(game__ended_at__isnull=False), BooleanField()))
+        .order_by("-awaited", "over", "-game__created_at", "game_id")
+        .select_related("game")
+        .prefetch_related(Prefetch("game__seats", Seat.objects.select_related("player")))
+    )
+
+
+def _seat(user: User | None, state: State) -> int | None:
+    return None if user is None else state.seat_of(str(user.id))

@@ -1,0 +1,127 @@
+"""Locks a game and appends to its chain. Nothing else writes an event."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from typing import NamedTuple
+from uuid import UUID
+
+from django.utils import timezone
+
+from games import history
+from games.engine import chain, events
+from games.engine.commands import Command
+from games.engine.decide import decide
+from games.engine.evolve import begin
+from games.engine.state import State, Status
+from games.models import Event, Game, Seat
+from games.signals import game_ended
+from games.summary import game_summary, seat_summary
+from tongist.core import signing
+from tongist.core.background import nudge
+from tongist.core.db import write_transaction
+from tongist.core.problems import Problem
+
+# Deadlines nearer than this are handed to a worker's timer. It is longer than the sweep's period, so that
+# each is handed over in time, and short, because a timer dies with its worker.
+LOOK_AHEAD = timedelta(seconds=1.5)
+
+
+class Request(NamedTuple):
+    """The digests by which a move that is sent again is recognised."""
+
+    key: str
+    digest: str
+
+
+class NoSuchGame(Problem):
+    def __init__(self) -> None:
+        super().__init__(404, "not_found", "There is no game with this id.")
+
+
+class LockedGame:
+    """A game that this transaction alone may add to."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        # Read after the lock, or a move that waited for it would be stamped before the event it follows.
+        self.now = timezone.now()
+        self.state = history.state_of(game)
+
+    def apply(self, command: Command, request: Request | None = None) -> None:
+        """Decides `command` and stores its events. A refusal stores nothing."""
+        game, before = self.game, self.state
+        decision = decide(before, command, self.now, bytes.fromhex(game.secret))
+        if not decision.events:
+            return
+        self.state = decision.state
+        rows = _extend_chain(game, decision.events, self.now)
+        if request:
+            rows[-1].request_key, rows[-1].request_digest = request
+            rows[-1].receipt_signature = game.head_signature
+        Event.objects.bulk_create(rows)
+        summary = {**game_summary(self.state, self.now), "failures": 0, "retry_at": None}
+        for name, value in summary.items():
+            setattr(game, name, value)
+        game.save(update_fields=["seq", "head_hash", "head_signature", *summary])
+        self._update_seats(before)
+        history.remember(game, self.state)
+        ring(game.id, game.status, game.due_at, self.now)
+        if self.state.is_over:
+            game_ended.send(Game, game=game)
+
+    def _update_seats(self, before: State) -> None:
+        for number, (old, new) in enumerate(zip(before.players, self.state.players, strict=True)):
+            if old is not new and seat_summary(old) != seat_summary(new):
+                Seat.objects.filter(game=self.game, number=number).update(**seat_summary(new))
+
+
+@contextmanager
+def locked(game_id: UUID | str) -> Iterator[LockedGame]:
+    with write_transaction():
+        yield LockedGame(lock_row(game_id))
+
+
+def lock_row(game_id: UUID | str) -> Game:
+    try:
+        return Game.objects.select_for_update(no_key=True).get(id=game_id)
+    except Game.DoesNotExist:
+        raise NoSuchGame from None
+
+
+def create(first: events.GameCreated, secret: bytes, host: UUID | None) -> Game:
+    now = timezone.now()
+    state = begin(first, now)
+    game = Game(
+        id=UUID(first.game), secret=secret.hex(), host=host, created_at=now, **game_summary(state, now)
+    )
+    rows = _extend_chain(game, [first], now)
+    with write_transaction():
+        game.save(force_insert=True)
+        Event.objects.bulk_create(rows)
+        Seat.objects.bulk_create(
+            Seat(game=game, number=number, **seat_summary(player))
+            for number, player in enumerate(state.players)
+        )
+        history.remember(game, state)
+        ring(game.id, game.status, game.due_at, now)
+    return game
+
+
+def ring(game_id: UUID, status: str, due_at: datetime | None, now: datetime) -> None:
+    """Tells a worker of work that is due now or soon. The sweep finds the rest."""
+    if status == Status.SCORING:
+        nudge("games.score_round", str(game_id))
+    elif due_at is not None and due_at <= now + LOOK_AHEAD:
+        nudge("games.run_clock", str(game_id), at=due_at if due_at > now else None)
+
+
+def _extend_chain(game: Game, new: Sequence[events.Event], at: datetime) -> list[Event]:
+    secret, rows = bytes.fromhex(game.secret), []
+    for event in new:
+        game.seq += 1
+        text = chain.canonical_text(game.seq, event, at)
+        game.head_hash = chain.next_hash(secret, game.head_hash, text)
+        rows.append(Event(game_id=game.id, seq=game.seq, text=text, hash=game.head_hash))
+    game.head_signature = signing.sign(chain.receipt_message(game.id, game.seq, game.head_hash))
+    return rows

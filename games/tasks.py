@@ -1,0 +1,25 @@
+"""Each task looks again at what is due, so it is safe to run twice or late."""
+
+from celery import shared_task
+
+from games.services import clocks
+
+
+@shared_task(name="games.score_round")
+def score_round(game_id: str) -> None:
+    clocks.score_round(game_id)
+
+
+@shared_task(name="games.run_clock")
+def run_clock(game_id: str) -> None:
+    clocks.run_clock(game_id)
+
+
+@shared_task(name="games.give_time_back")
+def give_time_back(game_id: str) -> None:
+    clocks.give_time_back(game_id)
+
+
+@shared_task(name="games.sweep")
+def sweep() -> None:
+    clocks.sweep()

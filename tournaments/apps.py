@@ -1,0 +1,15 @@
+from django.apps import AppConfig
+
+
+class TournamentsConfig(AppConfig):
+    name = "tournaments"
+    default_auto_field = "django.db.models.BigAutoField"
+
+    def ready(self) -> None:
+        from games.access import register_hosts
+        from games.signals import game_ended
+        from tournaments.access import TournamentHosts
+        from tournaments.services.progress import on_game_ended
+
+        register_hosts(TournamentHosts())
+        game_ended.connect(on_game_ended)
