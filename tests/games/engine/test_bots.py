@@ -34,6 +34,20 @@ def win_rate(players, games, teams=False, **options):
     return wins / games
 
 
+@pytest.mark.parametrize(
+    ("players", "options"),
+    [
+        *((players, {}) for players in range(2, 7)),
+        (4, {"teams": True, **EVERYTHING}),
+        (6, {"teams": True, **EVERYTHING}),
+    ],
+)
+def test_the_sensible_bot_clearly_beats_the_random_one(players, options):
+    games, fair_share = 48, (2 if options else 1) / players
+    standard_error = (fair_share * (1 - fair_share) / games) ** 0.5
+    assert win_rate(players, games, **options) > fair_share + 3 * standard_error
+
+
 @pytest.mark.parametrize("name", BOTS)
 def test_a_bot_gets_ready_once_and_then_waits(name):
     bot, table, rng = BOTS[name], Table(3), Random(0)
@@ -63,7 +77,11 @@ def test_a_bot_uses_every_kind_of_move(name):
         pytest.param("9H 3C | REVERSE 4C | 3H KH", "0 9H, 1 REVERSE", {}, "3H", id="goes under Reverse"),
         pytest.param("AH 3C | WARD 4C | 2S 5C", "0 AH, 1 WARD", {}, "5C", id="keeps 2S from a Ward"),
         pytest.param(
-            "3H 3C | AH 4C | 4H 5C | 3D 10D", "0 3H, 1 AH, 2 4H", {"teams": True}, "10D", id="feeds a partner"
+            "3H 3C | AH 4C | 4H 5C | 3D POISON",
+            "0 3H, 1 AH, 2 4H",
+            {"teams": True},
+            "3D",
+            id="spares a partner",
         ),
     ],
 )
