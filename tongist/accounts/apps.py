@@ -3,6 +3,8 @@ import re
 
 from django.apps import AppConfig
 
+from tongist.core.api.throttling import request_limiter
+
 LINK_KEY = re.compile(r"(?<=key=)[\w-]+|(?<=key%3D)[\w-]+")
 
 
@@ -19,5 +21,6 @@ class AccountsConfig(AppConfig):
     name = "tongist.accounts"
 
     def ready(self) -> None:
+        request_limiter()  # A bad rate stops the start, rather than failing every request.
         for access_log in ("uvicorn.access", "django.server"):
             logging.getLogger(access_log).addFilter(hide_link_keys)

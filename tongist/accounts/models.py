@@ -1,6 +1,6 @@
 import hashlib
 import uuid
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -73,6 +73,10 @@ class User(AbstractBaseUser):
         self.username_key = names.username_key(self.username)
         super().save(**options)
 
+    def clean_fields(self, exclude: Collection[str] | None = None) -> None:
+        self.username = names.clean_username(self.username)
+        super().clean_fields(exclude)
+
     def clean(self) -> None:
         namesake = User.objects.named(self.username).exclude(pk=self.pk).first()
         if namesake:
@@ -110,10 +114,10 @@ class Token(models.Model):
 
 
 class LoginLink(models.Model):
-    """The right to set an account's password once. A new link replaces the account's last."""
+    """The right to set an account's password once."""
 
-    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="login_link")
-    digest = models.CharField(max_length=64, unique=True, editable=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="login_links")
+    digest = models.CharField(max_length=64, primary_key=True, editable=False)
     expires_at = models.DateTimeField()
 
     def __str__(self) -> str:

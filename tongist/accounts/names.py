@@ -1,13 +1,17 @@
 """What a username may hold, and when two usernames are the same."""
 
+import re
 import unicodedata
 
 from django.core.exceptions import ValidationError
 
 MAX_USERNAME_LENGTH = 150
 PUNCTUATION = "@.+-_'"
-# Persian and several Indic scripts spell with these, but they cannot be seen, so they tell no names apart.
-JOINERS = "\u200c\u200d"
+# Joiners, fillers and variation selectors. Some scripts spell with them, but they cannot be seen, so they
+# must not tell two names apart.
+INVISIBLE = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200c\u200d\ufe00-\ufe0f\U000e0100-\U000e01ef]"
+)
 
 
 def clean_username(typed: str) -> str:
@@ -17,21 +21,18 @@ def clean_username(typed: str) -> str:
 
 def username_key(typed: str) -> str:
     """The form in which names are compared. The databases' own case folding knows little beyond ASCII."""
-    visible = "".join(character for character in clean_username(typed) if character not in JOINERS)
-    return unicodedata.normalize("NFKC", visible.casefold())
-
-
-def is_well_formed(username: str) -> bool:
-    return any(character.isalnum() for character in username) and all(
-        unicodedata.category(character)[0] in "LMN" or character in PUNCTUATION + JOINERS
-        for character in username
-    )
+    return unicodedata.normalize("NFKC", INVISIBLE.sub("", clean_username(typed)).casefold())
 
 
 def validate_username(username: str) -> None:
-    if not is_well_formed(username):
+    visible = INVISIBLE.sub("", username)
+    if not any(character.isalnum() for character in visible) or not all(map(_is_allowed, visible)):
         signs = " ".join(PUNCTUATION)
         raise ValidationError(
-            f"Use letters or digits of any script, with no spaces, and no signs but ({signs}).",
+            f"Use letters or digits of any script, with no spaces and no signs but these: {signs}",
             code="invalid",
         )
+
+
+def _is_allowed(character: str) -> bool:
+    return unicodedata.category(character)[0] in "LMN" or character in PUNCTUATION

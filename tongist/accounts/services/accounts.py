@@ -6,12 +6,12 @@ from django.db import IntegrityError
 from django.db.models import Q
 
 from tongist.accounts.models import User
-from tongist.accounts.names import clean_username, username_key
+from tongist.accounts.names import username_key
 from tongist.core.db import write_transaction
 from tongist.core.problems import Invalid
 
 MAX_NAMES_REPORTED = 20
-STAFF = Q(is_organiser=True) | Q(is_superuser=True)
+ACTIVE_STAFF = Q(is_active=True) & (Q(is_organiser=True) | Q(is_superuser=True))
 
 
 def create_account(
@@ -34,7 +34,7 @@ def draft_account(
 ) -> User:
     """A checked account, not yet saved. Hashing a password is slow, so it is kept out of the transaction."""
     user = User(
-        username=clean_username(name),
+        username=name,
         display_name=display_name.strip(),
         email=User.objects.normalize_email(email.strip()),
         is_organiser=organiser,
@@ -58,7 +58,7 @@ def draft_account(
 def save_account(user: User) -> User:
     try:
         with write_transaction():
-            user.is_superuser = user.is_organiser and not User.objects.filter(STAFF).exists()
+            user.is_superuser = user.is_organiser and not User.objects.filter(ACTIVE_STAFF).exists()
             user.save(force_insert=True)
     except IntegrityError:
         raise Invalid("username", f"The name {user.username} is taken.") from None

@@ -1,6 +1,7 @@
 """Rate limits, counted in this process: they cost no round trip, and hold while Redis is down."""
 
 import ipaddress
+import re
 import threading
 import time
 from collections import OrderedDict
@@ -9,6 +10,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.http import HttpRequest
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
@@ -19,6 +21,7 @@ if TYPE_CHECKING:  # DRF's views import this module.
 # A hall full of players shares one address, and they all log in at once.
 PASSWORD_RATE = "60/min"
 MAX_CALLERS = 100_000
+RATE = re.compile(r"(?P<count>[1-9][0-9]{0,11})/(?P<period>s|sec|second|m|min|minute|h|hour|d|day)")
 PERIOD_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
@@ -50,9 +53,19 @@ class Limiter:
 
 
 @cache
-def limiter_for(scope: str, rate: str) -> Limiter:
-    count, _, period = rate.partition("/")
-    return Limiter(int(count), PERIOD_SECONDS[period[0]])
+def limiter_for(scope: str, rate: str) -> Limiter | None:
+    """This process's one limiter for a scope, or None if the rate is `off`."""
+    text = "".join(rate.lower().split())
+    if text == "off":
+        return None
+    match = RATE.fullmatch(text)
+    if not match:
+        raise ImproperlyConfigured(f"TONGIST_RATE_LIMIT must be 'off' or look like 3000/min, not {rate!r}.")
+    return Limiter(int(match["count"]), PERIOD_SECONDS[match["period"][0]])
+
+
+def request_limiter() -> Limiter | None:
+    return limiter_for("requests", settings.RATE_LIMIT)
 
 
 def client_address(request: HttpRequest) -> str:
@@ -67,11 +80,8 @@ def client_address(request: HttpRequest) -> str:
 
 def take_password_attempt(request: HttpRequest) -> float:
     """Counts a sign-up or log-in by address. By account, a stranger could lock a player out."""
-    return _take("password", PASSWORD_RATE, client_address(request))
-
-
-def _take(scope: str, rate: str, caller: Hashable) -> float:
-    return 0 if settings.RATE_LIMIT == "off" else limiter_for(scope, rate).take(caller)
+    limiter = request_limiter() and limiter_for("passwords", PASSWORD_RATE)
+    return limiter.take(client_address(request)) if limiter else 0
 
 
 class AccountThrottle(BaseThrottle):
@@ -80,7 +90,8 @@ class AccountThrottle(BaseThrottle):
     seconds_to_wait: float = 0
 
     def take(self, request: Request) -> float:
-        return _take("requests", settings.RATE_LIMIT, request.user.pk or client_address(request))
+        limiter = request_limiter()
+        return limiter.take(request.user.pk or client_address(request)) if limiter else 0
 
     def allow_request(self, request: Request, view: "APIView") -> bool:
         self.seconds_to_wait = self.take(request)

@@ -21,6 +21,6 @@ class Command(BaseCommand):
         try:
             tokens = services.create_accounts_with_tokens(names, organiser)
         except Problem as problem:
-            raise CommandError(f"{problem} No account was created.") from None
+            raise CommandError(f"No account was created. {problem}") from None
         for user, text in tokens.items():
             self.stdout.write(f"{user.username} {text}")

@@ -10,7 +10,7 @@ from tongist.core.problems import Problem
 
 
 class Command(BaseCommand):
-    help = "Prints a single-use link that sets an account's password. It starts with TONGIST_PUBLIC_URL."
+    help = "Prints a single-use link that sets an account's password. It starts with TONGIST_URL."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name", metavar="NAME", help="the account's username")

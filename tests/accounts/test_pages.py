@@ -1,0 +1,58 @@
+import re
+
+import pytest
+from django.test import Client
+
+from tongist.accounts.services import create_account, make_login_link
+
+pytestmark = pytest.mark.django_db
+
+PASSWORD = "hearts were led"
+
+
+@pytest.mark.parametrize(
+    ("is_organiser", "asked", "landing"),
+    [
+        (False, "", "/"),
+        (True, "", "/admin/"),
+        (False, "/logout/", "/logout/"),
+        (False, "//else.example/", "/"),
+    ],
+)
+def test_log_in_leads_on_within_the_site(client, is_organiser, asked, landing):
+    create_account("Zoë", is_organiser, password=PASSWORD)
+    assert client.post("/login/", {"username": " zoË ", "password": PASSWORD, "next": asked}).url == landing
+
+
+def test_only_a_post_logs_out(client, ada):
+    client.force_login(ada)
+    assert client.get("/logout/").context["user"] == ada
+    assert client.post("/logout/", follow=True).context["user"].is_anonymous
+
+
+def test_an_expired_form_is_explained():
+    response = Client(enforce_csrf_checks=True).post("/login/")
+    assert response.status_code == 403
+    assert "reload the page" in response.text
+
+
+@pytest.mark.parametrize("path", ["/", "/login/", "/logout/", "/welcome/", "/api/v1/docs/", "/nothing/"])
+def test_pages_hold_no_inline_code_and_nothing_from_other_hosts(client, path):
+    html = client.get(path).text
+    assert "core/site.css" in html
+    assert re.findall(r"<style|\sstyle=|\son\w+=|<script(?![^>]*src=)|=\"(?:https?:)?//", html) == []
+
+
+def test_a_second_organiser_follows_a_link_into_the_admin_on_a_phone(live_server, page, organiser):
+    page.set_viewport_size({"width": 360, "height": 700})
+    link = make_login_link(create_account("omar", organiser=True), live_server.url)
+    referrers = []
+    page.on("request", lambda request: referrers.append(request.headers.get("referer", "")))
+    page.goto(link)
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.get_by_label("New password", exact=True).fill(PASSWORD)
+    page.get_by_label("confirmation").fill(PASSWORD)
+    page.get_by_role("button", name="Save and log in").click()
+    page.get_by_role("heading", name="Organiser's desk").wait_for()
+    assert any(referrers)
+    assert not any("key=" in referrer for referrer in referrers)
