@@ -1,0 +1,3 @@
+from tournaments.admin.tournaments import TournamentAdmin
+
+__all__ = ["TournamentAdmin"]

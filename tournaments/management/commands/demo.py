@@ -1,0 +1,43 @@
+import json
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, CommandParser
+
+from tongist.core.serving import serve
+from tournaments import demo
+
+
+class Command(BaseCommand):
+    help = "Serve a demo, from a data folder of its own: bots play a tournament, and one seat waits for you."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--pace", type=float, default=1.0, help="Seconds between the bots' moves.")
+
+    def handle(self, *args: Any, port: int, pace: float, **options: Any) -> None:
+        if not settings.DEMO:
+            raise CommandError("Run this as `tongist demo`, which keeps it away from real data.")
+        if not 0 < pace <= 3600:
+            raise CommandError("--pace takes a number of seconds above 0, and 3600 at most.")
+        serve("127.0.0.1", port, companions=[lambda stop: demo.play_bots(stop, pace)], announce=self.announce)
+
+    def announce(self, url: str) -> None:
+        password, token, tournament, game, move = demo.prepare()
+        curl = f"curl -H 'Authorization: Bearer {token}'"
+        game_url = f"{url}/api/v1/games/{game.id}/"
+        lines = [
+            f"{tournament} is under way. Ctrl-C stops the demo, and the next run carries on.",
+            "",
+            f"Admin:      {url}/admin/tournaments/tournament/{tournament.id}/change/",
+            f"Username:   {demo.ORGANISER}",
+            f"Password:   {password}",
+            f"API docs:   {url}/api/v1/docs/",
+            f"Your token: {token}",
+            "",
+        ]
+        if move:
+            post = f"-H 'Content-Type: application/json' -d '{json.dumps(move)}'"
+            lines += ["A seat waits for you. Paste this move:", f"  {curl} {post} {game_url}moves/", ""]
+        lines += ["See your hand, and the moves that you can post next:", f"  {curl} {game_url}"]
+        self.stdout.write("\n".join(lines))
