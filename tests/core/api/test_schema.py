@@ -33,6 +33,7 @@ def test_every_operation_documents_its_problems(schema):
 def test_the_schema_shows_strict_bodies_pages_and_the_token(schema):
     components = schema["components"]
     assert components["schemas"]["SignUpRequest"]["additionalProperties"] is False
+    assert components["schemas"]["SignUpRequest"]["required"] == ["password", "username"]
     assert components["schemas"]["PaginatedKeyList"]["required"] == ["results", "next"]
     assert components["securitySchemes"] == {"bearer": {"type": "http", "scheme": "bearer"}}
     assert schema["paths"]["/api/v1/me/"]["get"]["security"] == [{"bearer": []}]

@@ -1,5 +1,6 @@
 """What the OpenAPI document says of the conventions that every route shares."""
 
+from collections.abc import Callable
 from typing import Any
 
 from drf_spectacular import openapi
@@ -55,7 +56,9 @@ class StrictSchema(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
     priority = -1
 
     def map_serializer(self, auto_schema: openapi.AutoSchema, direction: Direction) -> dict[str, Any]:
-        schema = super().map_serializer(auto_schema, direction)
+        # The inherited method would map the base class, which has no fields.
+        map_fields: Callable[..., dict[str, Any]] = auto_schema._map_serializer
+        schema = map_fields(self.target, direction, bypass_extensions=True)
         return schema | {"additionalProperties": False} if direction == "request" else schema
 
 
