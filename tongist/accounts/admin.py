@@ -99,7 +99,7 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 class TokenAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     """Deleting a token revokes it."""
 
-    list_display = fields = ["user", "name", "created_at"]
+    list_display = ["user", "name", "created_at"]
     list_select_related = ["user"]
     search_fields = ["user__username", "name"]
 

@@ -68,7 +68,7 @@ class User(AbstractBaseUser):
         verbose_name = "account"
         ordering = ["username_key"]
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         self.username = names.clean_username(self.username)
         self.username_key = names.username_key(self.username)
         super().save(**options)
