@@ -1,0 +1,3 @@
+from tests.games.playing import clock
+
+__all__ = ["clock"]
