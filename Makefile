@@ -19,7 +19,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 # Keeps the pins that still fit pyproject.toml. make lock ARGS=--upgrade moves them on.
 lock: | $(BIN)/pip

@@ -25,7 +25,7 @@ def beat() -> datetime:
     """Record that moves can be made now, and the outage that this ends, if any."""
     with write_transaction():
         last, _ = Heartbeat.objects.select_for_update().get_or_create(
-            pk=THE_ROW, defaults={"at": timezone.now}
+            pk=THE_ROW, defaults={"at": timezone.now()}
         )
         # Read after the lock: time spent waiting for it belongs to the gap.
         now = timezone.now()

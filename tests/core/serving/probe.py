@@ -1,4 +1,4 @@
-"""Tongist with one more task, which says when it ran. `python -m` serves, with a companion that sends it."""
+"""Serves Tongist with a companion, a timed task and a scheduled task, which each say when they ran."""
 
 import sys
 from datetime import datetime, timedelta
@@ -12,6 +12,11 @@ from tongist.celery import app
 @app.task(name="probe.ring")
 def ring(due):
     print("rang", (timezone.now() - datetime.fromisoformat(due)).total_seconds(), "s late", flush=True)
+
+
+@app.task(name="probe.tick")
+def tick():
+    print("ticked", flush=True)
 
 
 def companion(stop):
@@ -28,5 +33,4 @@ if __name__ == "__main__":
     from tongist.core.serving import serve
 
     app.conf.beat_schedule["probe"] = {"task": "probe.tick", "schedule": 0.1}
-    app.task(name="probe.tick")(lambda: print("ticked", flush=True))
     serve("127.0.0.1", int(sys.argv[-1]), companions=[companion])

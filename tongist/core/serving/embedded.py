@@ -37,7 +37,8 @@ def embedded_worker() -> Iterator[None]:
 
 
 def _stop_worker(thread: threading.Thread) -> None:
-    state.should_stop = 0  # The exit status that Celery's signal handlers would set.
+    # The exit status that Celery's own signal handlers would set.
+    state.should_stop = 0  # type: ignore[assignment]
     give_up_at = time.monotonic() + STOP_SECONDS
     while thread.is_alive() and time.monotonic() < give_up_at:
         # An idle worker looks at that flag only every 2 s, or when a message wakes it.
