@@ -116,7 +116,7 @@ def test_embedded_tasks_run_and_a_signal_stops_everything_cleanly(tmp_path, pyte
         wait_until(lambda: "ticked" in installation.log, "the scheduled task")
         assert installation.stop(number) == {"web": 0}
         assert "the companion stopped" in installation.log
-        assert "Traceback" not in installation.log
+        assert not re.search("Traceback|WARNING|ERROR", installation.log)
 
 
 def test_separate_processes_sweep_and_outlast_a_database_restart(tmp_path, redis_server):
