@@ -43,15 +43,8 @@ def links(game: Game, after: int = 0, limit: int | None = None) -> list[Link]:
 
 def checked_links(game: Game) -> list[Link]:
     """Every event, once the chain has been shown to lead to the signed head."""
-    found, previous, secret = links(game), "", bytes.fromhex(game.secret)
-    for seq, link in enumerate(found, start=1):
-        if link.seq != seq:
-            raise DamagedGame(game, f"event {seq} is missing")
-        if link.hash != chain.next_hash(secret, previous, link.text):
-            raise DamagedGame(game, f"event {seq} does not match its hash")
-        previous = link.hash
-    if len(found) != game.seq or previous != game.head_hash:
-        raise DamagedGame(game, f"they stop at event {len(found)}, which is not the signed head ({game.seq})")
+    found = links(game)
+    _check_chain(game, found)
     message = chain.receipt_message(game.id, game.seq, game.head_hash)
     if not any(is_signed_by(key, message, game.head_signature) for key in signing.public_keys()):
         raise DamagedGame(game, "the head is not signed by any of this server's keys")
@@ -67,11 +60,11 @@ def state_of(game: Game) -> State:
     # The cached event is read again: after a restore, the same seq may belong to another history.
     found = links(game, after=state.seq - 1) if state else []
     if found and found[0].hash == known_hash:
-        del found[0]
+        cached = found.pop(0)
+        _check_chain(game, found, cached.seq, cached.hash)
     else:
         state, found = None, links(game)
-    if not found or found[-1].hash != game.head_hash or (state.seq if state else 0) + len(found) != game.seq:
-        raise DamagedGame(game, "they do not lead to the signed head")
+        _check_chain(game, found)
     state = replay((chain.read_event(link.text) for link in found), state)
     remember(game, state)
     return state
@@ -93,3 +86,17 @@ def remember(game: Game, state: State) -> None:
 def forget_all() -> None:
     with _cache_lock:
         _cache.clear()
+
+
+def _check_chain(game: Game, found: list[Link], seq: int = 0, previous: str = "") -> None:
+    """Raises unless `found` leads from event `seq`, whose hash is `previous`, to the game's head."""
+    secret = bytes.fromhex(game.secret)
+    for link in found:
+        seq += 1
+        if link.seq != seq:
+            raise DamagedGame(game, f"event {seq} is missing")
+        if link.hash != chain.next_hash(secret, previous, link.text):
+            raise DamagedGame(game, f"event {seq} does not match its hash")
+        previous = link.hash
+    if seq != game.seq or previous != game.head_hash:
+        raise DamagedGame(game, f"they stop at event {seq}, which is not the signed head ({game.seq})")

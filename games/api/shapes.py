@@ -48,10 +48,7 @@ class OptionsField(s.DictField):
 
 class NewGameSerializer(StrictSerializer):
     players = s.ListField(
-        child=StrictCharField(),
-        min_length=MIN_PLAYERS,
-        max_length=MAX_PLAYERS,
-        help_text="Usernames, in seat order.",
+        child=StrictCharField(), help_text=f"{MIN_PLAYERS} to {MAX_PLAYERS} usernames, in seat order."
     )
     rules = OptionsField(default=dict)
 

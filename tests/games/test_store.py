@@ -1,0 +1,117 @@
+"""The stored events, the cache in front of them, and what a move costs."""
+
+import pytest
+from django.db import DatabaseError, connection, transaction
+from django.test.utils import CaptureQueriesContext
+
+from games import history
+from games.models import Event, Game
+from games.services import clocks, moves
+from tests.games.api.calls import HANDS, accepted, post, refusal, url
+from tests.games.playing import move, started_game, state_of
+from tests.support.tampering import guards_lifted
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+SWAP = {"type": "swap", "card": "3D"}
+
+
+@pytest.fixture
+def game(ada, ben):
+    return started_game(ada, ben, hands=HANDS, jokers=1)
+
+
+@pytest.mark.parametrize("statement", ["UPDATE games_event SET text = ''", "DELETE FROM games_event"])
+def test_the_database_refuses_to_change_an_event(game, statement):
+    before = list(Event.objects.order_by("seq").values())
+    with pytest.raises(DatabaseError, match="append"), connection.cursor() as cursor:
+        cursor.execute(statement)
+    assert list(Event.objects.order_by("seq").values()) == before
+
+
+def test_the_cache_can_be_thrown_away_or_be_stale(ben, game):
+    earlier = Game.objects.get(id=game.id)
+    live = move(game, ben, **SWAP).state
+    history.forget_all()
+    assert state_of(game) == live
+    assert history.state_of(earlier).seq == 4
+    history.remember(earlier, history.state_of(earlier))
+    assert state_of(game) == live
+
+
+def test_the_cache_is_bounded(ada, ben, game, monkeypatch, django_assert_num_queries):
+    history.forget_all()
+    monkeypatch.setattr(history, "CACHED_GAMES", 1)
+    state_of(game)
+    newer = started_game(ada, ben)
+    with django_assert_num_queries(1):
+        state_of(newer)
+    with django_assert_num_queries(2):
+        state_of(game)
+
+
+def test_a_move_that_is_rolled_back_leaves_no_trace(ada, ben, nudges, django_assert_num_queries):
+    game = started_game(ada, ben, hands=HANDS, jokers=1, turn_seconds=1)
+    before = state_of(game)
+    nudges.clear()
+    with transaction.atomic():
+        moves.submit_move(ben, game.id, SWAP, "k")
+        transaction.set_rollback(True)
+    with django_assert_num_queries(1):  # The game's row: the cache still holds the state before the move.
+        assert state_of(game) == before
+    assert (nudges, Event.objects.count()) == ([], 4)
+
+
+def test_a_cache_from_before_a_restore_is_not_believed(ben, game):
+    backup = Game.objects.get(id=game.id)
+    lost_state = move(game, ben, **SWAP).state
+    lost = Game.objects.get(id=game.id)
+    with guards_lifted(), connection.cursor() as cursor:
+        cursor.execute("DELETE FROM games_event WHERE seq > 4")
+    backup.save()
+    move(game, ben, type="double_down")
+    live = move(game, ben, type="play", card="3D").state
+    history.remember(lost, lost_state)
+    assert state_of(game) == live
+
+
+def test_a_game_with_an_altered_event_is_not_played_on(api, ben, game):
+    with guards_lifted(), connection.cursor() as cursor:
+        cursor.execute("UPDATE games_event SET text = replace(text, '7H', 'AH') WHERE seq = 4")
+    history.forget_all()
+    for response in (api(ben).get(url(game)), post(api(ben), game, type="play", card="AH")):
+        status, code, detail = refusal(response)
+        assert (status, code) == (500, "game_damaged")
+        assert "event 4 does not match its hash" in detail
+
+
+def statements(queries):
+    return [query["sql"] for query in queries if query["sql"].startswith(("SELECT", "INSERT", "UPDATE"))]
+
+
+def test_the_queries_of_a_move(api, ben, game):
+    client = api(ben)
+    client.get(url(game))
+    with CaptureQueriesContext(connection) as queries:
+        accepted(post(client, game, "k", **SWAP))
+    # The token, the lock, the key, the events, the summary and the players' names.
+    verbs = [sql.split()[0] for sql in statements(queries)]
+    assert verbs == ["SELECT", "SELECT", "SELECT", "INSERT", "UPDATE", "SELECT"]
+
+
+def plan_of(queries, words):
+    [sql] = [sql for sql in statements(queries) if words in sql]
+    with transaction.atomic(), connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            # Tables this small would be scanned whatever their indexes.
+            cursor.execute("SET LOCAL enable_seqscan = off")
+        cursor.execute(f"{connection.ops.explain_query_prefix()} {sql}")
+        return str(cursor.fetchall())
+
+
+def test_the_key_lookup_and_the_sweep_use_their_indexes(ben, game):
+    with CaptureQueriesContext(connection) as queries:
+        move(game, ben, "k", **SWAP)
+        clocks.sweep()
+    assert "one_move_a_key" in plan_of(queries, '"request_key" =')
+    assert "game_due" in plan_of(queries, '"due_at" <=')
