@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Protocol
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from games.models import Game, Seat
 from games.store import NoSuchGame
@@ -43,4 +43,6 @@ def watched_game(user: User | None, game_id: UUID) -> Game:
 
 
 def staffed_games(user: User) -> QuerySet[Game]:
-    return Game.objects.all() if user.is_superuser else Game.objects.filter(host__in=_hosts.staffed_by(user))
+    """Friendly games have no staff, so superusers look after them."""
+    staffed = Q(host__in=_hosts.staffed_by(user))
+    return Game.objects.filter(staffed | Q(host=None) if user.is_superuser else staffed)

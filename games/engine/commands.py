@@ -1,4 +1,4 @@
-"""What can be asked of a game: a player's moves, and what the server owes it."""
+"""What can be asked of a game: a player's moves, what the server owes it, and what its host may do."""
 
 from datetime import datetime
 
@@ -56,6 +56,32 @@ class GiveTimeBack(Command, frozen=True):
 
     outage_start: datetime
     outage_end: datetime
+
+
+class Official(Command, frozen=True):
+    """Something that the game's host does. `by` is the account that acts."""
+
+    by: str
+
+
+class Pause(Official, frozen=True):
+    pass
+
+
+class Resume(Official, frozen=True):
+    pass
+
+
+class AddTime(Official, frozen=True):
+    seconds: int
+
+
+class RemoveSeats(Official, frozen=True):
+    seats: tuple[int, ...]
+
+
+class Abort(Official, frozen=True):
+    pass
 
 
 AnyMove = Ready | Play | Swap | Challenge | DoubleDown | Resign

@@ -110,6 +110,33 @@ def _give_time_back(decision: Decision, command: commands.GiveTimeBack) -> None:
         decision.emit(events.TimeGivenBack(start, end, state.deadline + (end - start)))
 
 
+def _pause(decision: Decision, command: commands.Pause) -> None:
+    require_status(decision.state, Status.WAITING, Status.PLAYING)
+    decision.emit(events.GamePaused(command.by))
+
+
+def _resume(decision: Decision, command: commands.Resume) -> None:
+    require_status(decision.state, Status.PAUSED)
+    time_left = decision.state.time_left
+    decision.emit(events.GameResumed(command.by, None if time_left is None else decision.now + time_left))
+
+
+def _add_time(decision: Decision, command: commands.AddTime) -> None:
+    if decision.state.deadline is None and decision.state.time_left is None:
+        raise Refusal(Code.NOT_IN_PLAY, "No clock is running in this game.")
+    decision.emit(events.TimeAdded(command.by, command.seconds))
+
+
+def _remove_seats(decision: Decision, command: commands.RemoveSeats) -> None:
+    require_status(decision.state, Status.WAITING, Status.PLAYING, Status.PAUSED)
+    flow.forfeit(decision, command.seats, "removed", command.by)
+
+
+def _abort(decision: Decision, command: commands.Abort) -> None:
+    require_status(decision.state, Status.WAITING, Status.PLAYING, Status.SCORING, Status.PAUSED)
+    decision.emit(events.GameAborted("called_off", command.by))
+
+
 _DECIDERS: dict[type[commands.Command], Callable[[Decision, Any], None]] = {
     commands.Ready: _ready,
     commands.Play: _play,
@@ -120,4 +147,9 @@ _DECIDERS: dict[type[commands.Command], Callable[[Decision, Any], None]] = {
     commands.ScoreRound: _score_round,
     commands.Expire: _expire,
     commands.GiveTimeBack: _give_time_back,
+    commands.Pause: _pause,
+    commands.Resume: _resume,
+    commands.AddTime: _add_time,
+    commands.RemoveSeats: _remove_seats,
+    commands.Abort: _abort,
 }

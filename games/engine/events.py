@@ -9,8 +9,8 @@ from games.engine.cards import Card
 from games.engine.rules import Rules
 
 PlayedBy = Literal["player", "clock", "forfeit"]
-ForfeitReason = Literal["resigned", "timeouts", "absent"]
-AbortReason = Literal["resigned", "nobody_came"]
+ForfeitReason = Literal["resigned", "timeouts", "absent", "removed"]
+AbortReason = Literal["resigned", "nobody_came", "called_off"]
 
 
 class Event(Struct, frozen=True, forbid_unknown_fields=True):
@@ -93,6 +93,7 @@ class SeatsForfeited(Event, frozen=True):
     type = "seats_forfeited"
     seats: tuple[int, ...]
     reason: ForfeitReason
+    by: str | None = None  # the account that removed them
 
 
 class TimeGivenBack(Event, frozen=True):
@@ -100,6 +101,23 @@ class TimeGivenBack(Event, frozen=True):
     outage_start: datetime
     outage_end: datetime
     deadline: datetime
+
+
+class GamePaused(Event, frozen=True):
+    type = "game_paused"
+    by: str
+
+
+class GameResumed(Event, frozen=True):
+    type = "game_resumed"
+    by: str
+    deadline: datetime | None
+
+
+class TimeAdded(Event, frozen=True):
+    type = "time_added"
+    by: str
+    seconds: int
 
 
 class ScoreLine(Struct, frozen=True, forbid_unknown_fields=True):
@@ -127,6 +145,7 @@ class GameFinished(Event, frozen=True):
 class GameAborted(Event, frozen=True):
     type = "game_aborted"
     reason: AbortReason
+    by: str | None = None  # the account that called it off
 
 
 EVENT_TYPES: dict[str, type[Event]] = {kind.type: kind for kind in Event.__subclasses__()}

@@ -13,7 +13,7 @@ from games.engine.tricks import Played
 
 Changes = dict[str, Any]
 PerSeat = TypeVar("PerSeat", bound=Player | Holding)
-_NO_CLOCK: Changes = {"turn": None, "deadline": None, "clock_since": None}
+_NO_CLOCK: Changes = {"turn": None, "deadline": None, "clock_since": None, "time_left": None}
 
 
 def begin(event: events.GameCreated, at: datetime) -> State:
@@ -154,6 +154,27 @@ def _time_given_back(state: State, event: events.TimeGivenBack, at: datetime) ->
     return {"deadline": event.deadline, "clock_since": event.outage_end}
 
 
+def _game_paused(state: State, event: events.GamePaused, at: datetime) -> Changes:
+    time_left = None if state.deadline is None else max(state.deadline - at, timedelta())
+    return {"status": Status.PAUSED, "deadline": None, "clock_since": None, "time_left": time_left}
+
+
+def _game_resumed(state: State, event: events.GameResumed, at: datetime) -> Changes:
+    return {
+        "status": Status.PLAYING if state.deals else Status.WAITING,
+        "deadline": event.deadline,
+        "clock_since": at if event.deadline else None,
+        "time_left": None,
+    }
+
+
+def _time_added(state: State, event: events.TimeAdded, at: datetime) -> Changes:
+    added = timedelta(seconds=event.seconds)
+    if state.time_left is not None:
+        return {"time_left": state.time_left + added}
+    return {"deadline": state.deadline and state.deadline + added}
+
+
 def _round_scored(state: State, event: events.RoundScored, at: datetime) -> Changes:
     return {
         "rounds": (*state.rounds, event.lines),
@@ -189,6 +210,9 @@ _CHANGES: dict[type[events.Event], Callable[[State, Any, datetime], Changes]] = 
     events.TurnTimedOut: _turn_timed_out,
     events.SeatsForfeited: _seats_forfeited,
     events.TimeGivenBack: _time_given_back,
+    events.GamePaused: _game_paused,
+    events.GameResumed: _game_resumed,
+    events.TimeAdded: _time_added,
     events.RoundScored: _round_scored,
     events.GameFinished: _game_finished,
     events.GameAborted: _game_aborted,

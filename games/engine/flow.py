@@ -59,8 +59,10 @@ def play_for(decision: Decision, seat: int, by: events.PlayedBy) -> None:
     play_card(decision, seat, tricks.cheapest_playable(state.holdings[seat].hand, state.trick), by)
 
 
-def forfeit(decision: Decision, seats: tuple[int, ...], reason: events.ForfeitReason) -> None:
-    decision.emit(events.SeatsForfeited(seats, reason))
+def forfeit(
+    decision: Decision, seats: tuple[int, ...], reason: events.ForfeitReason, by: str | None = None
+) -> None:
+    decision.emit(events.SeatsForfeited(seats, reason, by))
     sides_left = len(decision.state.sides_left)
     if sides_left == 0:
         decision.emit(events.GameAborted("nobody_came"))

@@ -45,6 +45,7 @@ _FORFEITED = {
     "resigned": "You resigned from this game.",
     "timeouts": "Your seat was forfeited after too many timeouts in a row.",
     "absent": "Your seat was forfeited: it was not ready by the start deadline.",
+    "removed": "Your seat was forfeited when you left the tournament, or by a referee.",
 }
 
 

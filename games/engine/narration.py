@@ -20,8 +20,13 @@ _FORFEITS = {
     "resigned": "resigned",
     "timeouts": "forfeited after too many timeouts in a row",
     "absent": "forfeited by missing the start deadline",
+    "removed": "had to leave the game",
 }
-_ABORTS = {"resigned": "a player left before it started", "nobody_came": "nobody came to the table"}
+_ABORTS = {
+    "resigned": "a player left before it started",
+    "nobody_came": "nobody came to the table",
+    "called_off": "it was called off",
+}
 
 
 def describe(event_type: str, data: Json, names: Names) -> str:
@@ -97,6 +102,9 @@ _TELLERS: dict[str, Callable[[Json, Names], str]] = {
         f"{_listed([names[seat] for seat in data['seats']])} {_FORFEITS[data['reason']]}."
     ),
     "time_given_back": _time_given_back,
+    "game_paused": lambda data, names: "A referee paused the game.",
+    "game_resumed": lambda data, names: "A referee resumed the game.",
+    "time_added": lambda data, names: f"A referee added {data['seconds']} s to the clock.",
     "round_scored": _round_scored,
     "game_finished": _game_finished,
     "game_aborted": lambda data, names: f"The game was aborted: {_ABORTS[data['reason']]}.",

@@ -1,6 +1,6 @@
 """A game at one moment: the fold of its events. It holds every hidden card, so only `views` may show it."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 
 from msgspec import Struct
@@ -72,6 +72,7 @@ class State(Struct, frozen=True):
     turn: int | None = None
     deadline: datetime | None = None
     clock_since: datetime | None = None  # outages before this are not owed to the running clock
+    time_left: timedelta | None = None  # on the clock, while the game is paused
     draw_pile: tuple[Card, ...] = ()
     trick: tuple[Played, ...] = ()
     last_trick: WonTrick | None = None

@@ -35,11 +35,14 @@ _PUBLIC_FIELDS: dict[type[events.Event], tuple[str, ...]] = {
     events.ClaimChallenged: ("seat", "target", "card", "caught", "cost", "tokens_lost"),
     events.DoubledDown: ("seat", "cost"),
     events.TurnTimedOut: ("seat",),
-    events.SeatsForfeited: ("seats", "reason"),
+    events.SeatsForfeited: ("seats", "reason", "by"),
     events.TimeGivenBack: ("outage_start", "outage_end", "deadline"),
     events.RoundScored: ("round", "lines"),
     events.GameFinished: ("places",),
-    events.GameAborted: ("reason",),
+    events.GameAborted: ("reason", "by"),
+    events.GamePaused: ("by",),
+    events.GameResumed: ("by", "deadline"),
+    events.TimeAdded: ("by", "seconds"),
 }
 
 

@@ -45,14 +45,14 @@ def run_clock(game_id: UUID | str) -> None:
 
 def give_time_back(game_id: UUID | str) -> None:
     with _backing_off(game_id), store.locked(game_id) as table:
-        _credit_outages(table)
+        credit_outages(table)
 
 
 def expire_if_overdue(table: store.LockedGame) -> bool:
     """Applies the timeout if the clock ran out while moves could be made. Says whether it did."""
     # With no heartbeat since the deadline, this may yet turn out to be an outage.
     while (deadline := table.state.deadline) and deadline <= table.now and heartbeat.served_until(deadline):
-        _credit_outages(table)
+        credit_outages(table)
         if table.state.deadline == deadline:
             table.apply(Expire())
             return True
@@ -73,7 +73,7 @@ def sweep() -> None:
         store.ring(game_id, status, due_at, now)
 
 
-def _credit_outages(table: store.LockedGame) -> None:
+def credit_outages(table: store.LockedGame) -> None:
     if table.state.clock_since is not None:
         for start, end in heartbeat.outages_since(table.state.clock_since):
             table.apply(GiveTimeBack(start, end))

@@ -49,10 +49,8 @@ def test_an_organiser_has_no_way_into_an_account(plain_organiser, ada):
     assert USERS not in plain_organiser.get("/admin/").text
 
 
-def test_an_organiser_picks_players_by_name_but_not_by_address(plain_organiser):
-    create_account("Дмитрий", email="secret@example.org")
-    assert [row["text"] for row in plain_organiser.get(AUTOCOMPLETE + "ДМИ").json()["results"]] == ["Дмитрий"]
-    assert plain_organiser.get(AUTOCOMPLETE + "secret").json()["results"] == []
+def test_an_organiser_cannot_list_accounts_through_an_autocomplete(plain_organiser, ada):
+    assert plain_organiser.get(AUTOCOMPLETE + "ad").status_code == 403
 
 
 def test_a_superuser_makes_links_and_it_is_recorded(superuser, ada, ben):

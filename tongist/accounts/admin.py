@@ -31,10 +31,6 @@ import_module("django.contrib.auth.admin")  # Registers Groups, and would otherw
 admin.site.unregister(Group)
 
 
-def _is_autocomplete(request: HttpRequest) -> bool:
-    return request.resolver_match is not None and request.resolver_match.url_name == "autocomplete"
-
-
 @admin.register(User)
 class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     list_display = ["username", "display_name", "email", "is_organiser", "is_bot", "is_active", "date_joined"]
@@ -45,10 +41,6 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         ("Role", {"fields": ["is_active", "is_bot", "is_organiser", "is_superuser"]}),
     ]
     actions = ["make_login_links"]
-
-    def has_view_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
-        """Organisers may pick players by name on other pages, and see nothing more of them."""
-        return _is_autocomplete(request) or super().has_view_permission(request, obj)
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         """Games refer to accounts for ever. An account is turned off instead."""
@@ -64,8 +56,6 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         term = search_term.replace("\x00", "").strip()
         found, _ = super().get_search_results(request, queryset, term)
         found |= queryset.filter(username_key__contains=username_key(term))
-        if _is_autocomplete(request):
-            return found.filter(is_active=True), False
         return found | queryset.filter(email__icontains=term), False
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:

@@ -51,10 +51,13 @@ class User(AbstractBaseUser):
         "active", default=True, help_text="Turn this off to shut the account out. Its games stay."
     )
     is_organiser = models.BooleanField(
-        "organiser", default=False, help_text="May create tournaments and enter the admin."
+        "organiser", default=False, help_text="May found leagues and enter the admin."
     )
     is_superuser = models.BooleanField(
         "superuser", default=False, help_text="May also manage every account and make login links."
+    )
+    is_league_staff = models.BooleanField(
+        default=False, editable=False, help_text="Has a role in some league, and so may enter the admin."
     )
     is_bot = models.BooleanField("bot", default=False, help_text="A program plays this account.")
     date_joined = models.DateTimeField(default=timezone.now, editable=False)
@@ -84,7 +87,7 @@ class User(AbstractBaseUser):
 
     @property
     def is_staff(self) -> bool:
-        return self.is_organiser or self.is_superuser
+        return self.is_organiser or self.is_superuser or self.is_league_staff
 
     def has_perm(self, perm: str, obj: object = None) -> bool:
         return self.is_active and self.is_superuser

@@ -1,3 +1,5 @@
+import secrets
+
 from django.db import models
 
 
@@ -19,3 +21,18 @@ class Outage(models.Model):
 
     def __str__(self) -> str:
         return f"Outage from {self.started_at} to {self.ended_at}"
+
+
+def new_salt() -> str:
+    return secrets.token_hex(16)
+
+
+class Note(models.Model):
+    """Someone's free text. Append-only rows refer to it instead of holding it, so that it can be erased."""
+
+    author = models.UUIDField(null=True, db_index=True)
+    text = models.TextField()
+    salt = models.CharField(max_length=32, default=new_salt)
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,6 +1,6 @@
 """Everything that changes or looks up an account."""
 
-from tongist.accounts.services.accounts import change_profile, create_account, find_accounts
+from tongist.accounts.services.accounts import change_profile, create_account, find_accounts, set_league_staff
 from tongist.accounts.services.links import (
     LINK_LIFETIME,
     find_link_holder,
@@ -31,5 +31,6 @@ __all__ = [
     "make_login_link",
     "redeem_login_link",
     "revoke_token",
+    "set_league_staff",
     "sign_up",
 ]

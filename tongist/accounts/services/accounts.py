@@ -73,6 +73,11 @@ def change_profile(user: User, display_name: str | None = None, email: str | Non
     user.refresh_from_db()
 
 
+def set_league_staff(user: User, is_league_staff: bool) -> None:
+    user.is_league_staff = is_league_staff
+    User.objects.filter(pk=user.pk).update(is_league_staff=is_league_staff)
+
+
 def find_accounts(names: Iterable[str], field: str) -> list[User]:
     """The active accounts with these names, in order. `field` is what the refusal of an unknown one names."""
     typed = list(names)

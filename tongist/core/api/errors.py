@@ -29,7 +29,7 @@ MAX_FIELD_LENGTH = 200
 
 NOT_FOUND = Problem(404, "not_found", "There is nothing at this address. Check the address and any id in it.")
 TOO_LARGE = Problem(413, "too_large", "The request's body is too large. Send less at a time.")
-FORBIDDEN = Problem(403, "permission_denied", "Your account may not do this.")
+FORBIDDEN = Problem(403, "forbidden", "Your account may not do this.")
 SERVER_ERROR = Problem(
     500, "server_error", "The server failed. Try again, and tell its operator if this lasts."
 )
