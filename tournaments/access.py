@@ -1,27 +1,71 @@
-"""Who may see and run a tournament."""
+"""Who may see a league, and who may do what in it. Being a superuser gives no role in any league."""
 
 from collections.abc import Iterable
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from tongist.accounts.models import User
 from tongist.core.problems import Problem
-from tournaments.models import Tournament
+from tournaments.models import DivisionMember, Entry, League, Role, Staff, Tournament
+
+_NEEDS = {
+    Role.OWNER: "an owner",
+    Role.ORGANISER: "an organiser",
+    Role.REFEREE: "a referee or an organiser",
+    Role.AUDITOR: "the staff",
+}
 
 
-def run_by(user: User) -> QuerySet[Tournament]:
-    return Tournament.objects.all() if user.is_superuser else Tournament.objects.filter(organiser=user)
+def leagues_staffed_by(user: User, role: Role = Role.AUDITOR) -> QuerySet[League]:
+    return League.objects.filter(id__in=_roles(user, role).values("league_id"))
 
 
-def require_organiser(user: User, tournament: Tournament) -> None:
-    if not run_by(user).filter(id=tournament.id).exists():
-        raise Problem(403, "forbidden", "Only this tournament's organiser may do that.")
+def tournaments_staffed_by(user: User, role: Role = Role.AUDITOR) -> QuerySet[Tournament]:
+    return Tournament.objects.filter(league__in=_roles(user, role).values("league_id"))
+
+
+def visible_leagues(user: User | None) -> QuerySet[League]:
+    visible = Q(is_public=True)
+    if user is not None:
+        entries = Entry.objects.filter(Q(player=user) | Q(partner=user))
+        visible |= Q(id__in=_roles(user, Role.AUDITOR).values("league_id"))
+        visible |= Q(id__in=entries.values("tournament__league_id"))
+        visible |= Q(id__in=DivisionMember.objects.filter(player=user).values("division__season__league_id"))
+    return League.objects.filter(visible)
+
+
+def visible_tournaments(user: User | None) -> QuerySet[Tournament]:
+    return Tournament.objects.filter(league__in=visible_leagues(user))
+
+
+def players_of(league: League) -> QuerySet[User]:
+    """The accounts that a league already knows, which are all that its staff may be offered by name."""
+    entries = Entry.objects.filter(tournament__league=league)
+    members = DivisionMember.objects.filter(division__season__league=league)
+    return User.objects.filter(
+        Q(id__in=entries.values("player"))
+        | Q(id__in=entries.values("partner"))
+        | Q(id__in=members.values("player"))
+    )
+
+
+def has_role(user: User | None, league_id: UUID, role: Role) -> bool:
+    return user is not None and _roles(user, role).filter(league_id=league_id).exists()
+
+
+def require(user: User, league_id: UUID, role: Role) -> None:
+    if not has_role(user, league_id, role):
+        raise Problem(403, "forbidden", f"Only {_NEEDS[role]} of this league may do that.")
+
+
+def _roles(user: User, role: Role) -> QuerySet[Staff]:
+    return Staff.objects.filter(account=user, role__in=role.and_above)
 
 
 class TournamentHosts:
     def may_watch(self, user: User | None, host: UUID) -> bool:
-        return True
+        return visible_tournaments(user).filter(id=host).exists()
 
     def staffed_by(self, user: User) -> Iterable[UUID]:
-        return run_by(user).values_list("id", flat=True)
+        return tournaments_staffed_by(user).values_list("id", flat=True)

@@ -21,7 +21,7 @@ from tongist.accounts.services import create_account, find_token, issue_token
 from tongist.core.db import write_transaction
 from tongist.core.problems import Problem
 from tournaments.models import Tournament
-from tournaments.services import entries, progress, setup
+from tournaments.services import entries, running, setup
 
 logger = logging.getLogger(__name__)
 
@@ -109,5 +109,5 @@ def _start_tournament(organiser: User, players: list[User]) -> Tournament:
         start_seconds=FORTNIGHT,
         stages=[{"format": "knockout", "table_size": 4, "advance_per_table": 2}],
     )
-    entries.enter(organiser, tournament, players)
-    return progress.start(organiser, tournament)
+    entries.enter(organiser, tournament, [entries.Newcomer(player) for player in players])
+    return running.start(organiser, tournament)

@@ -1,16 +1,37 @@
-"""What the formats are told, and what they answer. An entry, a player or a team, is known by its id."""
+"""What the formats are told, and what they answer. An entry, a player or a team, is known by its id.
+
+Stages, rounds, groups and tables are all numbered from 1.
+"""
+
+from fractions import Fraction
+from typing import Literal
 
 from msgspec import Struct
 
 EntryId = str
-TableKey = tuple[int, int]  # the round and the table's number in it, both from 1
+TableKey = tuple[int, int]  # a round, and a table's number in its group
+FormatName = Literal["swiss", "round_robin", "knockout", "double_elimination"]
+
+TIE_BREAKS = {
+    "wins": "Wins",
+    "opponents": "Opponents' strength",
+    "head_to_head": "Head to head",
+    "score": "Game score",
+    "tricks": "Tricks",
+    "seed": "Seed",
+}
 
 
 class Settings(Struct, frozen=True):
     """A stage's settings. `sides` counts the entries at a full table."""
 
+    format: FormatName
     sides: int
-    advance_per_table: int = 1
+    rounds: int | None = None  # Swiss and round robin; if None, the format chooses
+    advance_per_table: int = 1  # knockout
+    third_place: bool = False  # knockout
+    groups: int = 1
+    advance: int | None = None  # how many go on to the next stage, from all groups together
 
 
 class Outcome(Struct, frozen=True):
@@ -21,6 +42,7 @@ class Outcome(Struct, frozen=True):
     score: int = 0
     tricks: int = 0
     absent: bool = False
+    excused: bool = False  # an excused entry is also absent
 
 
 class Result(Struct, frozen=True):
@@ -29,14 +51,7 @@ class Result(Struct, frozen=True):
     round: int
     number: int
     outcomes: tuple[Outcome, ...]
-
-
-class Field(Struct, frozen=True):
-    """The entries that play each other in a stage, best seed first, and their results so far."""
-
-    settings: Settings
-    entries: tuple[EntryId, ...]
-    results: tuple[Result, ...] = ()
+    group: int = 1
 
 
 class Seating(Struct, frozen=True):
@@ -45,3 +60,45 @@ class Seating(Struct, frozen=True):
     number: int
     entries: tuple[EntryId, ...]
     label: str = ""
+    rematches: int = 0  # pairs at this table who have met in this stage before
+    group: int = 1
+
+
+class Field(Struct, frozen=True):
+    """What a format needs to seat one group of one stage."""
+
+    settings: Settings
+    entries: tuple[EntryId, ...]  # best seed first, with those who have left
+    results: tuple[Result, ...] = ()
+    gone: frozenset[EntryId] = frozenset()  # never seated
+    standing: tuple[tuple[EntryId, Fraction], ...] = ()  # the order now, with points after penalties
+    draw: int = 0  # seeds whatever is left to chance
+
+
+class Scoring(Struct, frozen=True):
+    place_points: tuple[str, ...] = ("3", "2", "1", "0")  # decimals, from first place to last
+    tie_breaks: tuple[str, ...] = tuple(TIE_BREAKS)
+
+
+class Penalty(Struct, frozen=True):
+    entry: EntryId
+    stage: int
+    points: str  # a decimal, taken off
+
+
+class StageRecord(Struct, frozen=True):
+    settings: Settings
+    groups: tuple[tuple[EntryId, ...], ...] = ()  # each best seed first; empty until the stage opens
+    results: tuple[Result, ...] = ()
+
+
+class Competition(Struct, frozen=True):
+    """All that seatings and standings follow from. It encodes as JSON, so anyone can work them out again."""
+
+    entries: tuple[EntryId, ...]  # best seed first, with those who have left
+    stages: tuple[StageRecord, ...]
+    scoring: Scoring = Scoring()
+    penalties: tuple[Penalty, ...] = ()
+    withdrawn: frozenset[EntryId] = frozenset()
+    disqualified: frozenset[EntryId] = frozenset()
+    draw: int = 0

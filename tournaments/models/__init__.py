@@ -1,4 +1,28 @@
+from tournaments.models.entry import Entry, Penalty
+from tournaments.models.journal import JournalEntry
+from tournaments.models.league import League, Role, Staff
 from tournaments.models.play import Round, Side, Table, TableGame
-from tournaments.models.tournament import Entry, Stage, Tournament
+from tournaments.models.rating import Rating, RatingChange
+from tournaments.models.season import Division, DivisionMember, Season
+from tournaments.models.tournament import Announcement, Stage, Tournament
 
-__all__ = ["Entry", "Round", "Side", "Stage", "Table", "TableGame", "Tournament"]
+__all__ = [
+    "Announcement",
+    "Division",
+    "DivisionMember",
+    "Entry",
+    "JournalEntry",
+    "League",
+    "Penalty",
+    "Rating",
+    "RatingChange",
+    "Role",
+    "Round",
+    "Season",
+    "Side",
+    "Staff",
+    "Stage",
+    "Table",
+    "TableGame",
+    "Tournament",
+]

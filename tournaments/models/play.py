@@ -1,16 +1,20 @@
 """The rounds and tables that a tournament has seated, and their results."""
 
-import uuid
-
+from django.conf import settings
 from django.db import models
 
 from games.models import Game
-from tournaments.models.tournament import Entry, Stage
+from tournaments.models.base import Identified
+from tournaments.models.entry import Entry
+from tournaments.models.tournament import Stage, Tournament
 
 
-class Round(models.Model):
+class Round(Identified):
     stage = models.ForeignKey(Stage, models.PROTECT, related_name="seated_rounds")
     number = models.PositiveSmallIntegerField()
+    published = models.BooleanField(default=True, help_text="Only staff see a draft.")
+    edited = models.BooleanField(default=False, help_text="Changed by hand, so never seated again unasked.")
+    starts_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         ordering = ["stage__number", "number"]
@@ -19,21 +23,53 @@ class Round(models.Model):
     def __str__(self) -> str:
         return f"Round {self.number}"
 
+    @property
+    def tournament(self) -> Tournament:
+        return self.stage.tournament
 
-class Table(models.Model):
+
+class Table(Identified):
     class Status(models.TextChoices):
+        SEATED = "seated", "Not open yet"
         PLAYING = "playing"
         FINISHED = "finished"
+        VOID = "void"
 
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    class Source(models.TextChoices):
+        PLAYED = "played"
+        BYE = "bye"
+        WALKOVER = "walkover"
+        OVER_THE_BOARD = "over_the_board", "Over the board"
+
+    tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="tables", db_index=False)
     round = models.ForeignKey(Round, models.PROTECT, related_name="tables")
-    number = models.PositiveIntegerField()
-    label = models.CharField(max_length=40, blank=True)
-    status = models.CharField(max_length=10, choices=Status, default=Status.PLAYING, db_index=True)
+    group = models.PositiveSmallIntegerField(default=1)
+    number = models.PositiveIntegerField(help_text="In its group.")
+    label = models.CharField(max_length=80, blank=True)
+    rematches = models.PositiveSmallIntegerField(
+        default=0, help_text="Pairs here who have met in this stage."
+    )
+    status = models.CharField(max_length=10, choices=Status, default=Status.SEATED)
+    source = models.CharField(
+        max_length=16, choices=Source, blank=True, help_text="Where its result came from."
+    )
+    starts_at = models.DateTimeField(null=True, blank=True, help_text="It does not open before this.")
+    paused = models.BooleanField(default=False)
+    announced = models.BooleanField(default=False, help_text="Its players were told of it as it now is.")
 
     class Meta:
-        ordering = ["round__stage__number", "round__number", "number"]
-        constraints = [models.UniqueConstraint(fields=["round", "number"], name="one_table_a_number")]
+        ordering = ["round__stage__number", "round__number", "group", "number"]
+        indexes = [
+            models.Index(fields=["tournament", "status"], name="table_by_tournament"),
+            models.Index(fields=["status"], name="table_by_status"),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["round", "group", "number"],
+                condition=~models.Q(status="void"),
+                name="one_table_a_number",
+            )
+        ]
 
     def __str__(self) -> str:
         return self.label or f"Table {self.number}"
@@ -42,13 +78,17 @@ class Table(models.Model):
 class Side(models.Model):
     """An entry at a table and, once the table has finished, how it did."""
 
-    table = models.ForeignKey(Table, models.PROTECT, related_name="sides")
+    table = models.ForeignKey(Table, models.CASCADE, related_name="sides")
     position = models.PositiveSmallIntegerField()
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="sides")
+    # Who sat here for the entry, which a later substitution does not change.
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    partner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     place = models.PositiveSmallIntegerField(null=True)
     score = models.IntegerField(default=0)
     tricks = models.PositiveIntegerField(default=0)
     absent = models.BooleanField(default=False)
+    excused = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["position"]
@@ -61,9 +101,15 @@ class Side(models.Model):
 class TableGame(models.Model):
     table = models.ForeignKey(Table, models.PROTECT, related_name="games")
     game = models.OneToOneField(Game, models.PROTECT, related_name="+")
+    entries = models.JSONField(
+        help_text="The entry in each seat. With teams, partners take the seats opposite."
+    )
+    void = models.BooleanField(default=False, help_text="Set aside, so that it counts for nothing.")
+    rated = models.BooleanField(default=False, help_text="The ratings take account of it as it now stands.")
 
     class Meta:
         ordering = ["id"]
+        indexes = [models.Index(fields=["id"], name="game_to_rate", condition=models.Q(rated=False))]
 
     def __str__(self) -> str:
         return str(self.game)

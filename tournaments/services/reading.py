@@ -1,44 +1,114 @@
 """A tournament's rows as the pure formats take them, and as people read them."""
 
+from collections import defaultdict
 from itertools import groupby
-from typing import Any
+from typing import NamedTuple
 
-import msgspec
 from django.db.models import Prefetch, QuerySet
 
-from tournaments.formats.standings import standings
-from tournaments.formats.values import Field, Outcome, Result, Settings
-from tournaments.models import Side, Stage, Table, TableGame, Tournament
+from tournaments.formats import standings
+from tournaments.formats.values import Competition, Outcome, Penalty, Result, Scoring, Settings, StageRecord
+from tournaments.models import Entry, Round, Side, Stage, Table, TableGame, Tournament
+from tournaments.models import Penalty as PenaltyRow
+
+STAGE_SETTINGS = (
+    "format",
+    "table_size",
+    "games_per_table",
+    "rounds",
+    "groups",
+    "advance",
+    "advance_per_table",
+    "third_place",
+)
 
 
-def field_of(stage: Stage) -> Field:
+class Ranked(NamedTuple):
+    standing: standings.Standing
+    entry: Entry
+
+
+def settings_of(tournament: Tournament, stage: Stage) -> Settings:
+    return Settings(
+        format=stage.format,  # type: ignore[arg-type]
+        sides=stage.table_size // (2 if tournament.teams else 1),
+        rounds=stage.rounds,
+        advance_per_table=stage.advance_per_table or 1,
+        third_place=stage.third_place,
+        groups=stage.groups,
+        advance=stage.advance,
+    )
+
+
+def taking_part(tournament: Tournament) -> QuerySet[Entry]:
+    """In seed order. Before the start, these are the entries that would take part."""
+    entries = Entry.objects.filter(tournament=tournament)
+    if tournament.status == Tournament.Status.OPEN:
+        return entries.filter(status=Entry.Status.ENTERED)
+    return entries.filter(position__isnull=False)
+
+
+def competition_of(tournament: Tournament) -> Competition:
+    status_of = {str(id_): status for id_, status in taking_part(tournament).values_list("id", "status")}
+    results = _results_by_stage(tournament)
+    penalties = PenaltyRow.objects.filter(stage__tournament=tournament, revoked_at=None)
+    return Competition(
+        entries=tuple(status_of),
+        stages=tuple(
+            StageRecord(
+                settings_of(tournament, stage), tuple(map(tuple, stage.field)), tuple(results[stage.number])
+            )
+            for stage in Stage.objects.filter(tournament=tournament)
+        ),
+        scoring=Scoring(tuple(tournament.place_points), tuple(tournament.tie_breaks)),
+        penalties=tuple(
+            Penalty(str(entry), stage, str(points))
+            for entry, stage, points in penalties.values_list("entry_id", "stage__number", "points")
+        ),
+        withdrawn=frozenset(id_ for id_, status in status_of.items() if status == Entry.Status.WITHDRAWN),
+        disqualified=frozenset(
+            id_ for id_, status in status_of.items() if status == Entry.Status.DISQUALIFIED
+        ),
+        draw=tournament.draw,
+    )
+
+
+def standings_of(tournament: Tournament, stage: int | None = None) -> list[Ranked]:
+    """The whole tournament's order or, given a stage's number, that stage's, group by group."""
+    competition = competition_of(tournament)
     rows = (
-        Side.objects.filter(table__round__stage=stage, table__status=Table.Status.FINISHED)
-        .order_by("table__round__number", "table__number", "position")
-        .values_list(
-            "table__round__number", "table__number", "entry_id", "place", "score", "tricks", "absent"
-        )
+        standings.standings(competition) if stage is None else standings.stage_standings(competition, stage)
     )
-    results = tuple(
-        Result(*key, tuple(Outcome(str(row[2]), row[3] or 1, *row[4:]) for row in sides))
-        for key, sides in groupby(rows, key=lambda row: (row[0], row[1]))
-    )
-    return Field(Settings(stage.table_size, stage.advance_per_table or 1), tuple(stage.field), results)
+    entries = {str(entry.id): entry for entry in taking_part(tournament).select_related("player", "partner")}
+    return [Ranked(row, entries[row.entry]) for row in rows]
 
 
-def standings_of(tournament: Tournament) -> list[dict[str, Any]]:
-    names = {str(id_): name for id_, name in tournament.entries.values_list("id", "player__username")}
-    field = field_of(tournament.stages.get())
-    field = msgspec.structs.replace(field, entries=field.entries or tuple(names))
-    return [{**msgspec.structs.asdict(row), "player": names[row.entry]} for row in standings(field)]
+def current_round(tournament: Tournament) -> Round | None:
+    return Round.objects.filter(stage__tournament=tournament).select_related("stage").last()
 
 
-def tables_of(tournament: Tournament) -> QuerySet[Table]:
+def tables_of(tournament: Tournament, *, drafts: bool = False) -> QuerySet[Table]:
+    """Every table that stands. Only staff may be shown drafts."""
+    tables = Table.objects.filter(tournament=tournament).exclude(status=Table.Status.VOID)
     return (
-        Table.objects.filter(round__stage__tournament=tournament)
+        (tables if drafts else tables.filter(round__published=True))
         .select_related("round__stage")
         .prefetch_related(
-            Prefetch("sides", Side.objects.select_related("entry__player")),
-            Prefetch("games", TableGame.objects.select_related("game")),
+            Prefetch("sides", Side.objects.select_related("entry", "player", "partner")),
+            Prefetch("games", TableGame.objects.filter(void=False).select_related("game")),
         )
     )
+
+
+def _results_by_stage(tournament: Tournament) -> dict[int, list[Result]]:
+    where = ("table__round__stage__number", "table__round__number", "table__group", "table__number")
+    rows = (
+        Side.objects.filter(table__tournament=tournament, table__status=Table.Status.FINISHED)
+        .order_by(*where, "position")
+        .values_list(*where, "entry_id", "place", "score", "tricks", "absent", "excused")
+    )
+    results = defaultdict(list)
+    for (stage, round_, group, number), sides in groupby(rows, key=lambda row: row[:4]):
+        outcomes = tuple(Outcome(str(row[4]), *row[5:]) for row in sides)
+        results[stage].append(Result(round_, number, outcomes, group))
+    return results

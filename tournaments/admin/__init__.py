@@ -1,3 +1,0 @@
-from tournaments.admin.tournaments import TournamentAdmin
-
-__all__ = ["TournamentAdmin"]

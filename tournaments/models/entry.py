@@ -1,0 +1,70 @@
+"""Who is in a tournament. An entry is never deleted, since results and the journal refer to it."""
+
+from uuid import UUID
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from tournaments.models.base import Identified, between
+from tournaments.models.tournament import Stage, Tournament
+
+
+class Entry(Identified):
+    """A player or, with `partner`, a team."""
+
+    class Status(models.TextChoices):
+        ENTERED = "entered"
+        WAITING = "waiting", "On the waiting list"
+        WITHDRAWN = "withdrawn"
+        DISQUALIFIED = "disqualified"
+
+    tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="entries")
+    name = models.CharField(max_length=150)
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="entries")
+    partner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="partner_entries"
+    )
+    status = models.CharField(max_length=12, choices=Status, default=Status.ENTERED)
+    checked_in = models.BooleanField(default=False)
+    seed = models.PositiveIntegerField(
+        null=True, blank=True, validators=between(1, 1_000_000), help_text="As typed in. 1 is the best."
+    )
+    number = models.PositiveIntegerField(editable=False, help_text="The order of entry.")
+    position = models.PositiveIntegerField(
+        null=True, blank=True, editable=False, help_text="Its place in the seeding. Null until it takes part."
+    )
+
+    class Meta:
+        verbose_name_plural = "entries"
+        ordering = [
+            models.F("position").asc(nulls_last=True),
+            models.F("seed").asc(nulls_last=True),
+            "number",
+        ]
+        constraints = [models.UniqueConstraint(fields=["tournament", "number"], name="one_entry_a_number")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def account_ids(self) -> list[UUID]:
+        return [self.player_id] if self.partner_id is None else [self.player_id, self.partner_id]
+
+
+class Penalty(Identified):
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="penalties")
+    stage = models.ForeignKey(Stage, models.PROTECT, related_name="penalties")
+    points = models.DecimalField(
+        "points taken off", max_digits=7, decimal_places=2, validators=between(0, 10_000)
+    )
+    reason = models.CharField(max_length=500)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    revoked_at = models.DateTimeField(null=True, blank=True, editable=False)
+
+    class Meta:
+        verbose_name_plural = "penalties"
+        ordering = ["created_at", "id"]
+
+    def __str__(self) -> str:
+        return f"{self.points.normalize():f} off {self.entry}"

@@ -1,0 +1,62 @@
+"""A league's seasons, each with divisions whose tournaments add up to a table."""
+
+from django.conf import settings
+from django.db import models
+
+from tournaments.models.base import Identified, between
+from tournaments.models.league import League
+
+
+class Season(Identified):
+    league = models.ForeignKey(League, models.PROTECT, related_name="seasons")
+    number = models.PositiveIntegerField(editable=False)
+    name = models.CharField(max_length=120)
+    best_results = models.PositiveSmallIntegerField(
+        "results that count",
+        null=True,
+        blank=True,
+        validators=between(1, 1000),
+        help_text="Only each player's best this many tournaments count. If not given, all do.",
+    )
+    promoted = models.PositiveSmallIntegerField(
+        "go up and down",
+        default=2,
+        validators=between(0, 1000),
+        help_text="How many change places between neighbouring divisions when the season ends.",
+    )
+    closed_at = models.DateTimeField(null=True, blank=True, editable=False)
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [models.UniqueConstraint(fields=["league", "number"], name="one_season_a_number")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Division(Identified):
+    season = models.ForeignKey(Season, models.PROTECT, related_name="divisions")
+    level = models.PositiveSmallIntegerField(editable=False, help_text="1 is the top division.")
+    name = models.CharField(max_length=120)
+
+    class Meta:
+        ordering = ["level"]
+        constraints = [models.UniqueConstraint(fields=["season", "level"], name="one_division_a_level")]
+
+    def __str__(self) -> str:
+        return f"{self.season}: {self.name}"
+
+
+class DivisionMember(models.Model):
+    """A player placed in a division. Playing in one of its tournaments also puts them in its table."""
+
+    division = models.ForeignKey(Division, models.PROTECT, related_name="members")
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="divisions")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["division", "player"], name="one_membership_a_division")
+        ]
+
+    def __str__(self) -> str:
+        return str(self.player)

@@ -1,0 +1,23 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db.models import Model
+
+from tongist.core.problems import Invalid
+
+
+def fill(row: Model, values: Mapping[str, Any], path: str = "") -> list[str]:
+    """Sets `values` on `row`, checks them by the model's own limits, and names those that changed."""
+    changed = []
+    for name, given in values.items():
+        value = given.strip() if isinstance(given, str) else given
+        if getattr(row, name, None) != value:
+            changed.append(name)
+        setattr(row, name, value)
+    try:
+        row.clean_fields(exclude=[field.name for field in row._meta.fields if field.is_relation])
+    except ValidationError as error:
+        field, reasons = next(iter(error.message_dict.items()))
+        raise Invalid(path + field, " ".join(reasons)) from None
+    return changed

@@ -1,0 +1,81 @@
+"""Writes the journal, in the transaction of the action that it tells of, and reads it back in words."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import NamedTuple
+
+from tongist.accounts.models import User
+from tongist.core.models import Note
+from tongist.core.problems import Invalid
+from tournaments.models import Entry, JournalEntry, League, Tournament
+
+MAX_REASON_LENGTH = 500
+
+
+class Line(NamedTuple):
+    at: datetime
+    actor: str | None  # None where the server acted by itself
+    action: str
+    text: str
+    reason: str
+    tournament: Tournament | None
+
+
+def record(
+    actor: User | None,
+    scope: League | Tournament,
+    action: str,
+    template: str,
+    *subjects: object,
+    reason: str = "",
+) -> None:
+    """`template` is our own text, with {} for each subject. Users' text goes in subjects or `reason`."""
+    if len(reason) > MAX_REASON_LENGTH:
+        raise Invalid("reason", f"Keep it to {MAX_REASON_LENGTH} characters.")
+    JournalEntry.objects.create(
+        league_id=scope.league_id if isinstance(scope, Tournament) else scope.id,
+        tournament=scope if isinstance(scope, Tournament) else None,
+        actor=actor,
+        action=action,
+        template=template,
+        subjects=[_reference(subject) for subject in subjects],
+        reason=Note.objects.create(author=actor and actor.id, text=reason.strip())
+        if reason.strip()
+        else None,
+    )
+
+
+def require_reason(reason: str) -> None:
+    if not reason.strip():
+        raise Invalid("reason", "Say why. It goes into the journal.")
+
+
+def lines(entries: Iterable[JournalEntry]) -> list[Line]:
+    """Fetch `entries` with `select_related("actor", "reason", "tournament")`."""
+    rows = list(entries)
+
+    def ids(kind: str) -> set[str]:
+        return {value for row in rows for of_kind, value in row.subjects if of_kind == kind}
+
+    named = [
+        *User.objects.filter(id__in=ids("account")).values_list("id", "username"),
+        *Entry.objects.filter(id__in=ids("entry")).values_list("id", "name"),
+    ]
+    names = {str(id_): name for id_, name in named}
+    return [
+        Line(
+            row.at,
+            row.actor.username if row.actor else None,
+            row.action,
+            row.template.format(*(value if kind == "text" else names[value] for kind, value in row.subjects)),
+            row.reason.text if row.reason else "",
+            row.tournament,
+        )
+        for row in rows
+    ]
+
+
+def _reference(subject: object) -> tuple[str, str]:
+    if isinstance(subject, User):
+        return "account", str(subject.id)
+    return ("entry", str(subject.id)) if isinstance(subject, Entry) else ("text", str(subject))

@@ -1,0 +1,87 @@
+"""Leagues and their staff."""
+
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from tongist.accounts.models import User
+from tongist.accounts.services import set_league_staff
+from tongist.core.db import write_transaction
+from tongist.core.problems import Invalid, Problem
+from tournaments import access
+from tournaments.models import League, Role, Staff
+from tournaments.services import journal
+from tournaments.services.checks import fill
+from tournaments.services.locking import acting_in_league
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(available_timezones() - {"localtime", "Factory"})
+
+
+def may_found_league(user: User) -> bool:
+    return user.is_organiser or user.is_superuser
+
+
+def create_league(actor: User, **values: Any) -> League:
+    if not may_found_league(actor):
+        raise Problem(403, "forbidden", "Only an organiser may do that.")
+    league = League()
+    _fill(league, values)
+    with write_transaction():
+        league.save()
+        Staff.objects.create(league=league, account=actor, role=Role.OWNER)
+        set_league_staff(actor, True)
+        journal.record(actor, league, "league_created", "Created the league {}", league.name)
+    return league
+
+
+def first_league(actor: User) -> League:
+    """Where a tournament goes when no league is named. An organiser with none gets one."""
+    with write_transaction():
+        User.objects.select_for_update(no_key=True).get(id=actor.id)
+        found = access.leagues_staffed_by(actor, Role.ORGANISER).first()
+        return found or create_league(actor, name=f"{actor.username}'s league")
+
+
+def change_league(actor: User, league: League, **values: Any) -> League:
+    with acting_in_league(actor, league, Role.OWNER) as league:
+        if changed := _fill(league, values):
+            league.save()
+            changes = ", ".join(f"{name.replace('_', ' ')} to {getattr(league, name)}" for name in changed)
+            journal.record(actor, league, "league_changed", "Changed the league: {}", changes)
+    return league
+
+
+def set_role(actor: User, league: League, account: User, role: str) -> Staff:
+    if role not in Role.values:
+        raise Invalid("role", f"Give one of {', '.join(Role.values)}.")
+    with acting_in_league(actor, league, Role.OWNER):
+        staff, _ = Staff.objects.update_or_create(league=league, account=account, defaults={"role": role})
+        _require_an_owner(league)
+        set_league_staff(account, True)
+        journal.record(actor, league, "role_set", "Gave {} the role of {}", account, role)
+    return staff
+
+
+def remove_staff(actor: User, staff: Staff) -> None:
+    with acting_in_league(actor, staff.league, Role.OWNER) as league:
+        Staff.objects.filter(id=staff.id).delete()
+        _require_an_owner(league)
+        set_league_staff(staff.account, Staff.objects.filter(account=staff.account).exists())
+        journal.record(actor, league, "role_removed", "Took {} off the staff", staff.account)
+
+
+def _require_an_owner(league: League) -> None:
+    if not league.staff.filter(role=Role.OWNER).exists():
+        raise Problem(409, "last_owner", "A league needs an owner. Make someone else one first.")
+
+
+def _fill(league: League, values: dict[str, Any]) -> list[str]:
+    if "time_zone" in values:
+        typed = values["time_zone"].strip().replace(" ", "_").lower()
+        values["time_zone"] = next((zone for zone in time_zones() if zone.lower() == typed), None)
+        if values["time_zone"] is None:
+            raise Invalid("time_zone", "That is not a time zone. Give one such as Europe/Berlin.")
+    return fill(league, values)
