@@ -1,0 +1,58 @@
+"""What the tournament and league routes share. The services check who may write; this, who may read."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from rest_framework.generics import GenericAPIView
+from rest_framework.permissions import IsAuthenticatedOrReadOnly
+from rest_framework.response import Response
+from rest_framework.serializers import Serializer
+
+from tongist.accounts.api.authentication import account_of, viewer_of
+from tongist.accounts.models import User
+from tournaments import access
+from tournaments.models import League, Role, Tournament
+
+
+class View(GenericAPIView[Any]):
+    permission_classes = [IsAuthenticatedOrReadOnly]
+
+    @property
+    def actor(self) -> User:
+        return account_of(self.request)
+
+    @property
+    def viewer(self) -> User | None:
+        return viewer_of(self.request)
+
+    def league(self, id: UUID, role: Role | None = None) -> League:
+        """404 if the caller may not see it, and then 401 or 403 if they lack `role` in it."""
+        league = get_object_or_404(access.visible_leagues(self.viewer), id=id)
+        if role:
+            access.require(self.actor, league.id, role)
+        return league
+
+    def tournament(self, id: UUID, role: Role | None = None) -> Tournament:
+        """As `league`."""
+        visible = access.visible_tournaments(self.viewer).select_related("league")
+        tournament = get_object_or_404(visible, id=id)
+        if role:
+            access.require(self.actor, tournament.league_id, role)
+        return tournament
+
+    def is_staff(self, league_id: UUID) -> bool:
+        return access.has_role(self.viewer, league_id, Role.AUDITOR)
+
+    def listing(
+        self,
+        rows: Any,
+        shape: type[Serializer[Any]],
+        *,
+        prepare: Callable[[Any], Any] = list,
+        context: Mapping[str, Any] | None = None,
+    ) -> Response:
+        """One page of an ordered queryset or a list. `prepare` is given that page's rows alone."""
+        page = prepare(self.paginate_queryset(rows))
+        return self.get_paginated_response(shape(page, many=True, context=dict(context or {})).data)
