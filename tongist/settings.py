@@ -29,6 +29,12 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = CONFIGURED_URL.startswith("https:")
 # Browsers share cookies between ports, so the demo would log its user out of a real installation.
 SESSION_COOKIE_NAME = "tongist_demo_session" if DEMO else "tongist_session"
 
+# Mail
+
+MAIL_SERVER = environment.mail_server()
+DEFAULT_FROM_EMAIL = environment.mail_from()
+EMAIL_TIMEOUT = 10
+
 # Keys
 
 

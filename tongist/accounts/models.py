@@ -10,6 +10,14 @@ from django.utils import timezone
 
 from tongist.accounts import names
 
+# The kinds of mail that can be turned off, each with the field of an account that does it.
+MAIL_SWITCHES = {
+    "table": "mail_tables",
+    "reminder": "mail_reminders",
+    "turn": "mail_turns",
+    "announcement": "mail_announcements",
+}
+
 
 def digest_of(secret: str) -> str:
     """Tokens and links hold 256 random bits, so a fast hash with no salt is enough."""
@@ -60,6 +68,10 @@ class User(AbstractBaseUser):
         default=False, editable=False, help_text="Has a role in some league, and so may enter the admin."
     )
     is_bot = models.BooleanField("bot", default=False, help_text="A program plays this account.")
+    mail_tables = models.BooleanField("your table in each round", default=True)
+    mail_reminders = models.BooleanField("reminders before a game starts", default=True)
+    mail_turns = models.BooleanField("your turn in a slow game", default=True)
+    mail_announcements = models.BooleanField("organisers' announcements", default=True)
     date_joined = models.DateTimeField(default=timezone.now, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
@@ -88,6 +100,10 @@ class User(AbstractBaseUser):
     @property
     def is_staff(self) -> bool:
         return self.is_organiser or self.is_superuser or self.is_league_staff
+
+    def takes_mail(self, kind: str) -> bool:
+        wanted = kind not in MAIL_SWITCHES or getattr(self, MAIL_SWITCHES[kind])
+        return bool(wanted and self.email and self.is_active and not self.is_bot)
 
     def has_perm(self, perm: str, obj: object = None) -> bool:
         return self.is_active and self.is_superuser
@@ -125,3 +141,27 @@ class LoginLink(models.Model):
 
     def __str__(self) -> str:
         return f"Login link of {self.user}"
+
+
+class Mail(models.Model):
+    """A message in the outbox. Its body may hold a link into the account, so it goes once it has been sent."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="mail", verbose_name="account")
+    kind = models.CharField(max_length=20)
+    key = models.CharField(max_length=150, help_text="An account gets one message for each key.")
+    subject = models.TextField()
+    body = models.TextField()
+    created_at = models.DateTimeField("queued", default=timezone.now, db_index=True)
+    due_at = models.DateTimeField("next attempt", null=True, help_text="Null once sent or given up.")
+    useless_at = models.DateTimeField(null=True, help_text="It is not sent after this.")
+    failures = models.PositiveSmallIntegerField(default=0)
+    error = models.TextField(blank=True)
+    sent_at = models.DateTimeField("sent", null=True)
+
+    class Meta:
+        verbose_name_plural = "outgoing mail"
+        indexes = [models.Index(fields=["due_at"], name="mail_due", condition=models.Q(due_at__isnull=False))]
+        constraints = [models.UniqueConstraint(fields=["key", "user"], name="one_mail_a_key")]
+
+    def __str__(self) -> str:
+        return self.subject

@@ -2,14 +2,16 @@
 
 import os
 import re
+from email.utils import parseaddr
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
+SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
 SWITCH_ON = ("on", "true", "yes", "1")
 SWITCH_OFF = ("off", "false", "no", "0")
 
@@ -74,6 +76,35 @@ def redis_url() -> str:
     value = url("REDIS_URL", ("redis", "rediss"), example)
     if not re.fullmatch(r"/?\d*", urlsplit(value).path):
         raise ImproperlyConfigured(f"REDIS_URL must end in a database number, like {example}")
+    return value
+
+
+def mail_server() -> dict[str, Any]:
+    """The arguments of Django's SMTP backend, or none where mail is not set up."""
+    example = "smtp+tls://user:password@mail.example.org:587 (or smtp+ssl://, or plain smtp://)"
+    value = url("EMAIL_URL", tuple(SMTP_PORTS), example)
+    if not value:
+        return {}
+    parts = urlsplit(value)
+    if not parts.hostname or parts.path.strip("/") or parts.query or parts.fragment:
+        raise ImproperlyConfigured(f"EMAIL_URL must look like {example}. Percent-encode the password.")
+    return {
+        "host": parts.hostname,
+        "port": parts.port or SMTP_PORTS[parts.scheme],
+        "username": unquote(parts.username or ""),
+        "password": unquote(parts.password or ""),
+        "use_tls": parts.scheme == "smtp+tls",
+        "use_ssl": parts.scheme == "smtp+ssl",
+    }
+
+
+def mail_from() -> str:
+    value = text("TONGIST_MAIL_FROM")
+    is_address = value.isprintable() and re.fullmatch(r"[^@\s]+@[^@\s]+", parseaddr(value)[1])
+    if text("EMAIL_URL") and not is_address:
+        raise ImproperlyConfigured(
+            "With EMAIL_URL, set TONGIST_MAIL_FROM to an address such as 'Card club <cards@example.org>'."
+        )
     return value
 
 

@@ -73,6 +73,16 @@ class Migration(migrations.Migration):
                         default=False, help_text="A program plays this account.", verbose_name="bot"
                     ),
                 ),
+                ("mail_tables", models.BooleanField(default=True, verbose_name="your table in each round")),
+                (
+                    "mail_reminders",
+                    models.BooleanField(default=True, verbose_name="reminders before a game starts"),
+                ),
+                ("mail_turns", models.BooleanField(default=True, verbose_name="your turn in a slow game")),
+                (
+                    "mail_announcements",
+                    models.BooleanField(default=True, verbose_name="organisers' announcements"),
+                ),
                 ("date_joined", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
             ],
             options={
@@ -126,6 +136,58 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name": "API token",
                 "ordering": ["-created_at", "id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Mail",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("kind", models.CharField(max_length=20)),
+                (
+                    "key",
+                    models.CharField(help_text="An account gets one message for each key.", max_length=150),
+                ),
+                ("subject", models.TextField()),
+                ("body", models.TextField()),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_index=True, default=django.utils.timezone.now, verbose_name="queued"
+                    ),
+                ),
+                (
+                    "due_at",
+                    models.DateTimeField(
+                        help_text="Null once sent or given up.", null=True, verbose_name="next attempt"
+                    ),
+                ),
+                ("useless_at", models.DateTimeField(help_text="It is not sent after this.", null=True)),
+                ("failures", models.PositiveSmallIntegerField(default=0)),
+                ("error", models.TextField(blank=True)),
+                ("sent_at", models.DateTimeField(null=True, verbose_name="sent")),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="mail",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="account",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "outgoing mail",
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="mail_due"
+                    )
+                ],
+                "constraints": [models.UniqueConstraint(fields=("key", "user"), name="one_mail_a_key")],
             },
         ),
     ]
