@@ -62,7 +62,7 @@ INSTALLED_APPS = [
     "tongist.accounts",
     "games",
     "tournaments",
-    "django.contrib.admin",
+    "tournaments.apps.DeskConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

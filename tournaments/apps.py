@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.contrib.admin import apps as admin_apps
 
 
 class TournamentsConfig(AppConfig):
@@ -13,3 +14,8 @@ class TournamentsConfig(AppConfig):
 
         register_hosts(TournamentHosts())
         game_ended.connect(on_game_ended)
+
+
+class DeskConfig(admin_apps.AdminConfig):
+    default = False
+    default_site = "tournaments.admin.site.Desk"

@@ -1,0 +1,57 @@
+// Every page works without this script. It adds live refresh, and hides the fields that a format does not use.
+"use strict";
+
+const REFRESH_MS = 4000;
+const SECOND_CLICK_MS = 2000;
+
+// A double click sends a form once. The guard lapses, since a download leaves the page where it is.
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.dataset.sent) return event.preventDefault();
+  form.dataset.sent = "yes";
+  setTimeout(() => delete form.dataset.sent, SECOND_CLICK_MS);
+});
+
+for (const stage of document.querySelectorAll(".stage")) {
+  const format = stage.querySelector("select");
+  const showUsedFields = () => {
+    for (const field of stage.querySelectorAll("[data-formats]")) {
+      field.hidden = !field.dataset.formats.split(" ").includes(format.value);
+      for (const input of field.querySelectorAll("input")) input.readOnly = field.hidden;
+    }
+  };
+  format.addEventListener("change", showUsedFields);
+  showUsedFields();
+}
+
+// Changes only what differs, so that scrolling, focus, open menus and typed text stay as they are.
+function patch(shown, fresh) {
+  if (shown.nodeName !== fresh.nodeName) return shown.replaceWith(fresh);
+  if (shown.nodeType !== Node.ELEMENT_NODE) {
+    if (shown.nodeValue !== fresh.nodeValue) shown.nodeValue = fresh.nodeValue;
+    return;
+  }
+  for (const name of new Set([...shown.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    if (name === "open" || shown.getAttribute(name) === fresh.getAttribute(name)) continue;
+    if (fresh.hasAttribute(name)) shown.setAttribute(name, fresh.getAttribute(name));
+    else shown.removeAttribute(name);
+  }
+  const before = [...shown.childNodes];
+  const after = [...fresh.childNodes];
+  after.forEach((child, index) => (before[index] ? patch(before[index], child) : shown.append(child)));
+  before.slice(after.length).forEach((child) => child.remove());
+}
+
+async function refresh() {
+  const room = document.querySelector("#room[data-live]");
+  if (!room) return;
+  if (!document.hidden) {
+    const text = await fetch(location.href).then((response) => response.text()).catch(() => "");
+    const fresh = new DOMParser().parseFromString(text, "text/html").querySelector("#room");
+    if (fresh) patch(room, fresh);
+    document.querySelector("#stale").hidden = Boolean(fresh);
+  }
+  setTimeout(refresh, REFRESH_MS);
+}
+
+setTimeout(refresh, REFRESH_MS);
