@@ -1,0 +1,103 @@
+"""Swiss: each round seats entries with near scores together, and avoids rematches where it can."""
+
+from fractions import Fraction
+from itertools import groupby, islice
+from random import Random
+
+from . import swiss_pairs
+from .table_plan import History, Table, rounds_to_meet_everyone, seatings, table_sizes
+from .table_search import MAJOR, MINOR, TableSearch
+from .values import Field, Seating
+
+__all__ = ["round_count", "seat_round", "table_sizes"]
+
+TOP_LEVEL = 10_000
+BASE_EFFORT, EFFORT_PER_ENTRY = 12_000, 100  # swaps weighed in a round
+
+
+def round_count(field: Field) -> int:
+    """Enough rounds to leave one entry unbeaten, and one more at larger tables, where luck counts for more."""
+    if field.settings.rounds is not None:
+        return field.settings.rounds
+    entrants, sides = len(field.entries), field.settings.sides
+    rounds = 1
+    while sides**rounds < entrants:
+        rounds += 1
+    return min(rounds + (sides > 2), rounds_to_meet_everyone(entrants, sides))
+
+
+def seat_round(field: Field, round_: int) -> list[Seating]:
+    order, levels = _ranking(field)
+    if len(order) < 2:
+        return []
+    history = History.before(field, round_)
+    chance = Random(f"swiss {field.draw} {round_}")
+    tables = (_pairs if field.settings.sides == 2 else _larger_tables)(order, history, levels, chance)
+    rank = {entry: place for place, entry in enumerate(order)}
+    tables.sort(key=lambda table: min(rank[entry] for entry in table))
+    for table in tables:
+        chance.shuffle(table)  # or the better seed would always start
+    return seatings(field, map(history.in_fairest_seats, tables), history)
+
+
+def _ranking(field: Field) -> tuple[list[int], list[int]]:
+    """Those to be seated, best first, and every entry's points on a scale of whole numbers."""
+    points = dict(field.standing)
+    for entry in field.entries:
+        points.setdefault(entry, Fraction(0))
+    low, high = min(points.values(), default=0), max(points.values(), default=0)
+    scale = {value: round((value - low) * TOP_LEVEL / (high - low or 1)) for value in set(points.values())}
+    levels = [scale[points[entry]] for entry in field.entries]
+    index = {entry: number for number, entry in enumerate(field.entries) if entry not in field.gone}
+    order = [index[entry] for entry in points if entry in index]
+    return sorted(order, key=lambda entry: -levels[entry]), levels
+
+
+def _deal(order: list[int], sizes: list[int], levels: list[int]) -> list[Table]:
+    """Fill tables from the top. Where several hold one score, deal them as a snake to keep the best apart."""
+    waiting = iter(order)
+    tables: list[Table] = []
+    filled = [list(islice(waiting, size)) for size in sizes]
+    for _, alike in groupby(filled, key=lambda table: (levels[table[0]], levels[table[-1]])):
+        run = list(alike)
+        waiting = iter([entry for table in run for entry in table])
+        for seat in range(len(run[0])):
+            for table in run[:: -1 if seat % 2 else 1]:
+                if seat < len(table):
+                    table[seat] = next(waiting)
+        tables += run
+    return tables
+
+
+def _pairs(order: list[int], history: History, levels: list[int], chance: Random) -> list[Table]:
+    line = _bye_line(order, history) if len(order) % 2 else []
+    byes = [[entry] for entry in line[:1]]
+    ideal = _deal([entry for entry in order if [entry] not in byes], [2] * (len(order) // 2), levels)
+    pairs = swiss_pairs.without_rematches(ideal, history, levels, chance)
+    if len(line) > 1 and any(map(history.rematches, pairs)):
+        return swiss_pairs.match(ideal + byes, history, levels, chance, line)
+    return pairs + byes
+
+
+def _bye_line(order: list[int], history: History) -> list[int]:
+    """Those with the fewest byes: lowest first, but behind everyone who has missed fewer rounds."""
+    fewest = min(history.byes[entry] for entry in order)
+    due = [entry for entry in reversed(order) if history.byes[entry] == fewest]
+    return sorted(due, key=lambda entry: -history.attended[entry])
+
+
+def _larger_tables(order: list[int], history: History, levels: list[int], chance: Random) -> list[Table]:
+    sizes = table_sizes(len(order), history.sides)
+    full = sizes.count(history.sides)
+    line = sorted(reversed(order), key=history.short_tables.__getitem__)
+    short = set(line[: sum(sizes[full:])])
+    if full and any(history.attended):
+        tables = _deal([entry for entry in order if entry not in short], sizes[:full], levels)
+        tables += _deal([entry for entry in order if entry in short], sizes[full:], levels)
+        tables.sort(key=lambda table: -sum(levels[entry] for entry in table) // len(table))
+    else:
+        tables = _deal(order, sizes, levels)
+    search = TableSearch(tables, history, levels, chance, rematch_cost=MAJOR, short_table_cost=MINOR)
+    search.untangle(BASE_EFFORT + EFFORT_PER_ENTRY * len(order))
+    search.tighten()
+    return tables
