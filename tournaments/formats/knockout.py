@@ -1,42 +1,50 @@
 """A knockout: the best of each table go on, until one table is left."""
 
-from tournaments.formats.bracket import Bracket, PlannedTable, Seed, Slot, Through
-from tournaments.formats.values import EntryId, Field, Seating, Settings
+from collections.abc import Sequence
+
+from tournaments.formats.bracket import Beaten, PlannedTable, Seed, Slot, Through
+from tournaments.formats.values import Settings
+
+_LABELS = {1: "Semi-final", 2: "Quarter-final"}  # by the rounds left to the final
 
 
 def plan(settings: Settings, entrants: int) -> list[PlannedTable]:
     """Each round is laid out as if the better seeds had won, which keeps them apart for longest."""
     slots: list[Slot] = [Seed(index) for index in range(entrants)]
-    tables: list[PlannedTable] = []
-    round_ = 1
+    rounds: list[list[tuple[tuple[Slot, ...], int]]] = []
     while len(slots) > settings.sides:
+        rounds.append([])
         going_on: dict[int, Slot] = {}
         for number, positions in enumerate(_spread(len(slots), settings.sides), start=1):
             advancing = max(1, min(settings.advance_per_table, len(positions) - 1))
-            tables.append(PlannedTable(round_, number, tuple(slots[at] for at in positions), advancing))
-            going_on |= {positions[rank]: Through((round_, number), rank) for rank in range(advancing)}
+            rounds[-1].append((tuple(slots[at] for at in positions), advancing))
+            going_on |= {positions[rank]: Through((len(rounds), number), rank) for rank in range(advancing)}
         slots = [going_on[position] for position in sorted(going_on)]
-        round_ += 1
-    return [*tables, PlannedTable(round_, 1, tuple(slots), 1, "Final")]
+
+    last, tables = len(rounds) + 1, []
+    for round_, laid_out in enumerate(rounds, start=1):
+        places = 2 * len(laid_out) if settings.sides == 2 else sum(len(table) for table, _ in laid_out)
+        label = _LABELS.get(last - round_, f"Round of {places}")
+        tables += [
+            PlannedTable(round_, number, table, label, round_, advancing)
+            for number, (table, advancing) in enumerate(laid_out, start=1)
+        ]
+    missed = _just_missed([table for table in tables if table.round == last - 1], settings.sides)
+    tables.append(PlannedTable(last, 1, tuple(slots), "Final", last + 1))
+    if settings.third_place and len(missed) >= 2:
+        tables.append(PlannedTable(last, 2, missed, "Third place", last))
+    return tables
 
 
-def round_count(field: Field) -> int:
-    return plan(field.settings, len(field.entries))[-1].round
-
-
-def seat_round(field: Field, round_: int) -> list[Seating]:
-    return Bracket(plan(field.settings, len(field.entries)), field).seat(round_)
-
-
-def progress(field: Field) -> dict[EntryId, tuple[int, ...]]:
-    """How far each entry has come. More is better: the round it reached, then its finish there."""
-    bracket = Bracket(plan(field.settings, len(field.entries)), field)
-    reached: dict[EntryId, tuple[int, ...]] = dict.fromkeys(field.entries, (1, 1))
-    for key, result in sorted(bracket.results.items()):
-        reached |= {outcome.entry: (result.round, -1) for outcome in result.outcomes}
-        reached |= {entry: (result.round, 0, -rank) for rank, entry in enumerate(bracket.finishers(result))}
-        reached |= dict.fromkeys(bracket.through(key), (result.round + 1, 1))
-    return reached
+def _just_missed(semi_finals: Sequence[PlannedTable], sides: int) -> tuple[Slot, ...]:
+    """The best loser of each table, then the next best of each, for as long as all of them fit."""
+    slots: list[Slot] = []
+    for rank in range(sides):
+        row = [Beaten(table.key, rank) for table in semi_finals if table.advancing + rank < len(table.slots)]
+        if len(slots) + len(row) > sides:
+            break
+        slots += row
+    return tuple(slots)
 
 
 def _spread(count: int, sides: int) -> list[list[int]]:

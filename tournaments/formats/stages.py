@@ -1,1 +1,87 @@
+"""Stages in sequence: who enters each, and how its rounds are seated over all its groups."""
 
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from tournaments.formats import groups, plans, round_robin, standings, swiss
+from tournaments.formats.separation import Qualifier, keep_apart
+from tournaments.formats.values import Competition, EntryId, Field, Seating
+
+
+class Unworkable(ValueError):
+    """The stages cannot be played with these entries. The message is for the organiser."""
+
+
+def open_stage(competition: Competition, stage: int) -> tuple[tuple[EntryId, ...], ...]:
+    """The stage's groups, each best seed first. There may be a single entry, or none."""
+    settings = competition.stages[stage - 1].settings
+    out = competition.withdrawn | competition.disqualified
+    if stage == 1:
+        seeded = [entry for entry in competition.entries if entry not in out]
+    else:
+        seeded = keep_apart(_qualifiers(competition, stage - 1, out), settings)
+    return groups.snake(seeded, settings.groups)
+
+
+def round_count(competition: Competition, stage: int) -> int:
+    """At most this many: a grand final's reset, for one, may not be needed."""
+    return max(map(rounds_of, groups.fields_of(competition, stage).values()), default=0)
+
+
+def rounds_of(field: Field) -> int:
+    if len(field.entries) < 2:
+        return 0
+    if plans.is_bracket(field.settings):
+        return plans.plan_of(field.settings, len(field.entries))[-1].round
+    return swiss.round_count(field) if field.settings.format == "swiss" else round_robin.round_count(field)
+
+
+def seat_round(competition: Competition, stage: int, round_: int) -> list[Seating]:
+    """Follows from the rounds before it alone. Empty if the round is not needed."""
+    records = list(competition.stages)
+    record = records[stage - 1]
+    earlier = tuple(result for result in record.results if result.round < round_)
+    records[stage - 1] = replace(record, results=earlier)
+    competition = replace(competition, stages=tuple(records))
+    fields = groups.fields_of(competition, stage)
+    if record.settings.format == "swiss":
+        for group, rows in standings.ranked_groups(competition, stage).items():
+            standing = _swiss_order(fields[group], rows)
+            fields[group] = replace(fields[group], standing=standing)
+    return [
+        replace(seating, group=group) for group, field in fields.items() for seating in _seat(field, round_)
+    ]
+
+
+def _swiss_order(field: Field, rows: list[standings.Row]) -> tuple[tuple[EntryId, Fraction], ...]:
+    if not field.results:
+        # The stage's own seeding, which after a cut is not the tournament's.
+        seed_of = {entry: seed for seed, entry in enumerate(field.entries)}
+        rows = sorted(rows, key=lambda row: (-row.tally.points, seed_of[row.entry]))
+    return tuple((row.entry, row.tally.points) for row in rows)
+
+
+def _seat(field: Field, round_: int) -> list[Seating]:
+    if plans.is_bracket(field.settings):
+        return plans.bracket_of(field).seat(round_)
+    if round_ > rounds_of(field) or len(field.entries) - len(field.gone) < 2:
+        return []
+    seat = swiss.seat_round if field.settings.format == "swiss" else round_robin.seat_round
+    return seat(field, round_)
+
+
+def _qualifiers(competition: Competition, stage: int, out: frozenset[EntryId]) -> list[Qualifier]:
+    """Those who go on from a stage: its group winners, then its runners-up, and so on."""
+    record = competition.stages[stage - 1]
+    if plans.is_bracket(record.settings):
+        out |= {outcome.entry for result in record.results for outcome in result.outcomes if outcome.absent}
+    placed = [
+        (position, row)
+        for rows in standings.ranked_groups(competition, stage).values()
+        for position, row in enumerate(row for row in rows if row.entry not in out)
+    ]
+    tie_breaks = (*competition.scoring.tie_breaks, "seed")
+    placed.sort(key=lambda pair: (-pair[0], standings.across_groups(pair[1], tie_breaks)), reverse=True)
+    cut = groups.going_on(record.settings, len(placed))
+    return [Qualifier(row.entry, row.group, position) for position, row in placed[:cut]]

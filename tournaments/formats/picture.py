@@ -1,0 +1,169 @@
+"""A bracket laid out for drawing, in the units of an SVG whose text is about 13 high.
+
+A connector follows each table's winner, so the connectors make a tree and never cross. Any other way into a
+table is told in words.
+"""
+
+from collections.abc import Mapping, Sequence
+from itertools import count
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tournaments.formats import groups, plans
+from tournaments.formats.bracket import Beaten, Bracket, PlannedTable, Seed, Slot, Through
+from tournaments.formats.values import Competition, EntryId, Field, TableKey
+
+BOX_WIDTH, LINE_HEIGHT, PADDING, GAP_ACROSS, GAP_DOWN = 220, 20, 8, 40, 16
+_ORDINALS = ("Winner", "2nd", "3rd", "4th", "5th", "6th")
+
+Seated = Mapping[tuple[int, int, int], Sequence[EntryId]]  # by group, round and table number
+
+
+class Line(Struct, frozen=True):
+    """One place at a table. Show the entry's name or, where there is no entry, `source`."""
+
+    y: int  # the text's baseline
+    entry: EntryId | None
+    source: str = ""
+    place: int | None = None
+    went_on: bool = False  # or, at a last table, won
+    absent: bool = False
+
+
+class Box(Struct, frozen=True):
+    x: int
+    y: int
+    width: int
+    height: int
+    text_x: int  # where the label and the names start
+    place_x: int  # where the places end
+    label_y: int
+    label: str
+    group: int
+    key: TableKey
+    lines: list[Line]
+
+
+class Picture(Struct, frozen=True):
+    width: int
+    height: int
+    boxes: list[Box]
+    connectors: list[str]  # each the `d` of a path
+
+
+def draw(competition: Competition, stage: int, seated: Seated | None = None) -> Picture | None:
+    """None unless the stage is a bracket with tables. `seated` shows swaps at tables with no result yet."""
+    settings = competition.stages[stage - 1].settings
+    if not plans.is_bracket(settings):
+        return None
+    opened = groups.fields_of(competition, stage)
+    fields = opened or _expected_fields(competition, stage)
+    boxes: list[Box] = []
+    connectors: list[str] = []
+    for group, field in fields.items():
+        bracket = plans.bracket_of(field)
+        top = max((box.y + box.height + GAP_DOWN for box in boxes), default=0) + GAP_DOWN
+        pitch = _height(settings.sides) + GAP_DOWN
+        drawn = {}
+        for key, middle in _middles(bracket, top, pitch).items():
+            table = bracket.plan[key]
+            sitting = (seated or {}).get((group, *key))
+            places = _places(bracket, table, sitting) if opened else _sources(bracket, table)
+            label = f"Group {group} · " * (len(fields) > 1) + f"{_name(key)} {table.label}"
+            drawn[key] = _box(key, group, label, middle, places)
+        boxes += [drawn[key] for key in sorted(drawn)]
+        connectors += [
+            _connector(drawn[source], drawn[key]) for key in drawn for source in _feeders(bracket.plan[key])
+        ]
+    if not boxes:
+        return None
+    width, height = max(box.x + box.width for box in boxes), max(box.y + box.height for box in boxes)
+    return Picture(width + GAP_DOWN, height + GAP_DOWN, boxes, connectors)
+
+
+def _expected_fields(competition: Competition, stage: int) -> dict[int, Field]:
+    """Stand-ins for the entries of a stage that has not opened."""
+    entrants = len(set(competition.entries) - competition.withdrawn - competition.disqualified)
+    for record in competition.stages[: stage - 1]:
+        entrants = groups.going_on(record.settings, entrants)
+    settings = competition.stages[stage - 1].settings
+    dealt = groups.snake([str(seed) for seed in range(entrants)], settings.groups)
+    return {group: Field(settings, entries) for group, entries in enumerate(dealt, start=1)}
+
+
+def _feeders(table: PlannedTable) -> list[TableKey]:
+    return [slot.table for slot in table.slots if isinstance(slot, Through) and slot.rank == 0]
+
+
+def _middles(bracket: Bracket, top: int, pitch: int) -> dict[TableKey, int]:
+    """Stacks the tables that no winner comes to, and centres each other table on those that feed it."""
+    middles: dict[TableKey, int] = {}
+    rows = count(top + pitch // 2, pitch)
+
+    def place(table: PlannedTable) -> int:
+        fed_from = [place(bracket.plan[key]) for key in _feeders(table)]
+        middles[table.key] = (fed_from[0] + fed_from[-1]) // 2 if fed_from else next(rows)
+        return middles[table.key]
+
+    last = max((table.round for table in bracket.plan.values()), default=0)
+    if final := bracket.plan.get((last, 1)):
+        middle = place(final)
+        if (last, 2) in bracket.plan:
+            middles[last, 2] = middle + pitch
+        if (last - 1, 1) in bracket.results and not bracket.is_needed(final):
+            del middles[final.key]
+    return middles
+
+
+def _places(bracket: Bracket, table: PlannedTable, sitting: Sequence[EntryId] | None) -> list[Line]:
+    if result := bracket.results.get(table.key):
+        through, _ = bracket.split(table.key)
+        return [
+            Line(0, one.entry, "", None if one.absent else one.place, one.entry in through, one.absent)
+            for one in result.outcomes
+        ]
+    if sitting:
+        return [Line(0, entry) for entry in sitting]
+    lines = []
+    for slot in table.slots:
+        entry = bracket.occupant(slot)
+        settled = isinstance(slot, Seed) or slot.table in bracket.results
+        source = "Nobody" if settled and not entry else _source(bracket, slot)
+        lines.append(Line(0, entry, source, absent=entry in bracket.field.gone))
+    return lines
+
+
+def _sources(bracket: Bracket, table: PlannedTable) -> list[Line]:
+    return [Line(0, None, _source(bracket, slot)) for slot in table.slots]
+
+
+def _source(bracket: Bracket, slot: Slot) -> str:
+    if isinstance(slot, Seed):
+        return f"Seed {slot.index + 1}"
+    table = bracket.plan[slot.table]
+    rank = slot.rank + (table.advancing if isinstance(slot, Beaten) else 0)
+    finish = "Loser" if rank == 1 and len(table.slots) == 2 else _ORDINALS[rank]
+    return f"{finish} of {_name(slot.table)}"
+
+
+def _name(key: TableKey) -> str:
+    return "{}.{}".format(*key)
+
+
+def _height(places: int) -> int:
+    return (places + 1) * LINE_HEIGHT + PADDING
+
+
+def _box(key: TableKey, group: int, label: str, middle: int, places: Sequence[Line]) -> Box:
+    height = _height(len(places))
+    x, y = GAP_DOWN + (key[0] - 1) * (BOX_WIDTH + GAP_ACROSS), middle - height // 2
+    label_y = y + LINE_HEIGHT - 2
+    lines = [replace(line, y=label_y + row * LINE_HEIGHT) for row, line in enumerate(places, start=1)]
+    right = x + BOX_WIDTH - PADDING
+    return Box(x, y, BOX_WIDTH, height, x + PADDING, right, label_y, label, group, key, lines)
+
+
+def _connector(source: Box, target: Box) -> str:
+    start, end = (box.y + box.height // 2 for box in (source, target))
+    return f"M{source.x + source.width} {start}H{target.x - GAP_ACROSS // 2}V{end}H{target.x}"

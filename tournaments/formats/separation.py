@@ -1,0 +1,91 @@
+"""Seeds a stage so that entries from the same earlier group meet as late as they can."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tournaments.formats import groups, plans
+from tournaments.formats.bracket import Seed, Through
+from tournaments.formats.values import EntryId, Settings, TableKey
+
+_REACH = 32  # how many seeds an entry may move in one swap, which bounds the work
+
+Meeting = tuple[int, TableKey]  # a group of the new stage, and a table in it
+
+
+class Qualifier(NamedTuple):
+    entry: EntryId
+    group: int
+    position: int  # among those who go on from that group
+
+
+def keep_apart(qualifiers: Sequence[Qualifier], settings: Settings) -> list[EntryId]:
+    """Swaps only entries that finished in the same position, so a group winner stays above a runner-up."""
+    order = list(qualifiers)
+    if len({qualifier.group for qualifier in order}) > 1:
+        draw = _Draw(order, _routes(settings, len(order)))
+        while draw.improve():
+            pass
+    return [qualifier.entry for qualifier in order]
+
+
+class _Draw:
+    def __init__(self, order: list[Qualifier], routes: list[set[Meeting]]) -> None:
+        self.order, self.routes = order, routes
+        self.mates = Counter(
+            (meeting, qualifier.group)
+            for qualifier, route in zip(order, routes, strict=True)
+            for meeting in route
+        )
+        last = max(round_ for route in routes for _, (round_, _) in route)
+        # One meeting in a round weighs more than all that could happen in later ones.
+        self.weights = {round_: len(order) ** (2 * (last - round_)) for round_ in range(1, last + 1)}
+
+    def improve(self) -> bool:
+        """Makes each swap that helps, lowest seeds and shortest moves first. False if there was none."""
+        improved = False
+        for low in reversed(range(len(self.order))):
+            for high in reversed(range(max(0, low - _REACH), low)):
+                if self.order[high].position != self.order[low].position:
+                    break
+                if self._swap(low, high) < 0:
+                    improved = True
+                else:
+                    self._swap(low, high)
+        return improved
+
+    def _swap(self, one: int, other: int) -> int:
+        """Returns the change in the weight of all meetings between group-mates."""
+        change = self._move(one, other) + self._move(other, one)
+        self.order[one], self.order[other] = self.order[other], self.order[one]
+        return change
+
+    def _move(self, source: int, target: int) -> int:
+        group, change = self.order[source].group, 0
+        for meeting in self.routes[source] - self.routes[target]:
+            self.mates[meeting, group] -= 1
+            change -= self.mates[meeting, group] * self.weights[meeting[1][0]]
+        for meeting in self.routes[target] - self.routes[source]:
+            change += self.mates[meeting, group] * self.weights[meeting[1][0]]
+            self.mates[meeting, group] += 1
+        return change
+
+
+def _routes(settings: Settings, entrants: int) -> list[set[Meeting]]:
+    """For each seed, the tables that it can reach without being beaten. A league's group counts as one."""
+    routes: dict[int, set[Meeting]] = defaultdict(set)
+    for group, seeds in enumerate(groups.snake(range(entrants), settings.groups)):
+        reaching: dict[TableKey, set[int]] = defaultdict(set)
+        if plans.is_bracket(settings):
+            for table in plans.plan_of(settings, len(seeds)):
+                for slot in table.slots:
+                    if isinstance(slot, Seed):
+                        reaching[table.key].add(seeds[slot.index])
+                    elif isinstance(slot, Through):
+                        reaching[table.key] |= reaching[slot.table]
+        else:
+            reaching[1, 1] = set(seeds)
+        for key, reached_by in reaching.items():
+            for seed in reached_by:
+                routes[seed].add((group, key))
+    return [routes[seed] for seed in range(entrants)]
