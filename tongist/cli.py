@@ -13,6 +13,7 @@ from tongist.core.environment import data_dir
 INSTALLATION_VARIABLES = (
     "DATABASE_URL",
     "REDIS_URL",
+    "EMAIL_URL",
     "TONGIST_SIGNING_KEY",
     "TONGIST_RETIRED_PUBLIC_KEYS",
     "TONGIST_SECRET_KEY",

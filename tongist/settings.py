@@ -1,5 +1,6 @@
 """Settings, from the environment variables in docs/running.md. Loading them writes nothing."""
 
+import os
 from functools import cache
 from urllib.parse import urlsplit
 
@@ -138,7 +139,12 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_TIMER_PRECISION = 0.05
 # The default scheduler keeps a file in the working directory, which these sweeps have no use for.
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+# Never one: a hung mail server can keep a slot.
+CELERY_WORKER_CONCURRENCY = max(2, os.cpu_count() or 1)
+_SWEEP_SECONDS = {"games.sweep": 1.0, "tournaments.sweep": 1.0, "tournaments.sweep_ratings": 3.0}
+if MAIL_SERVER:
+    _SWEEP_SECONDS |= {"accounts.send_mail": 5.0, "tournaments.sweep_notices": 3.0}
 CELERY_BEAT_SCHEDULE = {
-    sweep: {"task": sweep, "schedule": 1.0, "options": {"expires": 5}}
-    for sweep in ("games.sweep", "tournaments.sweep")
+    sweep: {"task": sweep, "schedule": seconds, "options": {"expires": 5}}
+    for sweep, seconds in _SWEEP_SECONDS.items()
 }

@@ -2,7 +2,7 @@
 
 from celery import shared_task
 
-from tournaments.services import progress
+from tournaments.services import notices, progress, ratings
 
 
 @shared_task(name="tournaments.advance")
@@ -13,3 +13,18 @@ def advance(tournament_id: str) -> None:
 @shared_task(name="tournaments.sweep")
 def sweep() -> None:
     progress.sweep()
+
+
+@shared_task(name="tournaments.rate")
+def rate(league_id: str) -> None:
+    ratings.catch_up(league_id)
+
+
+@shared_task(name="tournaments.sweep_ratings")
+def sweep_ratings() -> None:
+    ratings.sweep()
+
+
+@shared_task(name="tournaments.sweep_notices")
+def sweep_notices() -> None:
+    notices.sweep()

@@ -11,7 +11,9 @@ ON_POSTGRESQL = DATABASE == "postgresql"
 def is_installation_variable(name):
     if name.startswith("TONGIST_TEST_"):
         return False
-    return name in ("DATABASE_URL", "REDIS_URL") or name.startswith(("TONGIST_", "CELERY_", "PG"))
+    return name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL") or name.startswith(
+        ("TONGIST_", "CELERY_", "PG")
+    )
 
 
 def clean_environment(**variables):

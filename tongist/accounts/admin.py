@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
 from tongist.accounts import services
-from tongist.accounts.models import Token, User
+from tongist.accounts.models import Mail, Token, User
 from tongist.accounts.names import username_key
 from tongist.accounts.web.forms import LogInForm
 from tongist.core.problems import Problem
@@ -98,3 +98,21 @@ class TokenAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def has_change_permission(self, request: HttpRequest, obj: Token | None = None) -> bool:
         return False
+
+
+@admin.register(Mail)
+class MailAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    """Shows whether mail is getting out. Never a body, which may hold a link into an account."""
+
+    fields = list_display = ["subject", "user", "kind", "created_at", "sent_at", "due_at", "error"]
+    list_filter = ["kind", ("sent_at", admin.EmptyFieldListFilter)]
+    list_select_related = ["user"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Mail | None = None) -> bool:
+        return False
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        return not lookup.startswith("body") and super().lookup_allowed(lookup, value, request)

@@ -5,7 +5,7 @@ from django.apps import AppConfig
 
 from tongist.core.api.throttling import request_limiter
 
-LINK_KEY = re.compile(r"(?<=key=)[\w-]+|(?<=key%3D)[\w-]+")
+LINK_KEY = re.compile(r"(?<=key=)[\w.-]+|(?<=key%3D)[\w.-]+")
 
 
 def hide_link_keys(record: logging.LogRecord) -> bool:

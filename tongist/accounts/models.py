@@ -144,7 +144,7 @@ class LoginLink(models.Model):
 
 
 class Mail(models.Model):
-    """A message in the outbox. Its body may hold a link into the account, so it goes once it has been sent."""
+    """A message in the outbox. Its body may hold a link into the account, so it is wiped once sent."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="mail", verbose_name="account")
     kind = models.CharField(max_length=20)

@@ -1,14 +1,14 @@
 """Transactions, and getting the database ready for use."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from tongist.core import data_folder
 from tongist.core.append_only import guard_tables
@@ -20,6 +20,28 @@ MIGRATION_LOCK = int.from_bytes(b"tongist")
 def write_transaction() -> transaction.Atomic:
     """The transaction that services write in. It nests, and on SQLite one thread is inside it at a time."""
     return transaction.atomic()
+
+
+@contextmanager
+def sole_worker(job: str) -> Iterator[bool]:
+    """Whether nobody else is at this job. It never waits, holds no transaction, and ends with its process."""
+    if connection.vendor == "sqlite":
+        lock = FileLock(f"{connection.settings_dict['NAME']}.{job}.lock", blocking=False)
+        with suppress(Timeout):
+            lock.acquire()
+        try:
+            yield lock.is_locked
+        finally:
+            lock.release()
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_try_advisory_lock(hashtext(%s))", [job])
+        (held,) = cursor.fetchone()
+        try:
+            yield held
+        finally:
+            if held:
+                cursor.execute("SELECT pg_advisory_unlock(hashtext(%s))", [job])
 
 
 def prepare_database() -> None:

@@ -266,7 +266,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "ordering": ["-value", "id"],
+                "ordering": ["-value", "player__username_key"],
             },
         ),
         migrations.CreateModel(
@@ -278,8 +278,11 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("at", models.DateTimeField()),
+                ("at", models.DateTimeField(db_index=True)),
+                ("mu", models.FloatField()),
+                ("sigma", models.FloatField()),
                 ("value", models.FloatField()),
+                ("games", models.PositiveIntegerField()),
                 (
                     "game",
                     models.ForeignKey(
@@ -334,6 +337,17 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("closed_at", models.DateTimeField(blank=True, editable=False, null=True)),
+                (
+                    "follows",
+                    models.OneToOneField(
+                        blank=True,
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="next_season",
+                        to="tournaments.season",
+                    ),
+                ),
                 (
                     "league",
                     models.ForeignKey(

@@ -16,7 +16,7 @@ class Rating(models.Model):
     games = models.PositiveIntegerField(default=0)
 
     class Meta:
-        ordering = ["-value", "id"]
+        ordering = ["-value", "player__username_key"]
         constraints = [models.UniqueConstraint(fields=["league", "player"], name="one_rating_a_league")]
 
     def __str__(self) -> str:
@@ -24,12 +24,15 @@ class Rating(models.Model):
 
 
 class RatingChange(models.Model):
-    """A rating as it stood after one game."""
+    """A rating as it stood after one game, from where a replay can start."""
 
     rating = models.ForeignKey(Rating, models.CASCADE, related_name="changes")
     game = models.ForeignKey(Game, models.PROTECT, related_name="+")
-    at = models.DateTimeField()
+    at = models.DateTimeField(db_index=True)
+    mu = models.FloatField()
+    sigma = models.FloatField()
     value = models.FloatField()
+    games = models.PositiveIntegerField()
 
     class Meta:
         ordering = ["at", "game_id"]

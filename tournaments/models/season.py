@@ -24,6 +24,9 @@ class Season(Identified):
         validators=between(0, 1000),
         help_text="How many change places between neighbouring divisions when the season ends.",
     )
+    follows = models.OneToOneField(
+        "self", models.PROTECT, null=True, blank=True, editable=False, related_name="next_season"
+    )
     closed_at = models.DateTimeField(null=True, blank=True, editable=False)
 
     class Meta:
@@ -48,7 +51,7 @@ class Division(Identified):
 
 
 class DivisionMember(models.Model):
-    """A player placed in a division. Playing in one of its tournaments also puts them in its table."""
+    """A player placed in a division. Someone placed in none belongs to the first that they play in."""
 
     division = models.ForeignKey(Division, models.PROTECT, related_name="members")
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="divisions")

@@ -1,13 +1,18 @@
-"""Tells players what an organiser has to say."""
+"""Tells players of their tables and of announcements. A sweep reads what is owed from the database."""
 
+import uuid
+from collections.abc import Iterator
+
+from django.conf import settings
 from django.db.models import Q
 
-from tongist.accounts.models import User
-from tongist.accounts.services import letter, queue_letters
-from tournaments.models import Announcement, Entry, Tournament
-from tournaments.services import journal
+from games.engine.state import Status
+from tongist.accounts.models import Mail, User
+from tongist.accounts.services import letter, mail_is_set_up, queue_letters
+from tournaments.models import Announcement, Entry, Side, Table, Tournament
+from tournaments.services import journal, progress, reading, reminders, times
 from tournaments.services.checks import fill
-from tournaments.services.locking import acting
+from tournaments.services.locking import acting, locked
 
 
 def announce(actor: User, tournament: Tournament, subject: str, text: str) -> Announcement:
@@ -27,3 +32,59 @@ def announce(actor: User, tournament: Tournament, subject: str, text: str) -> An
         )
         queue_letters(letter(reader, heading, body, kind="announcement") for reader in readers)
     return announcement
+
+
+def sweep() -> None:
+    if not mail_is_set_up():
+        return
+    untold = Table.objects.filter(
+        tournament__status__in=[Tournament.Status.RUNNING, Tournament.Status.PAUSED],
+        round__published=True,
+        announced=False,
+    ).exclude(status=Table.Status.VOID)
+    for tournament_id in list(untold.order_by().values_list("tournament_id", flat=True).distinct()):
+        with locked(tournament_id) as tournament:
+            _tell_of_tables(tournament)
+    queue_letters(reminders.due())
+
+
+def _tell_of_tables(tournament: Tournament) -> None:
+    untold = reading.tables_of(tournament).filter(announced=False)
+    worth_telling = Q(status__in=progress.UNFINISHED) | Q(
+        source=Table.Source.BYE, round=reading.current_round(tournament)
+    )
+    queue_letters(mail for table in untold.filter(worth_telling) for mail in _letters(tournament, table))
+    untold.update(announced=True)
+
+
+def _letters(tournament: Tournament, table: Table) -> Iterator[Mail]:
+    sides = reminders.expected_at(table)
+    where = reminders.place_of(table)
+    for side in sides:
+        if len(table.sides.all()) == 1:
+            subject = f"{tournament}: you have a bye in round {table.round.number}"
+            body = f"You have a bye in round {table.round.number}, so there is no game for you to play."
+        else:
+            subject = f"{tournament}: you are at {where}"
+            body = f"You are at {where}.\n{_company(side, sides)}\n{_when(tournament, table)}"
+        for player in filter(None, (side.player, side.partner)):
+            key = f"{table.id}:{uuid.uuid4().hex}"
+            yield letter(player, subject, f"{body}\n\n{settings.PUBLIC_URL}/", kind="table", key=key)
+
+
+def _company(side: Side, sides: list[Side]) -> str:
+    others = ", ".join(other.entry.name for other in sides if other != side)
+    return f"You play against {others}." if others else "Nobody else is expected there."
+
+
+def _when(tournament: Tournament, table: Table) -> str:
+    league = tournament.league
+    if table.status == Table.Status.SEATED:
+        if table.starts_at is None:
+            return "It opens when the organiser lets play go on."
+        return f"It starts on {times.in_words(league, table.starts_at)}."
+    for link in table.games.all():
+        if link.game.status == Status.WAITING and link.game.deadline:
+            deadline = times.in_words(league, link.game.deadline)
+            return f"It is open now. Be ready in game {link.game_id} by {deadline}, or you forfeit it."
+    return "It is open now."

@@ -2,7 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from tongist.accounts.models import Token, User
+from tongist.accounts.models import MAIL_SWITCHES, Token, User
 from tongist.accounts.names import MAX_USERNAME_LENGTH
 from tongist.core.api.serializers import StrictBooleanField, StrictCharField, StrictSerializer
 
@@ -21,6 +21,24 @@ class ProfileSerializer(StrictSerializer):
     email = serializers.EmailField(max_length=254, required=False, allow_blank=True)
 
 
+class AccountChangeSerializer(ProfileSerializer):
+    mail_tables = StrictBooleanField(required=False, help_text="Be told of your table in each round.")
+    mail_reminders = StrictBooleanField(required=False, help_text="Be reminded before a game starts.")
+    mail_turns = StrictBooleanField(required=False, help_text="Be told of your turn in a slow game.")
+    mail_announcements = StrictBooleanField(required=False, help_text="Be sent organisers' announcements.")
+
+
+class ResetRequestSerializer(StrictSerializer):
+    account = StrictCharField(max_length=254, help_text="An e-mail address or a username.")
+
+
+class NewPasswordSerializer(StrictSerializer):
+    key = StrictCharField(max_length=200, help_text="What follows `key=` in the link.")
+    password = StrictCharField(
+        max_length=MAX_PASSWORD_LENGTH, trim_whitespace=False, style={"input_type": "password"}
+    )
+
+
 class SignUpSerializer(CredentialsSerializer, ProfileSerializer):
     is_bot = StrictBooleanField(required=False, help_text="A program will play this account.")
 
@@ -36,7 +54,15 @@ class NewTokenSerializer(StrictSerializer):
 class AccountSerializer(serializers.ModelSerializer[User]):
     class Meta:
         model = User
-        fields = read_only_fields = ["id", "username", "display_name", "email", "is_organiser", "is_bot"]
+        fields = read_only_fields = [
+            "id",
+            "username",
+            "display_name",
+            "email",
+            "is_organiser",
+            "is_bot",
+            *MAIL_SWITCHES.values(),
+        ]
 
 
 class TokenSerializer(serializers.ModelSerializer[Token]):

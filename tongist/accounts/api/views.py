@@ -11,15 +11,18 @@ from rest_framework.views import APIView
 from tongist.accounts import services
 from tongist.accounts.api.authentication import account_of
 from tongist.accounts.api.serializers import (
+    AccountChangeSerializer,
     AccountSerializer,
     IssuedTokenSerializer,
     LogInSerializer,
+    NewPasswordSerializer,
     NewTokenSerializer,
-    ProfileSerializer,
+    ResetRequestSerializer,
     SignUpSerializer,
     TokenSerializer,
 )
 from tongist.accounts.models import Token
+from tongist.accounts.services import resets
 from tongist.core.api.throttling import PasswordThrottle
 
 TAGS = ["accounts"]
@@ -54,14 +57,36 @@ class LogInView(PasswordView):
 
 
 @extend_schema(tags=TAGS)
+class ResetRequestView(PasswordView):
+    @extend_schema(summary="Ask for a password reset", request=ResetRequestSerializer, responses={202: None})
+    def post(self, request: Request) -> Response:
+        """The answer is the same for an unknown account. 409 `mail_not_set_up` where no mail can be sent."""
+        resets.request_reset(ResetRequestSerializer.read(request)["account"])
+        return Response(status=202)
+
+
+@extend_schema(tags=TAGS)
+class NewPasswordView(PasswordView):
+    @extend_schema(
+        summary="Set a password with a link's key", request=NewPasswordSerializer, responses=ISSUED
+    )
+    def post(self, request: Request) -> Response:
+        """Takes invitations and login links too. 410 `link_spent` for a key that no longer works."""
+        user = resets.set_password(**NewPasswordSerializer.read(request))
+        return _issued(*services.issue_token(user, "password reset"))
+
+
+@extend_schema(tags=TAGS)
 class MeView(APIView):
     @extend_schema(summary="Read your account", responses=AccountSerializer)
     def get(self, request: Request) -> Response:
         return Response(AccountSerializer(account_of(request)).data)
 
-    @extend_schema(summary="Change your details", request=ProfileSerializer, responses=AccountSerializer)
+    @extend_schema(
+        summary="Change your details", request=AccountChangeSerializer, responses=AccountSerializer
+    )
     def patch(self, request: Request) -> Response:
-        services.change_profile(account_of(request), **ProfileSerializer.read(request))
+        services.change_profile(account_of(request), **AccountChangeSerializer.read(request))
         return self.get(request)
 
 

@@ -47,12 +47,16 @@ def draft_account(
         field, reasons = next(iter(error.message_dict.items()))
         raise Invalid(field, " ".join(reasons)) from None
     if password is not None:
-        try:
-            validate_password(password, user)
-        except ValidationError as error:
-            raise Invalid("password", " ".join(error.messages)) from None
+        check_new_password(user, password)
     user.set_password(password)
     return user
+
+
+def check_new_password(user: User, password: str) -> None:
+    try:
+        validate_password(password, user)
+    except ValidationError as error:
+        raise Invalid("password", " ".join(error.messages)) from None
 
 
 def save_account(user: User) -> User:
@@ -65,10 +69,14 @@ def save_account(user: User) -> User:
     return user
 
 
-def change_profile(user: User, display_name: str | None = None, email: str | None = None) -> None:
+def change_profile(
+    user: User, display_name: str | None = None, email: str | None = None, **mail_switches: bool
+) -> None:
     changes = {"display_name": display_name, "email": email and User.objects.normalize_email(email)}
-    given = {field: value for field, value in changes.items() if value is not None}
+    given = {field: value for field, value in (changes | mail_switches).items() if value is not None}
     with write_transaction():
+        if given.get("email", user.email) != user.email:
+            user.login_links.all().delete()  # They may lie in the mailbox that is being left.
         User.objects.filter(pk=user.pk).update(**given)
     user.refresh_from_db()
 

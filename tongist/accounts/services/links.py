@@ -21,7 +21,7 @@ def make_login_link(user: User, base_url: str) -> str:
         raise Problem(409, "account_inactive", f"The account {user} is not active. Turn it on in the admin.")
     with write_transaction():
         user.login_links.all().delete()
-        return _add_link(user, base_url)
+        return add_link(user, base_url)
 
 
 def find_link_holder(secret: str) -> User | None:
@@ -51,12 +51,12 @@ def first_organiser_link(base_url: str) -> str | None:
             return None
         first = staff[0] if staff else create_account(_free_name(), organiser=True)
         # Earlier links stay, or starting the server would spoil one that `login_link` has just printed.
-        return _add_link(first, base_url)
+        return add_link(first, base_url)
 
 
-def _add_link(user: User, base_url: str) -> str:
+def add_link(user: User, base_url: str, lifetime: timedelta = LINK_LIFETIME) -> str:
     secret = secrets.token_urlsafe(32)
-    user.login_links.create(digest=digest_of(secret), expires_at=timezone.now() + LINK_LIFETIME)
+    user.login_links.create(digest=digest_of(secret), expires_at=timezone.now() + lifetime)
     return f"{base_url.rstrip('/')}{reverse('accounts:welcome')}?key={secret}"
 
 

@@ -11,6 +11,8 @@ from tongist.accounts.models import Mail, User
 from tongist.core.background import nudge
 from tongist.core.db import write_transaction
 
+BATCH = 500
+
 
 def mail_is_set_up() -> bool:
     return bool(settings.MAIL_SERVER)
@@ -41,8 +43,12 @@ def letter(
 def queue_letters(letters: Iterable[Mail]) -> int:
     """Returns how many of them are wanted, whether queued now or before."""
     wanted = [mail for mail in letters if mail.user.takes_mail(mail.kind)] if mail_is_set_up() else []
-    if wanted:
-        with write_transaction():
-            Mail.objects.bulk_create(wanted, batch_size=500, ignore_conflicts=True)
-            nudge("accounts.send_mail")
+    for start in range(0, len(wanted), BATCH):
+        batch = wanted[start : start + BATCH]
+        # Sweeps offer the same letters again and again, which should cost no write.
+        known = set(Mail.objects.filter(key__in={mail.key for mail in batch}).values_list("key", "user_id"))
+        if new := [mail for mail in batch if (mail.key, mail.user_id) not in known]:
+            with write_transaction():
+                Mail.objects.bulk_create(new, ignore_conflicts=True)
+                nudge("accounts.send_mail")
     return len(wanted)

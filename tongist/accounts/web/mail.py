@@ -1,0 +1,58 @@
+"""The pages that go with mail: resetting a password, and choosing what is sent."""
+
+from copy import copy
+from typing import cast
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_http_methods
+
+from tongist.accounts import services
+from tongist.accounts.models import User
+from tongist.accounts.services import resets, subscriptions
+from tongist.accounts.web.forms import MailForm, ResetForm
+
+form_page = require_http_methods(["GET", "HEAD", "POST"])
+
+
+@form_page
+def reset_password(request: HttpRequest) -> HttpResponse:
+    if not services.mail_is_set_up():
+        return render(request, "accounts/reset_password.html", {"whom_to_ask": resets.WHOM_TO_ASK})
+    form = ResetForm(request)
+    if form.is_valid():
+        resets.request_reset(form.cleaned_data["account"])
+        return redirect(f"{request.path}?asked")
+    return render(request, "accounts/reset_password.html", {"form": form, "asked": "asked" in request.GET})
+
+
+@login_required
+@form_page
+def choose_mail(request: HttpRequest) -> HttpResponse:
+    user = cast(User, request.user)
+    # A copy, because a model form writes into its instance while it validates.
+    form = MailForm(request.POST if request.method == "POST" else None, instance=copy(user))
+    if form.is_valid():
+        services.change_profile(user, **form.cleaned_data)
+        return redirect(f"{request.path}?saved")
+    saved = "saved" in request.GET and not form.is_bound
+    context = {"form": form, "saved": saved, "set_up": services.mail_is_set_up()}
+    return render(request, "accounts/mail.html", context)
+
+
+@csrf_exempt  # Mail programs post here with no cookie. The signed key is the proof.
+@never_cache
+@form_page
+def unsubscribe(request: HttpRequest) -> HttpResponse:
+    """Only a POST turns mail off, since scanners open every link in a message."""
+    found = subscriptions.read_key(request.GET.get("key", "").strip())
+    if found is None:
+        return render(request, "accounts/unsubscribe.html", status=404)
+    holder, kind = found
+    if done := request.method == "POST":
+        subscriptions.turn_off(holder, kind)
+    context = {"holder": holder, "topic": subscriptions.topic(kind), "done": done}
+    return render(request, "accounts/unsubscribe.html", context)
