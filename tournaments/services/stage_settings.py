@@ -10,7 +10,7 @@ from tournaments.services.checks import fill
 
 MAX_STAGES = 5
 _LEAGUE_FORMATS = (Stage.Format.SWISS, Stage.Format.ROUND_ROBIN)
-_ONLY_FOR = {
+ONLY_FOR = {
     "rounds": _LEAGUE_FORMATS,
     "groups": _LEAGUE_FORMATS,
     "advance_per_table": (Stage.Format.KNOCKOUT,),
@@ -42,7 +42,7 @@ def _read_stage(tournament: Tournament, index: int, values: Mapping[str, Any]) -
     if values.get("format") == Stage.Format.DOUBLE_ELIMINATION:
         stage.table_size = 2 * seats_a_side
     fill(stage, values, path)
-    for name, formats in _ONLY_FOR.items():
+    for name, formats in ONLY_FOR.items():
         if stage.format not in formats and getattr(stage, name) != getattr(Stage(), name):
             raise Invalid(path + name, f"A {stage.get_format_display().lower()} stage does not use this.")
     if tournament.teams and stage.table_size not in (4, 6):
