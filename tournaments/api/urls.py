@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from tournaments.api import entries, leagues, play, standings, tournaments
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    *leagues.urlpatterns,
+    *tournaments.urlpatterns,
+    *entries.urlpatterns,
+    *play.urlpatterns,
+    *standings.urlpatterns,
+]

@@ -6,7 +6,7 @@ from tongist.core.problems import Invalid, Problem
 from tournaments import access
 from tournaments.models import Entry, Role, Side, Table, Tournament
 from tournaments.services import entries, journal, matches, progress, seating
-from tournaments.services.locking import acting, locked, require_not_ended
+from tournaments.services.locking import acting, locked, require_amendable, require_not_ended
 
 
 def withdraw(actor: User, entry: Entry, reason: str = "") -> Entry:
@@ -25,6 +25,7 @@ def disqualify(actor: User, entry: Entry, reason: str) -> Entry:
     """The entry is ranked last. Its opponents keep what they won against it."""
     journal.require_reason(reason)
     with acting(actor, entry.tournament) as tournament:
+        require_amendable(tournament)
         entry.refresh_from_db()
         if entry.status != Entry.Status.DISQUALIFIED:
             journal.record(actor, tournament, "disqualified", "Disqualified {}", entry, reason=reason)
@@ -43,7 +44,10 @@ def substitute(
             leaving = entry.player
         if leaving is None or leaving.id not in entry.account_ids:
             raise Invalid("leaving", f"Say which player of {entry} is leaving.")
-        if holder := entries.holders_of_accounts(tournament).get(joining.id):
+        holder = entries.holders_of_accounts(tournament).get(joining.id)
+        if holder and holder != entry and holder.status == Entry.Status.WAITING and not holder.partner_id:
+            withdraw(actor, holder, "Came off the waiting list as a substitute.")
+        elif holder:
             raise Problem(409, "already_entered", f"{joining} is already in this tournament, as {holder}.")
         named_after_players = entry.partner is None or entry.name == entries.name_for(
             [entry.player, entry.partner]
@@ -70,7 +74,7 @@ def _leave(actor: User, tournament: Tournament, entry: Entry, status: str) -> No
     for game in matches.open_games(_unfinished_tables(entry)):
         side = Side.objects.filter(entry=entry, table__games__game=game).get()
         # A substitute named in mid-game has not sat down yet, so the seat is still the first player's.
-        accounts = {*entry.account_ids, side.player_id, side.partner_id}
+        accounts = (side.player_id, side.partner_id)
         officiating.remove_players(game.id, actor, [account for account in accounts if account])
     entries.fill_from_waiting_list(tournament)
     seating.refresh_draft(tournament)

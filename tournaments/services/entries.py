@@ -79,7 +79,9 @@ def admit(actor: User, entry: Entry, reason: str = "") -> Entry:
         entry.status, entry.checked_in = Status.ENTERED, True
         entry.save()
         journal.record(actor, tournament, "admitted", "Let {} in", entry, reason=reason)
-        if tournament.under_way and entry.position is None:
+        if tournament.under_way and not any(
+            str(entry.id) in group for group in tournament.stages.all()[0].field
+        ):
             _join_late(tournament, [entry])
         else:
             seating.refresh_draft(tournament)
@@ -195,7 +197,7 @@ def _join_late(tournament: Tournament, entries: Sequence[Entry]) -> None:
         )
     last = tournament.entries.aggregate(last=Max("position"))["last"]
     for position, entry in enumerate(entries, start=last + 1):
-        entry.position, entry.checked_in = position, True
+        entry.position, entry.checked_in = entry.position or position, True
         entry.save(update_fields=["position", "checked_in"])
         min(stage.field, key=len).append(str(entry.id))
     stage.save(update_fields=["field"])

@@ -33,7 +33,7 @@ def create_league(actor: User, **values: Any) -> League:
         league.save()
         Staff.objects.create(league=league, account=actor, role=Role.OWNER)
         set_league_staff(actor, True)
-        journal.record(actor, league, "league_created", "Created the league {}", league.name)
+        journal.record(actor, league, "league_created", "Created the league")
     return league
 
 

@@ -45,6 +45,16 @@ def require_under_way(tournament: Tournament) -> None:
         raise Problem(409, "not_started", "This tournament has not started yet.")
 
 
+def require_amendable(tournament: Tournament) -> None:
+    """A finished tournament's standings can still be put right, until its season ends."""
+    if tournament.status == Tournament.Status.CANCELLED:
+        require_not_ended(tournament)
+    if tournament.division and tournament.division.season.closed_at:
+        raise Problem(
+            409, "season_closed", f"{tournament.division.season} has ended, and its table is final."
+        )
+
+
 def require_not_ended(tournament: Tournament) -> None:
     if tournament.ended_at is not None:
         raise Problem(409, "already_ended", f"This tournament is {tournament.status}.")

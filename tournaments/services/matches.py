@@ -22,7 +22,7 @@ def open_games(tables: Iterable[Table]) -> QuerySet[Game]:
 
 
 def step(tournament: Tournament, table: Table) -> None:
-    """For a table with no game open: opens its next one, or else records its result."""
+    """For a table with no game open: records its result, or else opens its next game unless paused."""
     links = table.games.filter(void=False).select_related("game").prefetch_related("game__seats")
     played = [outcomes_of(link) for link in links]
     if not played:
@@ -40,15 +40,17 @@ def step(tournament: Tournament, table: Table) -> None:
         table.status = Table.Status.VOID
         table.save(update_fields=["status"])
     elif len(here) >= 2 and left_to_play > 0:
-        if not tournament.over_the_board:
+        held = table.paused or tournament.status == Tournament.Status.PAUSED
+        if not held and not tournament.over_the_board:
             _open_game(tournament, table, matches.seat_order(here, len(played)))
-        table.status = Table.Status.PLAYING
+        table.status = Table.Status.SEATED if held else Table.Status.PLAYING
         table.save(update_fields=["status"])
     else:
         unopposed = [[Outcome(str(side.entry_id), 1) for side in here]] * left_to_play
         outcomes = matches.combine([str(side.entry_id) for side in sides], played + unopposed)
-        unplayed = Table.Source.BYE if len(sides) == len(here) else Table.Source.WALKOVER
-        record(table, outcomes, Table.Source.PLAYED if played else unplayed)
+        unplayed = Table.Source.BYE if len(sides) == len(here) == 1 else Table.Source.WALKOVER
+        dealt = any(link.game.round for link in links)
+        record(table, outcomes, Table.Source.PLAYED if dealt else unplayed)
 
 
 def record(table: Table, outcomes: Sequence[Outcome], source: str) -> None:
@@ -93,14 +95,16 @@ def take_back_undealt_game(actor: User, table: Table) -> bool:
 
 
 def _open_game(tournament: Tournament, table: Table, sides: Sequence[Side]) -> None:
-    entries = [side.entry for side in sides]
-    players = [entry.player_id for entry in entries] + [
-        entry.partner_id for entry in entries if entry.partner_id
-    ]
+    for side in sides:
+        # A substitute who was named in mid-game sits down now.
+        if (side.player_id, side.partner_id) != (side.entry.player_id, side.entry.partner_id):
+            side.player_id, side.partner_id = side.entry.player_id, side.entry.partner_id
+            side.save(update_fields=["player", "partner"])
+    players = [side.player_id for side in sides] + [side.partner_id for side in sides if side.partner_id]
     game = create_game(
         players,
         rules_for(tournament.rules, len(players)),
         host=tournament.id,
         start_deadline=timezone.now() + timedelta(seconds=tournament.start_seconds),
     )
-    TableGame.objects.create(table=table, game=game, entries=[str(entry.id) for entry in entries])
+    TableGame.objects.create(table=table, game=game, entries=[str(side.entry_id) for side in sides])

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+from django.db.models import Q
 from django.utils import timezone
 
 from tongist.accounts.models import User
@@ -9,7 +10,7 @@ from tongist.core.problems import Invalid, Problem
 from tournaments.models import Entry, Penalty, Role
 from tournaments.services import journal, seating
 from tournaments.services.checks import fill
-from tournaments.services.locking import acting
+from tournaments.services.locking import acting, require_amendable
 
 
 def penalise(actor: User, entry: Entry, points: Decimal, reason: str) -> Penalty:
@@ -17,9 +18,10 @@ def penalise(actor: User, entry: Entry, points: Decimal, reason: str) -> Penalty
     if points <= 0:
         raise Invalid("points", "Give the points to take off, as a number above 0.")
     with acting(actor, entry.tournament, Role.REFEREE) as tournament:
-        reached = [
-            stage for stage in tournament.stages.all() if any(str(entry.id) in group for group in stage.field)
-        ]
+        require_amendable(tournament)
+        # While a cut is only a draft, the penalty goes on the stage before, and so bears on the cut.
+        begun = tournament.stages.filter(Q(number=1) | Q(seated_rounds__published=True)).distinct()
+        reached = [stage for stage in begun if any(str(entry.id) in group for group in stage.field)]
         if not reached:
             raise Problem(409, "not_started", f"{entry} has not taken part yet.")
         penalty = Penalty(entry=entry, stage=reached[-1])
@@ -34,6 +36,7 @@ def penalise(actor: User, entry: Entry, points: Decimal, reason: str) -> Penalty
 
 def revoke(actor: User, penalty: Penalty, reason: str = "") -> Penalty:
     with acting(actor, penalty.entry.tournament, Role.REFEREE) as tournament:
+        require_amendable(tournament)
         penalty.refresh_from_db()
         if penalty.revoked_at is None:
             penalty.revoked_at = timezone.now()

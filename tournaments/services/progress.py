@@ -26,17 +26,21 @@ def on_game_ended(game: Game, **kwargs: Any) -> None:
 
 
 def sweep() -> None:
-    due = _due_tables().filter(tournament__status=Tournament.Status.RUNNING)
-    for tournament_id in due.order_by().values_list("tournament_id", flat=True).distinct():
+    unfinished = Table.objects.filter(tournament=OuterRef("pk"), status__in=UNFINISHED)
+    between_rounds = Q(~Exists(unfinished), status=Tournament.Status.RUNNING)
+    under_way = Tournament.objects.filter(status__in=[Tournament.Status.RUNNING, Tournament.Status.PAUSED])
+    due = under_way.filter(between_rounds | Q(id__in=_due_tables().values("tournament_id")))
+    for tournament_id in due.values_list("id", flat=True):
         nudge("tournaments.advance", str(tournament_id))
 
 
 def carry_on(tournament: Tournament) -> None:
-    """The caller holds the lock."""
-    while tournament.status == Tournament.Status.RUNNING:
+    """The caller holds the lock. During a pause results are recorded, and nothing opens."""
+    while tournament.under_way:
         for table in _due_tables().filter(tournament=tournament).select_related("round__stage"):
             matches.step(tournament, table)
-        if tournament.tables.filter(status__in=UNFINISHED).exists():
+        paused = tournament.status == Tournament.Status.PAUSED
+        if paused or tournament.tables.filter(status__in=UNFINISHED).exists():
             return
         if seating.seat_next_round(tournament) is None:
             end(tournament, Tournament.Status.FINISHED)
@@ -51,7 +55,8 @@ def end(tournament: Tournament, status: str) -> None:
 def _due_tables() -> QuerySet[Table]:
     """Those whose time to open has come, and those whose latest game has ended."""
     on_time = Q(starts_at=None) | Q(starts_at__lte=timezone.now())
-    to_open = on_time & Q(status=Table.Status.SEATED, round__published=True)
+    free = Q(paused=False, round__published=True, tournament__status=Tournament.Status.RUNNING)
+    to_open = on_time & free & Q(status=Table.Status.SEATED)
     game_open = Exists(TableGame.objects.filter(table=OuterRef("pk"), game__ended_at=None))
     played_out = Q(~game_open, status=Table.Status.PLAYING, tournament__over_the_board=False)
-    return Table.objects.filter(to_open | played_out, status__in=UNFINISHED, paused=False)
+    return Table.objects.filter(to_open | played_out, status__in=UNFINISHED)

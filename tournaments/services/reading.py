@@ -1,11 +1,13 @@
 """A tournament's rows as the pure formats take them, and as people read them."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from django.db.models import Prefetch, QuerySet
 
+from tongist.accounts.models import User
 from tournaments.formats import standings
 from tournaments.formats.values import Competition, Outcome, Penalty, Result, Scoring, Settings, StageRecord
 from tournaments.models import Entry, Round, Side, Stage, Table, TableGame, Tournament
@@ -98,6 +100,23 @@ def tables_of(tournament: Tournament, *, drafts: bool = False) -> QuerySet[Table
             Prefetch("games", TableGame.objects.filter(void=False).select_related("game")),
         )
     )
+
+
+def in_seat_order(sides: Sequence[Side]) -> list[User]:
+    """Partners sit opposite, so they come after all the first players."""
+    return [side.player for side in sides] + [side.partner for side in sides if side.partner]
+
+
+def awaited_at(table: Table) -> list[User]:
+    """Who must move or send `ready`, at a table from `tables_of`."""
+    sides = {str(side.entry_id): side for side in table.sides.all()}
+    return [
+        account
+        for link in table.games.all()
+        if link.game.awaited
+        for seat, account in enumerate(in_seat_order([sides[entry] for entry in link.entries]))
+        if link.game.awaited >> seat & 1
+    ]
 
 
 def _results_by_stage(tournament: Tournament) -> dict[int, list[Result]]:

@@ -8,7 +8,7 @@ from itertools import combinations
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid, Problem
 from tournaments.models import Entry, Round, Side, Table, Tournament
-from tournaments.services import journal, progress, seating, times
+from tournaments.services import journal, progress, reading, seating, times
 from tournaments.services.locking import acting, require_under_way
 
 
@@ -76,7 +76,7 @@ def _acting(actor: User, round_: Round) -> Iterator[Tournament]:
 
 
 def _require_unopened(round_: Round) -> None:
-    if not seating.is_unopened(round_):
+    if round_ != reading.current_round(round_.tournament) or not seating.is_unopened(round_):
         raise Problem(409, "already_started", "Tables of this round have already opened.")
 
 

@@ -94,7 +94,7 @@ def cancel(actor: User, tournament: Tournament, reason: str) -> Tournament:
 
 
 def playing_tables(tournament: Tournament) -> QuerySet[Table]:
-    return reading.tables_of(tournament).filter(status=Table.Status.PLAYING)
+    return reading.tables_of(tournament).filter(seating.UNDER_WAY)
 
 
 def _end(actor: User, tournament: Tournament, status: str) -> None:

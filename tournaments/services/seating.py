@@ -2,12 +2,18 @@
 
 from collections.abc import Sequence
 
+from django.db.models import Exists, OuterRef, Q
 from msgspec.structs import replace
 
 from tournaments.formats import stages
 from tournaments.formats.values import Competition, Seating
-from tournaments.models import Entry, Round, Side, Stage, Table, Tournament
+from tournaments.models import Entry, Round, Side, Stage, Table, TableGame, Tournament
 from tournaments.services import journal, reading, times
+
+# A match that is held between two of its games is under way too.
+UNDER_WAY = Q(status=Table.Status.PLAYING) | Q(
+    Exists(TableGame.objects.filter(table=OuterRef("pk"), void=False)), status=Table.Status.SEATED
+)
 
 
 def seat_next_round(tournament: Tournament) -> Round | None:
@@ -42,7 +48,7 @@ def refresh_draft(tournament: Tournament) -> None:
 
 
 def is_unopened(round_: Round) -> bool:
-    return not round_.tables.filter(status__in=[Table.Status.PLAYING, Table.Status.FINISHED]).exists()
+    return not round_.tables.filter(UNDER_WAY | Q(status=Table.Status.FINISHED)).exists()
 
 
 def discard(tables: Sequence[Table]) -> None:

@@ -30,7 +30,9 @@ def create_tournament(
     actor: User, stages: Stages, league: League | None = None, **settings: Any
 ) -> Tournament:
     with write_transaction():
-        league = league or leagues.first_league(actor)
+        if league is None:
+            division = settings.get("division")
+            league = division.season.league if division else leagues.first_league(actor)
         access.require(actor, league.id, Role.ORGANISER)
         tournament = Tournament(league=league, draw=secrets.randbits(31))
         _fill(tournament, {"rules": {}, **settings})

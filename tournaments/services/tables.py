@@ -5,13 +5,15 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import NamedTuple
 
+from django.db.models import Q
+
 from games.services import officiating
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid, Problem
 from tournaments.formats.values import Outcome
 from tournaments.models import Entry, Role, Round, Stage, Table, Tournament
-from tournaments.services import journal, matches, progress, reading, seating, times
-from tournaments.services.locking import acting, require_under_way
+from tournaments.services import journal, matches, progress, seating, times
+from tournaments.services.locking import acting, require_amendable, require_not_ended
 
 MAX_SCORE = 1_000_000
 
@@ -106,15 +108,17 @@ def has_played(table: Table) -> bool:
 def type_result(
     actor: User, table: Table, results: Sequence[TypedResult], source: str, reason: str = ""
 ) -> Table:
-    """A walkover or an over-the-board result. Games played here online are set aside."""
+    """A walkover or an over-the-board result. Games played here online are set aside.
+
+    It may also put a result right, and a round that was seated from the old one is then seated again.
+    """
     if source not in (Table.Source.WALKOVER, Table.Source.OVER_THE_BOARD):
         raise Invalid("source", "Give walkover or over_the_board.")
     with _refereeing(actor, table) as tournament:
         if not table.round.published:
             raise Problem(409, "not_published", "Publish the round first.")
         outcomes = _outcomes(table, results)
-        if table.status == Table.Status.FINISHED:
-            _require_correctable(tournament, table)
+        stale = _take_back_what_follows(actor, tournament, table)
         matches.set_games_aside(actor, [table])
         matches.record(table, outcomes, source)
         template = "Typed in the result of {} ({}): " + ", ".join("{} {}" for _ in results)
@@ -123,14 +127,17 @@ def type_result(
         journal.record(
             actor, tournament, "result_typed", template, describe(table), kind, *places, reason=reason
         )
-        seating.refresh_draft(tournament)
+        if stale:
+            seating.seat_again(tournament, stale)
+        else:
+            seating.refresh_draft(tournament)
     return table
 
 
 @contextmanager
 def _refereeing(actor: User, table: Table) -> Iterator[Tournament]:
     with acting(actor, table.tournament, Role.REFEREE) as tournament:
-        require_under_way(tournament)
+        require_amendable(tournament)
         if not tournament.tables.filter(id=table.id).exclude(status=Table.Status.VOID).exists():
             raise Problem(409, "table_gone", "This table has been seated again. Reload the page.")
         table.refresh_from_db()
@@ -154,16 +161,23 @@ def _require_unfinished(table: Table) -> None:
         raise Problem(409, "table_finished", "This table has finished.")
 
 
-def _require_correctable(tournament: Tournament, table: Table) -> None:
-    current, stage = reading.current_round(tournament), table.round.stage
-    stands_alone = stage.format in (Stage.Format.SWISS, Stage.Format.ROUND_ROBIN)
-    if (
-        current
-        and current.published
-        and current != table.round
-        and not (stands_alone and current.stage == stage)
+def _take_back_what_follows(actor: User, tournament: Tournament, table: Table) -> Round | None:
+    """The round that must be seated again if `table`'s result changes. Refuses once it has been played."""
+    stage = table.round.stage
+    later = Q(stage__number__gt=stage.number)
+    if stage.format not in (Stage.Format.SWISS, Stage.Format.ROUND_ROBIN):
+        later |= Q(stage=stage, number__gt=table.round.number)
+    following = list(Round.objects.filter(later, stage__tournament=tournament))
+    if tournament.ended_at and (following or stage.format == Stage.Format.DOUBLE_ELIMINATION):
+        require_not_ended(tournament)
+    if not following:
+        return None
+    standing = following[0].tables.exclude(status=Table.Status.VOID).exclude(source=Table.Source.BYE)
+    if len(following) > 1 or any(
+        has_played(other) or not matches.take_back_undealt_game(actor, other) for other in standing
     ):
-        raise Problem(409, "table_finished", "Later tables have been seated from this result.")
+        raise Problem(409, "table_finished", "Later tables have been played from this result.")
+    return following[0]
 
 
 def _outcomes(table: Table, results: Sequence[TypedResult]) -> list[Outcome]:

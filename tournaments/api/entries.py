@@ -1,0 +1,109 @@
+"""Entries and their penalties."""
+
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from tournaments.api.resources import Resource, action
+from tournaments.api.shapes import entries as shapes
+from tournaments.api.shapes.common import NeededReasonSerializer
+from tournaments.models import Entry, Penalty, Tournament
+from tournaments.services import departures, entries, penalties
+
+
+class EntryResource(Resource):
+    shape = shapes.EntrySerializer
+
+    def rows(self) -> QuerySet[Entry]:
+        return self.tournament(self.kwargs["id"]).entries.select_related("player", "partner")
+
+    def find(self) -> Entry:
+        return get_object_or_404(self.rows(), id=self.kwargs["entry"])
+
+
+class EntriesView(EntryResource):
+    @extend_schema(summary="List the entries", responses=shapes.EntrySerializer(many=True))
+    def get(self, request: Request, id: UUID) -> Response:
+        return self.listing(self.rows(), self.shape)
+
+    @extend_schema(summary="Enter", request=shapes.NewEntrySerializer, responses={201: EntryResource.shape})
+    def post(self, request: Request, id: UUID) -> Response:
+        tournament, body = self.tournament(id), self.body(shapes.NewEntrySerializer)
+        reason = body.pop("reason", "")
+        (entry,) = entries.enter(self.actor, tournament, [entries.Newcomer(**body)], reason)
+        return self.show(entry, 201)
+
+
+class EntryView(EntryResource):
+    @extend_schema(summary="Read an entry", responses=shapes.EntrySerializer)
+    def get(self, request: Request, id: UUID, entry: UUID) -> Response:
+        return self.show(self.find())
+
+    @extend_schema(
+        summary="Rename or seed an entry",
+        request=shapes.EntryChangeSerializer,
+        responses=shapes.EntrySerializer,
+    )
+    def patch(self, request: Request, id: UUID, entry: UUID) -> Response:
+        return self.show(
+            entries.change_entry(self.actor, self.find(), **self.body(shapes.EntryChangeSerializer))
+        )
+
+
+class PenaltyResource(Resource):
+    shape = shapes.PenaltySerializer
+
+    def rows(self, tournament: Tournament) -> QuerySet[Penalty]:
+        return Penalty.objects.filter(entry__tournament=tournament).select_related("entry", "stage")
+
+    def find(self) -> Penalty:
+        return get_object_or_404(self.rows(self.tournament(self.kwargs["id"])), id=self.kwargs["penalty"])
+
+    def context_for(self, row: Penalty) -> dict[str, Any]:
+        return self.reader_of(row.entry.tournament)
+
+    def reader_of(self, tournament: Tournament) -> dict[str, Any]:
+        return {"viewer": self.viewer, "staff": self.is_staff(tournament.league_id)}
+
+
+class PenaltiesView(PenaltyResource):
+    @extend_schema(summary="List the penalties", responses=shapes.PenaltySerializer(many=True))
+    def get(self, request: Request, id: UUID) -> Response:
+        tournament = self.tournament(id)
+        return self.listing(self.rows(tournament), self.shape, context=self.reader_of(tournament))
+
+    @extend_schema(
+        summary="Take points off an entry",
+        request=shapes.NewPenaltySerializer,
+        responses={201: shapes.PenaltySerializer},
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        body = self.body(shapes.NewPenaltySerializer, self.tournament(id))
+        return self.show(penalties.penalise(self.actor, **body), 201)
+
+
+ENTRY = "tournaments/<uuid:id>/entries/<uuid:entry>/"
+PENALTIES = "tournaments/<uuid:id>/penalties/"
+urlpatterns = [
+    path("tournaments/<uuid:id>/entries/", EntriesView.as_view()),
+    path(ENTRY, EntryView.as_view()),
+    action(ENTRY + "check-in/", EntryResource, entries.check_in, "Check in", shapes.CheckInSerializer),
+    action(ENTRY + "admit/", EntryResource, entries.admit, "Let in an entry that waits or has left"),
+    action(ENTRY + "withdraw/", EntryResource, departures.withdraw, "Withdraw"),
+    action(ENTRY + "disqualify/", EntryResource, departures.disqualify, "Disqualify", NeededReasonSerializer),
+    action(
+        ENTRY + "substitute/",
+        EntryResource,
+        departures.substitute,
+        "Bring in a substitute",
+        shapes.SubstitutionSerializer,
+    ),
+    path(PENALTIES, PenaltiesView.as_view()),
+    action(PENALTIES + "<uuid:penalty>/revoke/", PenaltyResource, penalties.revoke, "Take a penalty back"),
+]

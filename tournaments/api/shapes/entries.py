@@ -1,0 +1,65 @@
+from typing import Any
+
+from rest_framework import serializers as s
+
+from tongist.core.api.serializers import (
+    StrictBooleanField,
+    StrictCharField,
+    StrictIntegerField,
+    StrictSerializer,
+)
+from tournaments.api.fields import AccountField, NumberField, RowField
+from tournaments.api.shapes.common import NeededReasonSerializer, ReasonSerializer
+from tournaments.models import Entry, Penalty
+
+
+class EntryChangeSerializer(StrictSerializer):
+    name = StrictCharField(required=False, help_text="A new entry is named after its players.")
+    seed = StrictIntegerField(required=False, allow_null=True, help_text="1 is the best.")
+
+
+class NewEntrySerializer(EntryChangeSerializer, ReasonSerializer):
+    player = AccountField(help_text="A username.")
+    partner = AccountField(required=False, allow_null=True, help_text="In a team event.")
+
+
+class CheckInSerializer(StrictSerializer):
+    present = StrictBooleanField(required=False, help_text="False takes a check-in back.")
+
+
+class SubstitutionSerializer(ReasonSerializer):
+    joining = AccountField(help_text="A username.")
+    leaving = AccountField(required=False, help_text="Needed for a team.")
+
+
+class EntrySerializer(s.Serializer[Any]):
+    id = s.UUIDField()
+    name = s.CharField()
+    player = s.CharField(source="player.username")
+    partner = s.CharField(source="partner.username", allow_null=True)
+    status = s.ChoiceField(Entry.Status.values)
+    checked_in = s.BooleanField()
+    seed = s.IntegerField(allow_null=True, help_text="As typed in.")
+    number = s.IntegerField(help_text="The order of entry, which the waiting list follows.")
+    position = s.IntegerField(allow_null=True, help_text="Its place in the seeding, once it takes part.")
+
+
+class NewPenaltySerializer(NeededReasonSerializer):
+    entry = RowField(lambda context: context["subject"].entries.all(), help_text="An entry's id.")
+    points = NumberField(help_text="To take off: above 0, with two decimals at most.")
+
+
+class PenaltySerializer(s.Serializer[Any]):
+    id = s.UUIDField()
+    entry = s.UUIDField(source="entry_id")
+    name = s.CharField(source="entry.name")
+    stage = s.IntegerField(source="stage.number")
+    points = NumberField()
+    reason = s.SerializerMethodField(help_text="Null to all but the staff and the entry's own players.")
+    created_at = s.DateTimeField()
+    revoked_at = s.DateTimeField(allow_null=True)
+
+    def get_reason(self, penalty: Penalty) -> str | None:
+        viewer = self.context["viewer"]
+        own = viewer is not None and viewer.id in penalty.entry.account_ids
+        return penalty.reason if own or self.context["staff"] else None

@@ -1,0 +1,45 @@
+from typing import Any
+
+from rest_framework import serializers as s
+
+from tongist.core.api.serializers import StrictBooleanField, StrictCharField, StrictSerializer
+from tournaments.api.fields import AccountField
+from tournaments.models import Role
+
+
+class LeagueChangeSerializer(StrictSerializer):
+    name = StrictCharField(required=False)
+    time_zone = StrictCharField(required=False, help_text="Such as `Europe/Berlin`. A new league's is UTC.")
+    is_public = StrictBooleanField(required=False, help_text="A new league is public.")
+
+
+class NewLeagueSerializer(LeagueChangeSerializer):
+    name = StrictCharField()
+
+
+class LeagueSerializer(s.Serializer[Any]):
+    id = s.UUIDField()
+    name = s.CharField()
+    time_zone = s.CharField()
+    is_public = s.BooleanField()
+    created_at = s.DateTimeField()
+
+
+class RoleSerializer(StrictSerializer):
+    account = AccountField(help_text="A username.")
+    role = s.ChoiceField(Role.values)
+
+
+class StaffSerializer(s.Serializer[Any]):
+    id = s.UUIDField()
+    account = s.CharField(source="account.username")
+    role = s.ChoiceField(Role.values)
+
+
+class JournalLineSerializer(s.Serializer[Any]):
+    at = s.DateTimeField()
+    actor = s.CharField(allow_null=True, help_text="Null where the server acted by itself.")
+    action = s.CharField()
+    text = s.CharField()
+    reason = s.CharField(allow_blank=True)
+    tournament = s.UUIDField(source="tournament.id", allow_null=True)

@@ -1,0 +1,107 @@
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from rest_framework import serializers as s
+
+from tongist.core.api.serializers import StrictIntegerField, StrictSerializer
+from tournaments.api.fields import LocalTimeField, entry_field
+from tournaments.api.shapes.common import NeededReasonSerializer, ReasonSerializer
+from tournaments.models import Side, Table
+from tournaments.services import reading
+from tournaments.services.tables import TypedResult
+
+
+class RoundSerializer(s.Serializer[Any]):
+    id = s.UUIDField()
+    stage = s.IntegerField(source="stage.number")
+    number = s.IntegerField()
+    published = s.BooleanField(help_text="Only staff see a draft.")
+    starts_at = s.DateTimeField(allow_null=True)
+
+
+class SwapSerializer(ReasonSerializer):
+    first = entry_field()
+    second = entry_field()
+
+
+class RescheduleSerializer(ReasonSerializer):
+    starts_at = LocalTimeField()
+
+
+class AddedTimeSerializer(ReasonSerializer):
+    seconds = StrictIntegerField()
+
+
+class ExcuseSerializer(NeededReasonSerializer):
+    entry = entry_field()
+
+
+class TypedPlaceSerializer(StrictSerializer):
+    entry = entry_field()
+    place = StrictIntegerField(allow_null=True, help_text="Null for someone who did not come.")
+    score = StrictIntegerField(required=False)
+    tricks = StrictIntegerField(required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> TypedResult:
+        return TypedResult(**attrs)
+
+
+class TypedResultSerializer(ReasonSerializer):
+    def get_fields(self) -> dict[str, s.Field[Any, Any, Any, Any]]:
+        # Declared here because `source` is also an attribute of every serializer.
+        return super().get_fields() | {
+            "source": s.ChoiceField([Table.Source.WALKOVER.value, Table.Source.OVER_THE_BOARD.value]),
+            "results": s.ListField(child=TypedPlaceSerializer(), max_length=6),
+        }
+
+
+class SideSerializer(s.Serializer[Any]):
+    entry = s.UUIDField(source="entry_id")
+    name = s.CharField(source="entry.name")
+    players = s.SerializerMethodField()
+    place = s.IntegerField(allow_null=True, help_text="Null until the table has finished.")
+    score = s.IntegerField()
+    tricks = s.IntegerField()
+    absent = s.BooleanField()
+    excused = s.BooleanField()
+
+    def get_players(self, side: Side) -> list[str]:
+        return [account.username for account in reading.in_seat_order([side])]
+
+
+class TableSerializer(s.Serializer[Any]):
+    id = s.UUIDField()
+    stage = s.IntegerField(source="round.stage.number")
+    round = s.IntegerField(source="round.number")
+    group = s.IntegerField()
+    number = s.IntegerField()
+    status = s.ChoiceField(Table.Status.values)
+    published = s.BooleanField(source="round.published", help_text="Only staff see a draft.")
+    paused = s.BooleanField(help_text="On its own. The tournament may also be paused as a whole.")
+    players = s.SerializerMethodField(help_text="In the first game's seat order. One alone has a bye.")
+    games = s.SerializerMethodField(help_text="In order. Each opens when the one before it ends.")
+    entries = SideSerializer(source="sides", many=True)
+    rematches = s.IntegerField(help_text="Pairs here who have met in this stage before.")
+    starts_at = s.DateTimeField(allow_null=True)
+    waiting_for = s.SerializerMethodField(help_text="Who must move, or send `ready`.")
+    deadline = s.SerializerMethodField(help_text="When their time runs out.")
+
+    def get_fields(self) -> dict[str, s.Field[Any, Any, Any, Any]]:
+        # Declared here because both are also attributes of every serializer.
+        return super().get_fields() | {
+            "label": s.CharField(allow_blank=True, help_text="Such as `Final`."),
+            "source": s.ChoiceField(Table.Source.values, allow_blank=True, help_text="Of its result."),
+        }
+
+    def get_players(self, table: Table) -> list[str]:
+        return [account.username for account in reading.in_seat_order(list(table.sides.all()))]
+
+    def get_games(self, table: Table) -> list[UUID]:
+        return [link.game_id for link in table.games.all()]
+
+    def get_waiting_for(self, table: Table) -> list[str]:
+        return [account.username for account in reading.awaited_at(table)]
+
+    def get_deadline(self, table: Table) -> datetime | None:
+        return next((link.game.deadline for link in table.games.all() if not link.game.ended_at), None)

@@ -1,0 +1,52 @@
+from typing import Any
+
+from rest_framework import serializers as s
+
+from tournaments.api.fields import NumberField
+from tournaments.models import Entry, Stage
+from tournaments.services.reading import Ranked
+
+
+class StandingSerializer(s.Serializer[Any]):
+    rank = s.IntegerField(source="standing.rank")
+    player = s.SerializerMethodField(help_text="The username, or a team's name.")
+    name = s.CharField(source="entry.name")
+    players = s.SerializerMethodField()
+    entry = s.UUIDField(source="entry.id")
+    status = s.ChoiceField(Entry.Status.values, source="entry.status")
+    stage = s.IntegerField(source="standing.stage", help_text="The stage that these figures are from.")
+    group = s.IntegerField(source="standing.group")
+    played = s.IntegerField(source="standing.played")
+    points = NumberField(source="standing.points", help_text="After `penalty` has been taken off.")
+    penalty = NumberField(source="standing.penalty")
+    wins = NumberField(source="standing.wins")
+    opponents = NumberField(source="standing.opponents", help_text="The opponents' strength.")
+    head_to_head = s.IntegerField(source="standing.head_to_head")
+    score = s.IntegerField(source="standing.score")
+    tricks = s.IntegerField(source="standing.tricks")
+    seed = s.IntegerField(source="standing.seed")
+
+    def get_player(self, row: Ranked) -> str:
+        return row.entry.name if row.entry.partner else row.entry.player.username
+
+    def get_players(self, row: Ranked) -> list[str]:
+        return [account.username for account in (row.entry.player, row.entry.partner) if account]
+
+
+class RoundPreviewSerializer(s.Serializer[Any]):
+    number = s.IntegerField()
+    tables = s.ListField(child=s.IntegerField(), help_text="How many entries sit at each.")
+    byes = s.IntegerField()
+
+    def get_fields(self) -> dict[str, s.Field[Any, Any, Any, Any]]:
+        # Declared here because `label` is also an attribute of every serializer.
+        return super().get_fields() | {"label": s.CharField(allow_blank=True)}
+
+
+class StagePreviewSerializer(s.Serializer[Any]):
+    number = s.IntegerField()
+    format = s.ChoiceField(Stage.Format.values)
+    entrants = s.IntegerField()
+    groups = s.ListField(child=s.IntegerField(), help_text="The size of each.")
+    rounds = RoundPreviewSerializer(many=True)
+    repeats = s.IntegerField(allow_null=True, help_text="In a round robin, the pairs that meet again.")

@@ -1,0 +1,51 @@
+"""What is worked out from a tournament: its standings, and the preview of its rounds."""
+
+from uuid import UUID
+
+from django.urls import path
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from tongist.core.api.pagination import query_integer
+from tongist.core.problems import Invalid
+from tournaments.api.base import View
+from tournaments.api.shapes.standings import StagePreviewSerializer, StandingSerializer
+from tournaments.models import Role
+from tournaments.services import reading, running
+
+# Laying out a round robin takes time that grows with the square of the entries.
+MOST_IMAGINED_ENTRIES = 1000
+
+
+class StandingsView(View):
+    @extend_schema(
+        summary="Read the standings",
+        parameters=[OpenApiParameter("stage", int, description="Only this stage's, group by group.")],
+        responses=StandingSerializer(many=True),
+    )
+    def get(self, request: Request, id: UUID) -> Response:
+        tournament, stage = self.tournament(id), query_integer(request, "stage", 0, minimum=1)
+        if stage and not tournament.stages.filter(number=stage).exists():
+            raise Invalid("stage", f"This tournament has no stage {stage}.")
+        return self.listing(reading.standings_of(tournament, stage or None), StandingSerializer)
+
+
+class PreviewView(View):
+    @extend_schema(
+        summary="Preview the rounds and tables",
+        parameters=[OpenApiParameter("entries", int, description="If not given, as many as are entered.")],
+        responses=StagePreviewSerializer(many=True),
+    )
+    def get(self, request: Request, id: UUID) -> Response:
+        tournament = self.tournament(id, Role.AUDITOR)
+        entrants = query_integer(request, "entries", 0, minimum=2)
+        if entrants > MOST_IMAGINED_ENTRIES:
+            raise Invalid("entries", f"Send {MOST_IMAGINED_ENTRIES} at most.")
+        return self.listing(running.preview_of(tournament, entrants or None), StagePreviewSerializer)
+
+
+urlpatterns = [
+    path("tournaments/<uuid:id>/standings/", StandingsView.as_view()),
+    path("tournaments/<uuid:id>/preview/", PreviewView.as_view()),
+]

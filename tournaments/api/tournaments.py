@@ -1,0 +1,102 @@
+"""A tournament as a whole: its settings, its start and end, and its announcements."""
+
+from uuid import UUID
+
+from django.urls import path
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from tongist.core.problems import Invalid
+from tournaments import access
+from tournaments.api.base import View
+from tournaments.api.resources import Resource, action
+from tournaments.api.shapes import tournaments as shapes
+from tournaments.api.shapes.common import EmptySerializer, NeededReasonSerializer
+from tournaments.api.shapes.play import TableSerializer
+from tournaments.models import Role, Tournament
+from tournaments.services import notices, running, setup
+
+
+class TournamentResource(Resource):
+    shape = shapes.TournamentSerializer
+
+    def find(self) -> Tournament:
+        return self.tournament(self.kwargs["id"])
+
+
+class TournamentsView(TournamentResource):
+    @extend_schema(
+        summary="List tournaments, newest first",
+        operation_id="tournaments_list",
+        parameters=[OpenApiParameter("league", UUID, description="Only this league's.")],
+        responses=shapes.TournamentSerializer(many=True),
+    )
+    def get(self, request: Request) -> Response:
+        rows = access.visible_tournaments(self.viewer).prefetch_related("stages")
+        if league := request.query_params.get("league", "").strip():
+            try:
+                rows = rows.filter(league=UUID(league))
+            except ValueError:
+                raise Invalid("league", "Send a league's id.") from None
+        return self.listing(rows, self.shape)
+
+    @extend_schema(
+        summary="Create a tournament",
+        request=shapes.NewTournamentSerializer,
+        responses={201: shapes.TournamentSerializer},
+    )
+    def post(self, request: Request) -> Response:
+        return self.show(
+            setup.create_tournament(self.actor, **self.body(shapes.NewTournamentSerializer)), 201
+        )
+
+
+class TournamentView(TournamentResource):
+    @extend_schema(summary="Read a tournament", responses=shapes.TournamentSerializer)
+    def get(self, request: Request, id: UUID) -> Response:
+        return self.show(self.find())
+
+    @extend_schema(
+        summary="Change the settings",
+        request=shapes.TournamentChangeSerializer,
+        responses=shapes.TournamentSerializer,
+    )
+    def patch(self, request: Request, id: UUID) -> Response:
+        setup.change_tournament(self.actor, self.find(), **self.body(shapes.TournamentChangeSerializer))
+        return self.show(self.find())
+
+
+class CancelPreviewView(View):
+    @extend_schema(
+        summary="List the tables that cancelling would abort", responses=TableSerializer(many=True)
+    )
+    def get(self, request: Request, id: UUID) -> Response:
+        return self.listing(running.playing_tables(self.tournament(id, Role.AUDITOR)), TableSerializer)
+
+
+class AnnouncementsView(Resource):
+    shape = shapes.AnnouncementSerializer
+
+    @extend_schema(summary="List the announcements, newest first", responses=shape(many=True))
+    def get(self, request: Request, id: UUID) -> Response:
+        return self.listing(self.tournament(id).announcements.select_related("author"), self.shape)
+
+    @extend_schema(summary="Announce", request=shapes.NewAnnouncementSerializer, responses={201: shape})
+    def post(self, request: Request, id: UUID) -> Response:
+        tournament, body = self.tournament(id), self.body(shapes.NewAnnouncementSerializer)
+        return self.show(notices.announce(self.actor, tournament, body["subject"], body["text"]), 201)
+
+
+ONE = "tournaments/<uuid:id>/"
+urlpatterns = [
+    path("tournaments/", TournamentsView.as_view()),
+    path(ONE, TournamentView.as_view()),
+    action(ONE + "start/", TournamentResource, running.start, "Seat the first round", EmptySerializer),
+    action(ONE + "pause/", TournamentResource, running.pause, "Pause every table"),
+    action(ONE + "resume/", TournamentResource, running.resume, "Resume the tournament"),
+    action(ONE + "close/", TournamentResource, running.close, "End early, with the standings as they are"),
+    action(ONE + "cancel/", TournamentResource, running.cancel, "Call it off", NeededReasonSerializer),
+    path(ONE + "cancel/preview/", CancelPreviewView.as_view()),
+    path(ONE + "announcements/", AnnouncementsView.as_view()),
+]
