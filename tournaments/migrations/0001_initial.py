@@ -13,6 +13,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("accounts", "0001_initial"),
         ("core", "0001_initial"),
         ("games", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
@@ -898,6 +899,36 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "journal",
                 "ordering": ["-id"],
             },
+        ),
+        migrations.CreateModel(
+            name="Invitation",
+            fields=[
+                (
+                    "account",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="invitation",
+                        serialize=False,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "nonce",
+                    models.CharField(
+                        help_text="With the server's secret key it gives the link, which is not stored.",
+                        max_length=32,
+                    ),
+                ),
+                (
+                    "tournament",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="invitations",
+                        to="tournaments.tournament",
+                    ),
+                ),
+            ],
         ),
         migrations.AddField(
             model_name="entry",

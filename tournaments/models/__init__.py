@@ -1,4 +1,5 @@
 from tournaments.models.entry import Entry, Penalty
+from tournaments.models.invitation import Invitation
 from tournaments.models.journal import JournalEntry
 from tournaments.models.league import League, Role, Staff
 from tournaments.models.play import Round, Side, Table, TableGame
@@ -11,6 +12,7 @@ __all__ = [
     "Division",
     "DivisionMember",
     "Entry",
+    "Invitation",
     "JournalEntry",
     "League",
     "Penalty",
