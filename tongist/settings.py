@@ -56,6 +56,7 @@ TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False
 DATABASES = {"default": environment.database(DATA_DIR / "tongist.sqlite3")}
+DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 1024 * 1024  # A roster of 5 MB, which its preview sends back in base64.
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [

@@ -27,12 +27,13 @@ UNLABELLED = {"", "application/x-www-form-urlencoded", "text/plain"}
 
 class JSONParser(BaseParser):
     media_type = "application/json"
+    max_bytes = MAX_BODY_BYTES
 
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> dict[str, Any]:
-        body = stream.read(MAX_BODY_BYTES + 1)
-        if len(body) > MAX_BODY_BYTES:
+        body = stream.read(self.max_bytes + 1)
+        if len(body) > self.max_bytes:
             raise RequestDataTooBig
         document = _decode(body)
         if not isinstance(document, dict):
