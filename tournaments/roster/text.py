@@ -1,0 +1,114 @@
+"""Delimited text: its encoding, its separator and its rows."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from tournaments.roster.cells import lines_of
+from tournaments.roster.headers import MAX_TITLE_ROWS, likeness
+from tournaments.roster.values import Line, Unreadable
+
+# The tab is first, so it wins where the header is one cell, and "Lovelace, Ada" under it stays whole.
+SEPARATORS = "\t,;|"
+SAMPLE_LENGTH = 100_000
+SEPARATOR_LINE = re.compile(r'\s*"?sep=([^\r\n"])"?[ \t,;]*(?:\r\n|\r|\n)', re.IGNORECASE)
+SAVE_AS = "Save it as xlsx or as CSV UTF-8."
+MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8-sig",
+}
+BINARY = re.compile("[\x00-\x08\ud800-\udfff]")
+# What other encodings look like when they are read as Windows-1252.
+MISREAD = re.compile(
+    "[^\x00-\x7f\xa0]{4}"  # Cyrillic, Greek, Arabic or East Asian
+    "|[ÃÅÄ][\xa1-\xbf]|â€"  # UTF-8, damaged somewhere
+    "|[a-z][ŽŸŠ‡ˆ‰ƒ]"  # Mac Roman
+    "|[A-Za-z][³¹¿][a-z]"  # Central European
+)
+
+
+def decode(data: bytes) -> str:
+    encoding = next((name for mark, name in MARKS.items() if data.startswith(mark)), _unmarked(data))
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError:
+        if encoding != "utf-8":
+            raise Unreadable(f"This file is damaged, or is not text. {SAVE_AS}") from None
+    text = data.decode("cp1252", errors="replace")
+    _require_text(text)
+    if misread := re.search("\ufffd", text) or MISREAD.search(text):
+        raise Unreadable(
+            f"The letters here are not UTF-8, UTF-16 or Windows-1252, and would come out wrong. {SAVE_AS}",
+            len(text[: misread.end()].splitlines()),
+        )
+    return text
+
+
+def text_lines(text: str) -> Iterator[Line]:
+    text = text.lstrip("\ufeff").rstrip("\x00\x1a")
+    _require_text(text)
+    if stated := SEPARATOR_LINE.match(text):
+        # Spreadsheets hide this line, so it is not counted as a row.
+        return lines_of(_rows(text[stated.end() :], stated[1]))
+    sample = text[:SAMPLE_LENGTH]
+    return lines_of(_rows(text, max(SEPARATORS, key=lambda separator: _fit(sample, separator))))
+
+
+def _unmarked(data: bytes) -> str:
+    """UTF-16 has a zero beside each separator and line end, and UTF-8 has none."""
+    start = data.rstrip(b"\0")[:SAMPLE_LENGTH]
+    if b"\0" not in start:
+        return "utf-8"
+    return "utf-16-be" if start[::2].count(0) > start[1::2].count(0) else "utf-16-le"
+
+
+def _require_text(text: str) -> None:
+    if BINARY.search(text):
+        raise Unreadable(f"This file is neither text nor a workbook. {SAVE_AS}")
+
+
+def _fit(sample: str, separator: str) -> tuple[int, int, int]:
+    top: list[Line] = []
+    with suppress(Unreadable):
+        top.extend(islice(lines_of(_rows(sample, separator)), MAX_TITLE_ROWS + 1))
+    return max(map(likeness, top), default=(0, 0, 0))
+
+
+def _rows(text: str, separator: str) -> Iterator[list[str]]:
+    lines = io.StringIO(text, newline="")
+    taken: list[str] = []
+
+    def remembered() -> Iterator[str]:
+        for line in lines:
+            taken.append(line)
+            yield line
+
+    reader = csv.reader(remembered(), delimiter=separator, skipinitialspace=True, strict=True)
+    number = 0
+    while True:
+        number += 1
+        taken.clear()
+        try:
+            yield next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            yield _loosely(taken, separator, number)
+
+
+def _loosely(lines: list[str], separator: str, number: int) -> list[str]:
+    """Reads a typed row with text after a closing quote. An open quote would swallow the rows below it."""
+    if len(lines) == 1 and len(lines[0]) > csv.field_size_limit():
+        raise Unreadable("This row is far too long for a roster.", number)
+    if len(lines) > 1 or lines[0].count('"') % 2:
+        raise Unreadable('A quotation mark (") opens here and is not closed. Close or remove it.', number)
+    if separator == "\t":
+        return lines[0].split(separator)
+    return next(csv.reader(lines, delimiter=separator, skipinitialspace=True))
