@@ -1,14 +1,135 @@
+"""A league's pages: its seasons and tournaments, settings, staff and journal."""
+
+from typing import Any
 from uuid import UUID
 
+from django import forms
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.urls import path
+from django.shortcuts import get_object_or_404
+from django.urls import path, reverse
 
-from tournaments.admin.pages import league_for, page
+from tongist.accounts.models import User
+from tongist.accounts.services import find_accounts
+from tournaments.admin.actions import ask
+from tournaments.admin.lists import journal_page, tournaments_page
+from tournaments.admin.pages import actor_of, form_page, league_for, league_url, page, posted
+from tournaments.models import League, Role
+from tournaments.services import leagues
+
+ROLES = {
+    Role.AUDITOR: "Auditor: sees everything, and changes nothing",
+    Role.REFEREE: "Referee: also checks players in, looks after tables and gives penalties",
+    Role.ORGANISER: "Organiser: also sets up and runs tournaments and seasons",
+    Role.OWNER: "Owner: also changes the league and its staff",
+}
+
+
+class LeagueForm(forms.Form):
+    def __init__(self, data: Any, league: League) -> None:
+        super().__init__(data, initial=forms.model_to_dict(league))
+        self.fields |= forms.fields_for_model(League, ["name", "time_zone", "is_public"])
+        self.fields["time_zone"] = forms.ChoiceField(
+            choices=[(zone, zone.replace("_", " ")) for zone in leagues.time_zones()],
+            help_text="Times are typed and shown in this zone.",
+        )
+
+
+def add(request: HttpRequest) -> HttpResponse:
+    actor = actor_of(request)
+    if not leagues.may_found_league(actor):
+        raise PermissionDenied
+    return form_page(
+        request,
+        LeagueForm(posted(request), League()),
+        lambda cleaned: league_url(leagues.create_league(actor, **cleaned)),
+        title="New league",
+        intro="A league is your club or series. It holds your players, staff, seasons and tournaments.",
+        button="Create",
+    )
 
 
 def overview(request: HttpRequest, id: UUID) -> HttpResponse:
     league = league_for(request, id)
-    return page(request, "base.html", title=league.name, league=league)
+    return page(
+        request,
+        "league.html",
+        title=league.name,
+        league=league,
+        seasons=league.seasons.all(),
+        **tournaments_page(request, league.tournaments.all()),
+    )
 
 
-urlpatterns = [path("league/<uuid:id>/", overview, name="league")]
+def change(request: HttpRequest, id: UUID) -> HttpResponse:
+    league = league_for(request, id, Role.OWNER)
+    return form_page(
+        request,
+        LeagueForm(posted(request), league),
+        lambda cleaned: league_url(leagues.change_league(actor_of(request), league, **cleaned)),
+        title="League settings",
+        button="Save",
+        done="The settings are saved.",
+        league=league,
+    )
+
+
+def staff(request: HttpRequest, id: UUID) -> HttpResponse:
+    league = league_for(request, id)
+    members = league.staff.select_related("account")
+    return page(request, "staff.html", title=league.name, league=league, members=members)
+
+
+def set_role(request: HttpRequest, id: UUID) -> HttpResponse:
+    league = league_for(request, id, Role.OWNER)
+
+    def give(actor: User, league: League, username: str, role: str) -> None:
+        leagues.set_role(actor, league, find_accounts([username], "username")[0], role)
+
+    fields = {
+        "username": forms.CharField(initial=request.GET.get("username"), help_text="Of an existing account."),
+        "role": forms.ChoiceField(
+            choices=list(ROLES.items()), widget=forms.RadioSelect, initial=request.GET.get("role")
+        ),
+    }
+    return ask(
+        request, give, league, fields, _staff_url(league), title="Give a role", button="Save", league=league
+    )
+
+
+def remove_staff(request: HttpRequest, id: UUID, staff_id: UUID) -> HttpResponse:
+    league = league_for(request, id, Role.OWNER)
+    member = get_object_or_404(league.staff, id=staff_id)
+    return ask(
+        request,
+        leagues.remove_staff,
+        member,
+        {},
+        reverse("admin:index") if member.account == request.user else _staff_url(league),
+        title=f"Take {member.account} off the staff?",
+        warning="They can no longer open this league's pages here. What they did stays in the journal.",
+        button="Remove",
+        danger=True,
+        league=league,
+    )
+
+
+def journal(request: HttpRequest, id: UUID) -> HttpResponse:
+    league = league_for(request, id)
+    lines = journal_page(request, league.journal.all())
+    return page(request, "league_journal.html", title=league.name, league=league, **lines)
+
+
+def _staff_url(league: League) -> str:
+    return reverse("admin:league_staff", args=[league.id])
+
+
+urlpatterns = [
+    path("league/add/", add, name="league_add"),
+    path("league/<uuid:id>/", overview, name="league"),
+    path("league/<uuid:id>/settings/", change, name="league_settings"),
+    path("league/<uuid:id>/staff/", staff, name="league_staff"),
+    path("league/<uuid:id>/staff/role/", set_role, name="league_set_role"),
+    path("league/<uuid:id>/staff/<uuid:staff_id>/remove/", remove_staff, name="league_remove_staff"),
+    path("league/<uuid:id>/journal/", journal, name="league_journal"),
+]

@@ -1,12 +1,14 @@
 """What the admin's pages share: look-ups for a role, and a form whose work is done by a service."""
 
 from collections.abc import Callable, Sequence
+from hashlib import sha256
 from typing import Any, cast
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.helpers import AdminForm
+from django.core.cache import cache
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
@@ -61,6 +63,12 @@ def room_url(tournament: Tournament, tab: str = "") -> str:
     return reverse("admin:tournaments_tournament_change", args=[tournament.id])
 
 
+def return_url(request: HttpRequest, tournament: Tournament, tab: str, row: UUID) -> str:
+    """Where an action leads back to: its row, on the page of the list that its link passed on."""
+    query = request.GET.urlencode()
+    return f"{room_url(tournament, tab)}{'?' if query else ''}{query}#row-{row}"
+
+
 def paged(request: HttpRequest, rows: Any) -> Page[Any]:
     """Include pager.html with this as `rows` to link to the other pages."""
     return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
@@ -98,18 +106,37 @@ def form_page(
     """
     if form.is_valid():
         try:
-            outcome = submit(form.cleaned_data)
+            return _submit_once(request, lambda: submit(form.cleaned_data), done, context.get("back"))
         except Invalid as invalid:
             names = (invalid.field, invalid.field.rpartition(".")[2])
             form.add_error(next((name for name in names if name in form.fields), None), invalid.reason)
         except Problem as problem:
             form.add_error(None, problem.detail)
-        else:
-            if done:
-                messages.success(request, done)
-            return redirect(outcome) if isinstance(outcome, str) else outcome
     layout: Any = fieldsets or [(None, {"fields": [field.name for field in form.visible_fields()]})]
     return page(request, template, form=form, layout=AdminForm(form, layout, {}), **context)
+
+
+def _submit_once(
+    request: HttpRequest, submit: Callable[[], str | HttpResponse], done: str, back: str | None
+) -> HttpResponse:
+    """A double click sends the same page twice. Each showing of a page has a CSRF token of its own."""
+    token = request.POST.get("csrfmiddlewaretoken") or uuid4()
+    sent = f"{token} {request.user.pk} {request.get_full_path()} {request.POST.urlencode()}"
+    key = f"submitted:{sha256(sent.encode()).hexdigest()}"
+    if not cache.add(key, back or reverse("admin:index")):
+        return redirect(cache.get(key, reverse("admin:index")))
+    try:
+        outcome = submit()
+    except Exception:
+        cache.delete(key)
+        raise
+    if not isinstance(outcome, str):
+        cache.delete(key)
+        return outcome
+    cache.set(key, outcome)
+    if done:
+        messages.success(request, done)
+    return redirect(outcome)
 
 
 def _require(request: HttpRequest, league: League, role: Role) -> None:

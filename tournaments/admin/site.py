@@ -1,17 +1,39 @@
-from typing import Any
+"""The admin site. Django loads it before any page, so the pages are imported only when they are needed."""
+
+from typing import Any, cast
 
 from django.contrib import admin
+from django.http import HttpRequest
+from django.template.response import TemplateResponse
 from django.urls import include, path
+
+from tongist.accounts.models import User
+from tournaments import access
+from tournaments.services.leagues import may_found_league
+
+EVENTS_SHOWN = 12
 
 
 class Desk(admin.AdminSite):
     enable_nav_sidebar = False
+    index_template = "admin/tournaments/index.html"
 
     def get_urls(self) -> list[Any]:
-        from tournaments.admin.urls import urlpatterns  # The pages import the site.
+        from tournaments.admin.urls import urlpatterns
 
         pages = [
             path(str(page.pattern), self.admin_view(page.callback), page.default_args, page.name)
             for page in urlpatterns
         ]
         return [path("tournaments/", include(pages)), *super().get_urls()]
+
+    def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
+        user = cast(User, request.user)
+        events = access.tournaments_staffed_by(user).filter(ended_at=None).select_related("league")
+        context = {
+            "roles": user.league_roles.select_related("league").order_by("league__created_at"),
+            # The statuses sort as running, paused, open.
+            "events": events.order_by("-status", "-created_at")[:EVENTS_SHOWN],
+            "may_found": may_found_league(user),
+        }
+        return super().index(request, context)

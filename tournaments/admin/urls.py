@@ -1,3 +1,27 @@
-from tournaments.admin import leagues, room, roster, seasons
+from tournaments.admin import (
+    entry_actions,
+    event_actions,
+    leagues,
+    lists,
+    room,
+    roster,
+    round_actions,
+    seasons,
+    setup,
+    table_actions,
+)
 
-urlpatterns = [*leagues.urlpatterns, *room.urlpatterns, *roster.urlpatterns, *seasons.urlpatterns]
+_MODULES = (
+    entry_actions,
+    event_actions,
+    leagues,
+    lists,
+    room,
+    roster,
+    round_actions,
+    seasons,
+    setup,
+    table_actions,
+)
+
+urlpatterns = [pattern for module in _MODULES for pattern in module.urlpatterns]

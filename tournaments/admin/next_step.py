@@ -1,0 +1,74 @@
+"""How an event stands, in a sentence, and the one thing to do next."""
+
+from typing import NamedTuple
+
+from django.urls import reverse
+
+from tongist.core.problems import Problem
+from tournaments.admin.pages import room_url
+from tournaments.models import Role, Round, Table, Tournament
+from tournaments.services import progress, reading, running, times
+
+Status = Tournament.Status
+
+
+class Step(NamedTuple):
+    text: str
+    button: str = ""
+    url: str = ""
+    role: Role = Role.ORGANISER
+
+
+def next_step(tournament: Tournament, round_: Round | None) -> Step:
+    if tournament.status == Status.OPEN:
+        return _before_the_start(tournament)
+    if tournament.status == Status.CANCELLED:
+        return Step("This tournament was cancelled. The journal says why.")
+    if tournament.status == Status.FINISHED:
+        return _after_the_end(tournament)
+    if tournament.status == Status.PAUSED:
+        return Step("All games and clocks are stopped.", "Resume", room_url(tournament, "resume"))
+    assert round_ is not None  # The start seats one.
+    return _in_round(tournament, round_)
+
+
+def _before_the_start(tournament: Tournament) -> Step:
+    entered = reading.taking_part(tournament)
+    count = entered.count()
+    if count < 2:
+        text = "First, the players. Import a spreadsheet, or paste their names."
+        return Step(text, "Import players", room_url(tournament, "import"))
+    try:
+        running.preview_of(tournament)
+    except Problem as problem:
+        return Step(problem.detail, "Change the settings", room_url(tournament, "settings"))
+    text = f"{count} entries are in."
+    if tournament.check_in:
+        present = entered.filter(checked_in=True).count()
+        text = f"{present} of {count} entries have checked in."
+        if present < 2:
+            return Step(text, "Check players in", room_url(tournament, "entries"), Role.REFEREE)
+    return Step(f"{text} Start when everyone is here.", "Start", room_url(tournament, "start"))
+
+
+def _in_round(tournament: Tournament, round_: Round) -> Step:
+    if not round_.published:
+        url = reverse("admin:round_publish", args=[tournament.id, round_.id])
+        return Step(f"{round_} is a draft, which only staff can see.", f"Publish round {round_.number}", url)
+    unfinished = round_.tables.filter(status__in=progress.UNFINISHED)
+    playing = unfinished.filter(status=Table.Status.PLAYING).first()
+    text = f"{round_}. Tables still to finish: {unfinished.count()}."
+    if playing and tournament.over_the_board:
+        url = reverse("admin:table_result", args=[tournament.id, playing.id])
+        return Step(text, "Type the next result", url, Role.REFEREE)
+    if not playing and (first := unfinished.filter(paused=False).order_by("starts_at").first()):
+        return Step(f"{text} The next opens: {times.in_words(tournament.league, first.starts_at)}.")
+    return Step(f"{text} What comes next follows by itself.")
+
+
+def _after_the_end(tournament: Tournament) -> Step:
+    text = f"The champion is {reading.standings_of(tournament)[0].entry}."
+    if division := tournament.division:
+        return Step(text, "See the season", reverse("admin:season", args=[division.season_id]), Role.AUDITOR)
+    url = reverse("admin:tournament_export", args=[tournament.id, "standings", "xlsx"])
+    return Step(text, "Export the standings", url, Role.AUDITOR)

@@ -1,0 +1,65 @@
+"""A tournament's stages as form fields, named as the services name them: stages.0.format and so on."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from tournaments.models import Stage
+from tournaments.services.reading import STAGE_SETTINGS
+from tournaments.services.stage_settings import MAX_STAGES, ONLY_FOR
+
+Format = Stage.Format
+
+# Double elimination takes its table size from whether the entries are teams.
+USED_BY = {**ONLY_FOR, "table_size": (Format.SWISS, Format.ROUND_ROBIN, Format.KNOCKOUT)}
+HELP = {
+    "rounds": "If not given, as many as the number of entries calls for.",
+    "groups": "Each group plays apart.",
+    "advance_per_table": "If not given, half of the table.",
+    "third_place": "",
+}
+
+
+def stage_count(data: Mapping[str, Any]) -> int:
+    return next((index for index in range(1, MAX_STAGES) if f"stages.{index}.format" not in data), MAX_STAGES)
+
+
+def fields_of_stage(index: int, values: Mapping[str, Any], *, last: bool) -> dict[str, forms.Field]:
+    names = [name for name in STAGE_SETTINGS if not (last and name == "advance")]
+    fields: dict[str, Any] = forms.fields_for_model(Stage, names, help_texts=HELP)
+    fields["format"].choices = Format.choices
+    for name, field in fields.items():
+        field.initial = values.get(name, field.initial)
+        field.formats = USED_BY.get(name)
+        field.required = field.required and not field.formats
+    return {f"stages.{index}.{name}": field for name, field in fields.items()}
+
+
+def chosen_stage(index: int, cleaned: Mapping[str, Any]) -> dict[str, Any]:
+    """Leaves out what the chosen format does not use, whatever was typed there."""
+    values = {name: cleaned.get(f"stages.{index}.{name}") for name in STAGE_SETTINGS}
+    return {
+        name: value
+        for name, value in values.items()
+        if value is not None and values["format"] in USED_BY.get(name, Format.values)
+    }
+
+
+def restaged(data: QueryDict) -> QueryDict:
+    """What was typed, with the stage added or removed that its `restage` button asks for."""
+    stages = [
+        {name: data[key] for name in STAGE_SETTINGS if (key := f"stages.{index}.{name}") in data}
+        for index in range(stage_count(data))
+    ]
+    if data["restage"] == "add":
+        stages.append({"format": Format.KNOCKOUT, "table_size": "4", "games_per_table": "1", "groups": "1"})
+    kept = [stage for index, stage in enumerate(stages) if str(index) != data["restage"]] or stages
+    changed = data.copy()
+    for key in data:
+        if key.startswith("stages."):
+            del changed[key]
+    for index, stage in enumerate(kept[:MAX_STAGES]):
+        changed.update({f"stages.{index}.{name}": value for name, value in stage.items()})
+    return changed
