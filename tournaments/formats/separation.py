@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from math import comb
+from random import Random
 from typing import NamedTuple
 
 from tournaments.formats import groups, plans
@@ -9,6 +11,7 @@ from tournaments.formats.bracket import Seed, Through
 from tournaments.formats.values import EntryId, Settings, TableKey
 
 _REACH = 32  # how many seeds an entry may move in one swap, which bounds the work
+_STEPS_PER_ENTRY, _MOST_STEPS = 400, 20_000
 
 Meeting = tuple[int, TableKey]  # a group of the new stage, and a table in it
 
@@ -19,17 +22,18 @@ class Qualifier(NamedTuple):
     position: int  # among those who go on from that group
 
 
-def keep_apart(qualifiers: Sequence[Qualifier], settings: Settings) -> list[EntryId]:
+def keep_apart(qualifiers: Sequence[Qualifier], settings: Settings, draw: int) -> list[EntryId]:
     """Swaps only entries that finished in the same position, so a group winner stays above a runner-up."""
     order = list(qualifiers)
     if len({qualifier.group for qualifier in order}) > 1:
-        draw = _Draw(order, _routes(settings, len(order)))
-        while draw.improve():
+        seeding = _Seeding(order, _routes(settings, len(order)))
+        while seeding.improve():
             pass
+        order = seeding.wander(Random(f"cut {draw}"))
     return [qualifier.entry for qualifier in order]
 
 
-class _Draw:
+class _Seeding:
     def __init__(self, order: list[Qualifier], routes: list[set[Meeting]]) -> None:
         self.order, self.routes = order, routes
         self.mates = Counter(
@@ -53,6 +57,31 @@ class _Draw:
                 else:
                     self._swap(low, high)
         return improved
+
+    def wander(self, chance: Random) -> list[Qualifier]:
+        """Gets out of a dead end by swaps that change nothing, and keeps them only if they led to a gain."""
+        best, excess = list(self.order), self._excess()
+        for _ in range(min(_STEPS_PER_ENTRY * len(best), _MOST_STEPS)):
+            if excess <= 0:
+                break
+            low = chance.randrange(1, len(best))
+            high = chance.randrange(max(0, low - _REACH), low)
+            if best[low].position == best[high].position > 0:
+                change = self._swap(low, high)
+                if change > 0:
+                    self._swap(low, high)
+                elif change < 0:
+                    best, excess = list(self.order), excess + change
+        return best
+
+    def _excess(self) -> int:
+        """The weight of meetings beyond that of every group spread evenly over each round's tables."""
+        weight = sum(comb(mates, 2) * self.weights[key[0]] for ((_, key), _), mates in self.mates.items())
+        sizes = Counter(qualifier.group for qualifier in self.order).values()
+        for round_, tables in Counter(key[0] for _, key in set().union(*self.routes)).items():
+            for each, spare in (divmod(size, tables) for size in sizes):
+                weight -= (tables * comb(each, 2) + spare * each) * self.weights[round_]
+        return weight
 
     def _swap(self, one: int, other: int) -> int:
         """Returns the change in the weight of all meetings between group-mates."""

@@ -20,7 +20,7 @@ def open_stage(competition: Competition, stage: int) -> tuple[tuple[EntryId, ...
     if stage == 1:
         seeded = [entry for entry in competition.entries if entry not in out]
     else:
-        seeded = keep_apart(_qualifiers(competition, stage - 1, out), settings)
+        seeded = keep_apart(_qualifiers(competition, stage - 1, out), settings, competition.draw)
     return groups.snake(seeded, settings.groups)
 
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from tournaments.formats import groups, plans
 from tournaments.formats.tally import Tally, tally
-from tournaments.formats.values import Competition, EntryId, Field
+from tournaments.formats.values import Competition, EntryId
 
 
 class Standing(Struct, frozen=True):
@@ -66,7 +66,7 @@ def standings(competition: Competition) -> list[Standing]:
         for seed, entry in enumerate(competition.entries, start=1)
         if entry not in listed
     ]
-    ties += _merged(competition, unseated)
+    ties += _merged(competition, _rank(unseated, {}, competition.scoring.tie_breaks))
     ties.sort(key=lambda tie: tie[0].disqualified)
     return [_standing(row, rank) for rank, row in _numbered(ties)]
 
@@ -84,7 +84,8 @@ def ranked_groups(competition: Competition, stage: int) -> dict[int, list[Row]]:
             Row(entry, stage, group, seeds[entry], entry in competition.disqualified, tallies[entry])
             for entry in sorted(field.entries, key=seeds.__getitem__)
         ]
-        ranked[group] = _rank(rows, field, competition.scoring.tie_breaks)
+        reached = plans.bracket_of(field).progress() if plans.is_bracket(field.settings) else {}
+        ranked[group] = _rank(rows, reached, competition.scoring.tie_breaks)
     return ranked
 
 
@@ -93,8 +94,7 @@ def across_groups(row: Row, tie_breaks: Sequence[str]) -> tuple[Fraction | int, 
     return row.tally.form, *(_value(row, name) for name in tie_breaks if name != "head_to_head")
 
 
-def _rank(rows: list[Row], field: Field, tie_breaks: Sequence[str]) -> list[Row]:
-    reached = plans.bracket_of(field).progress() if plans.is_bracket(field.settings) else {}
+def _rank(rows: list[Row], reached: dict[EntryId, tuple[int, ...]], tie_breaks: Sequence[str]) -> list[Row]:
     ties = _split([rows], lambda row: (not row.disqualified, reached.get(row.entry, ())))
     ties = _split(ties, lambda row: row.tally.points)
     for name in tie_breaks:
@@ -118,10 +118,13 @@ def _count_head_to_head(tie: Tie) -> None:
 
 
 def _merged(competition: Competition, rows: list[Row]) -> list[Tie]:
-    """Group winners first, then runners-up, and so on."""
-    rows = sorted(rows, key=lambda row: row.seed)
-    ties = _split([rows], lambda row: (not row.disqualified, -row.rank))
-    return _split(ties, lambda row: across_groups(row, competition.scoring.tie_breaks))
+    """Group winners first, then runners-up, and so on. A rank shared in a group stays shared."""
+    best: dict[tuple[int, int], tuple[Fraction | int, ...]] = {}
+    for row in rows:
+        figures = across_groups(row, competition.scoring.tie_breaks)
+        best[row.group, row.rank] = max(figures, best.get((row.group, row.rank), figures))
+    by_seed = sorted(rows, key=lambda row: row.seed)
+    return _split([by_seed], lambda row: (not row.disqualified, -row.rank, best[row.group, row.rank]))
 
 
 def _split(ties: Iterable[Tie], key: Callable[..., Any]) -> list[Tie]:

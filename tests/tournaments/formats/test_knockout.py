@@ -1,41 +1,31 @@
 import itertools
-from random import Random
 
 import pytest
 from msgspec.structs import replace
 
-from tournaments.formats import knockout
-from tournaments.formats.values import Field, Outcome, Result, Settings
+from tests.tournaments.formats.events import SIZES, competition_of, finish, opened, play_stage, seated
+from tournaments.formats import stages
+from tournaments.formats.standings import standings
+from tournaments.formats.values import Outcome, Seating, Settings
 
-SETTINGS = [Settings(sides, advance) for sides in range(2, 7) for advance in range(1, sides)]
-
-
-def field_of(settings, entrants):
-    return Field(settings, tuple(f"{seed:02}" for seed in range(1, entrants + 1)))
-
-
-def by_seed(entries):
-    return [Outcome(entry, sorted(entries).index(entry) + 1) for entry in entries]
-
-
-def play(field, outcomes_of=by_seed):
-    rounds = []
-    while seatings := knockout.seat_round(field, len(rounds) + 1):
-        rounds.append([seating.entries for seating in seatings])
-        results = [Result(len(rounds), table.number, tuple(outcomes_of(table.entries))) for table in seatings]
-        field = replace(field, results=(*field.results, *results))
-    return field, rounds
+SETTINGS = [
+    Settings("knockout", sides, advance_per_table=advance)
+    for sides in range(2, 7)
+    for advance in range(1, sides)
+]
+PAIRS = Settings("knockout", 2)
 
 
-@pytest.mark.parametrize("settings", SETTINGS, ids=str)
+@pytest.mark.parametrize("settings", SETTINGS, ids=lambda one: f"{one.advance_per_table} of {one.sides}")
 def test_every_size_narrows_to_one_final_with_top_seeds_apart(settings):
-    for entrants in range(2, 71):
-        field, rounds = play(field_of(settings, entrants))
-        assert sorted(entry for table in rounds[0] for entry in table) == list(field.entries)
-        assert len(rounds[-1]) == 1
+    for entrants in SIZES:
+        event, seatings = play_stage(competition_of(entrants, settings))
+        rounds = [[seating.entries for seating in round_] for round_ in seatings]
+        assert sorted(seated(seatings[0])) == list(event.entries)
+        assert [seating.label for seating in seatings[-1]] == ["Final"]
         assert {"01", "02"} <= set(rounds[-1][0])
         for tables, following in itertools.pairwise(rounds):
-            assert sorted(min(table) for table in tables) == list(field.entries[: len(tables)])
+            assert sorted(min(table) for table in tables) == list(event.entries[: len(tables)])
             assert max(map(len, tables)) <= settings.sides
             assert max(map(len, tables)) - min(map(len, tables)) <= 1
             going_on = {entry for table in following for entry in table}
@@ -43,26 +33,50 @@ def test_every_size_narrows_to_one_final_with_top_seeds_apart(settings):
                 count = max(1, min(settings.advance_per_table, len(table) - 1))
                 assert going_on & set(table) == set(sorted(table)[:count])
         byes = [table[0] for tables in rounds for table in tables if len(table) == 1]
-        assert byes == (list(field.entries[: len(byes)]) if settings.sides == 2 else [])
-
-
-@pytest.mark.parametrize("settings", SETTINGS, ids=str)
-def test_absent_players_never_advance_and_the_event_still_ends(settings):
-    chance = Random(1)
-
-    def some_absent(entries):
-        return [Outcome(entry, chance.randint(1, 2), absent=chance.random() < 0.4) for entry in entries]
-
-    for entrants in range(2, 71):
-        field, _ = play(field_of(settings, entrants), some_absent)
-        out = set()
-        for result in field.results:
-            assert not out & {outcome.entry for outcome in result.outcomes}
-            out |= {outcome.entry for outcome in result.outcomes if outcome.absent}
+        assert byes == (list(event.entries[: len(byes)]) if settings.sides == 2 else [])
 
 
 def test_a_shared_place_at_the_cut_is_split_by_seed():
-    _, rounds = play(
-        field_of(Settings(4, 2), 8), lambda entries: [Outcome(entry, 1) for entry in entries[::-1]]
-    )
-    assert rounds[1] == [("01", "02", "03", "04")]
+    event = competition_of(8, Settings("knockout", 4, advance_per_table=2))
+    _, rounds = play_stage(event, 1, lambda entries: [Outcome(entry, 1) for entry in entries[::-1]])
+    assert seated(rounds[1]) == ["01", "02", "03", "04"]
+
+
+def test_rounds_are_named_by_their_distance_from_the_final():
+    _, rounds = play_stage(competition_of(11, PAIRS))
+    assert [round_[0].label for round_ in rounds] == ["Round of 16", "Quarter-final", "Semi-final", "Final"]
+
+
+@pytest.mark.parametrize(
+    ("entrants", "sides", "advance", "expected"),
+    [(8, 2, 1, "03 04"), (8, 4, 2, "05 06 07 08"), (16, 4, 1, "05 06 07 08"), (3, 2, 1, ""), (4, 4, 1, "")],
+)
+def test_those_who_just_missed_the_final_play_beside_it(entrants, sides, advance, expected):
+    settings = Settings("knockout", sides, advance_per_table=advance, third_place=True)
+    _, rounds = play_stage(competition_of(entrants, settings))
+    assert sorted(seated(one for one in rounds[-1] if one.label == "Third place")) == expected.split()
+
+
+def test_the_third_place_table_decides_third_and_no_more():
+    def upset(entries):
+        order = ["01", "02", "04", "03"] if set(entries) == {"03", "04"} else sorted(entries)
+        return [Outcome(entry, order.index(entry) + 1) for entry in entries]
+
+    event, _ = play_stage(competition_of(4, replace(PAIRS, third_place=True)), 1, upset)
+    assert [row.entry for row in standings(event)] == ["01", "02", "04", "03"]
+
+
+def test_results_are_followed_by_table_after_a_swap():
+    swapped = [Seating(1, ("03", "04")), Seating(2, ("02", "01"))]
+    event = finish(opened(competition_of(4, PAIRS)), 1, 1, swapped)
+    assert seated(stages.seat_round(event, 1, 2)) == ["03", "01"]
+    assert [row.entry for row in standings(event)] == ["01", "03", "02", "04"]
+
+
+def test_a_finalist_who_leaves_gives_a_bye_and_stays_second():
+    def leave(event, _):
+        return replace(event, withdrawn=frozenset({"01"}))
+
+    event, rounds = play_stage(competition_of(4, PAIRS), after_round=leave)
+    assert seated(rounds[1]) == ["02"]
+    assert [row.entry for row in standings(event)][:2] == ["02", "01"]
