@@ -44,8 +44,8 @@ def _circle(entrants: int) -> Iterator[Round]:
 def _transversal(tables: int, sides: int) -> Iterator[Round]:
     """Entries stand in `sides` columns, and each table takes one from each.
 
-    Rows are elements of a product of finite fields. In round r, column c is shifted by r times a multiplier of
-    its own, so two entries of different columns line up in exactly one round.
+    Rows are elements of a product of finite fields. In round r, column c is shifted by r times a multiplier
+    of its own, so two entries of different columns line up in exactly one round.
     """
     factors = _factors(tables)
     moduli = [prime for prime, power in factors for _ in range(power)]
@@ -69,7 +69,7 @@ def _shifts(prime: int, power: int, sides: int) -> list[list[Vector]]:
 
 
 def _powers_of_generator(prime: int, power: int) -> list[Vector]:
-    """The field's non-zero elements as 1, x, x squared..., by trying polynomials until x generates them all."""
+    """The field's non-zero elements as powers of x, by trying polynomials until x generates them all."""
     one = (1,) + (0,) * (power - 1)
     for polynomial in product(range(1, prime), *[range(prime)] * (power - 1)):
         units = [one]

@@ -1,18 +1,18 @@
 """Round robin. The schedule is built whole, because seating a round at a time runs into dead ends."""
 
 from functools import lru_cache
-from itertools import islice
+from itertools import cycle, islice
 from random import Random
 
 from .designs import Round, perfect_rounds
 from .round_robin_seats import share_seats
 from .table_plan import History, rounds_to_meet_everyone, seatings, table_sizes
-from .table_search import MAJOR, MINOR, TableSearch
+from .table_search import TableSearch
 from .values import Field, Seating
 
 EFFORT = 300_000  # swaps weighed for a whole schedule
-EFFORT_PER_VISIT = 500
-MAX_PASSES = 60
+EFFORT_PER_ENTRY = 20  # in one visit to a round
+PATIENCE = 12  # passes over the schedule without a gain
 
 
 def round_count(field: Field) -> int:
@@ -27,10 +27,10 @@ def seat_round(field: Field, round_: int) -> list[Seating]:
         return []
     entrants, sides = len(field.entries), field.settings.sides
     length = min(max(round_count(field), round_), rounds_to_meet_everyone(entrants, sides))
-    cycle, position = divmod(round_ - 1, length)
+    lap, position = divmod(round_ - 1, length)
     tables = []
     for table in _schedule(entrants, sides, length, field.draw)[position]:
-        turn = cycle % len(table)
+        turn = lap % len(table)
         if left := [entry for entry in table[turn:] + table[:turn] if staying[entry]]:
             tables.append(left)
     return seatings(field, tables, History.before(field, round_))
@@ -42,7 +42,7 @@ def _schedule(entrants: int, sides: int, rounds: int, draw: int) -> list[Round]:
     schedule = _constructed(entrants, sides, rounds, chance)
     if len(schedule) < rounds:
         _complete(schedule, entrants, sides, rounds, chance)
-    share_seats(schedule, entrants, sides)
+    share_seats([table for tables in schedule for table in tables], entrants, sides)
     return schedule
 
 
@@ -59,18 +59,18 @@ def _constructed(entrants: int, sides: int, rounds: int, chance: Random) -> list
 
 
 def _complete(schedule: list[Round], entrants: int, sides: int, rounds: int, chance: Random) -> None:
-    """Add the missing rounds, then go over the schedule, improving each round in the light of all the others."""
+    """Add the missing rounds, then keep improving each round in the light of all the others."""
     history, levels = History(entrants, sides), [0] * entrants
 
     def record(tables: Round, times: int = 1) -> None:
         for table in tables:
             history.record(table, times)
 
-    def improve(tables: Round) -> int:
-        search = TableSearch(tables, history, levels, chance, rematch_cost=MINOR, short_table_cost=MAJOR)
-        search.untangle(EFFORT_PER_VISIT, uphill_chance=0)
+    def improve(tables: Round) -> TableSearch:
+        search = TableSearch(tables, history, levels, chance, leeway=0)
+        search.untangle(EFFORT_PER_ENTRY * entrants, uphill_chance=0)
         record(tables)
-        return search.swaps_weighed
+        return search
 
     for tables in schedule:
         record(tables)
@@ -79,13 +79,12 @@ def _complete(schedule: list[Round], entrants: int, sides: int, rounds: int, cha
         schedule.append([[order.pop() for _ in range(size)] for size in table_sizes(entrants, sides)])
         improve(schedule[-1])
 
-    effort = 0
-    for _ in range(MAX_PASSES):
-        effort_before = effort
-        for tables in schedule:
-            record(tables, -1)
-            effort += improve(tables)
-            if effort > EFFORT:
-                return
-        if effort == effort_before:
+    effort = idle_visits = clean_visits = 0
+    for tables in cycle(schedule):
+        record(tables, -1)
+        search = improve(tables)
+        effort += search.swaps_weighed + entrants * sides
+        idle_visits = 0 if search.saved else idle_visits + 1
+        clean_visits = 0 if search.swaps_weighed else clean_visits + 1
+        if clean_visits == rounds or idle_visits == PATIENCE * rounds or effort > EFFORT:
             return

@@ -1,55 +1,57 @@
 """Seat order for a whole schedule."""
 
-from collections import Counter, defaultdict
+from collections import deque
+from itertools import permutations
 
-from .designs import Round
-from .table_plan import History
-
-Node = tuple[str, int, int]  # a table (its round and number), or an entry's run of games (entry and run)
+from .table_plan import History, Table
 
 
-def share_seats(schedule: list[Round], entrants: int, sides: int) -> None:
-    """Reorder each table so that an entry has every seat once in each run of `sides` games.
+def share_seats(tables: list[Table], entrants: int, sides: int) -> None:
+    """Reorder the tables, given in order of play, so that every entry has each seat about equally often.
 
-    That is an edge colouring of the bipartite graph of tables and runs, which always exists (König). A short
-    table lacks the last seats, so there the order is only the fairest that is left.
+    When all tables are full, an entry's counts for any two seats end at most 1 apart.
     """
-    links: defaultdict[Node, dict[int, Node]] = defaultdict(dict)
-    games: Counter[int] = Counter()
-    tables = {
-        ("table", round_, number): table
-        for round_, tables in enumerate(schedule)
-        for number, table in enumerate(tables)
-        if len(table) > 1
-    }
-    for node, table in tables.items():
-        for entry in table:
-            run = ("run", entry, games[entry] // sides)
-            games[entry] += 1
-            seat, spare = (next(one for one in range(sides) if one not in links[end]) for end in (node, run))
-            if seat in links[run]:
-                _exchange(links, run, seat, spare)
-            links[node][seat], links[run][seat] = run, node
-
     history = History(entrants, sides)
-    for node, table in tables.items():
-        table[:] = [entry for _, (_, entry, _) in sorted(links[node].items())]
+    tables_of: list[list[Table]] = [[] for _ in range(entrants)]
+    for table in tables:
+        table[:] = history.in_fairest_seats(table)
         history.record(table)
-    for table in tables.values():
-        if len(table) < sides:
-            history.record(table, -1)
-            table[:] = history.in_fairest_seats(table)
-            history.record(table)
+        for entry in table:
+            tables_of[entry].append(table)
+
+    improved = True
+    while improved:  # each trade lowers the sum of the squared counts, so this ends
+        improved = False
+        for entry, counts in enumerate(history.seats):
+            for often, seldom in permutations(range(sides), 2):
+                if counts[often] - counts[seldom] > 1:
+                    improved |= _trade(entry, often, seldom, tables_of, history.seats)
 
 
-def _exchange(links: dict[Node, dict[int, Node]], start: Node, seat: int, spare: int) -> None:
-    """Free `seat` at `start`, by exchanging it with `spare` along the path on which the two alternate."""
-    node: Node | None = start
-    while node is not None:
-        seats = links[node]
-        node, previous = seats.pop(seat, None), seats.pop(spare, None)
-        if node is not None:
-            seats[spare] = node
-        if previous is not None:
-            seats[seat] = previous
-        seat, spare = spare, seat
+def _trade(start: int, often: int, seldom: int, tables_of: list[list[Table]], seats: list[list[int]]) -> bool:
+    """Pass a turn in seat `often` along a chain of tables to an entry who can better take it.
+
+    Those in the middle of the chain gain that seat at one table and lose it at the next.
+    """
+    surplus = seats[start][often] - seats[start][seldom]
+    reached_at: dict[int, Table] = {start: []}
+    waiting = deque([start])
+    while waiting:
+        entry = waiting.popleft()
+        if seats[entry][often] - seats[entry][seldom] < surplus - 2:
+            break
+        for table in tables_of[entry]:
+            if len(table) > max(often, seldom) and table[often] == entry and table[seldom] not in reached_at:
+                reached_at[table[seldom]] = table
+                waiting.append(table[seldom])
+    else:
+        return False
+
+    while table := reached_at[entry]:
+        giver = table[often]
+        table[often], table[seldom] = entry, giver
+        for one, gained, lost in ((entry, often, seldom), (giver, seldom, often)):
+            seats[one][gained] += 1
+            seats[one][lost] -= 1
+        entry = giver
+    return True

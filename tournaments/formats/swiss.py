@@ -6,17 +6,17 @@ from random import Random
 
 from . import swiss_pairs
 from .table_plan import History, Table, rounds_to_meet_everyone, seatings, table_sizes
-from .table_search import MAJOR, MINOR, TableSearch
+from .table_search import TableSearch
 from .values import Field, Seating
 
 __all__ = ["round_count", "seat_round", "table_sizes"]
 
 TOP_LEVEL = 10_000
-BASE_EFFORT, EFFORT_PER_ENTRY = 12_000, 100  # swaps weighed in a round
+EFFORT_PER_ENTRY = 200  # swaps weighed in a round
 
 
 def round_count(field: Field) -> int:
-    """Enough rounds to leave one entry unbeaten, and one more at larger tables, where luck counts for more."""
+    """Enough rounds to leave one entry unbeaten, and one more at larger tables, where luck counts more."""
     if field.settings.rounds is not None:
         return field.settings.rounds
     entrants, sides = len(field.entries), field.settings.sides
@@ -73,7 +73,7 @@ def _pairs(order: list[int], history: History, levels: list[int], chance: Random
     line = _bye_line(order, history) if len(order) % 2 else []
     byes = [[entry] for entry in line[:1]]
     ideal = _deal([entry for entry in order if [entry] not in byes], [2] * (len(order) // 2), levels)
-    pairs = swiss_pairs.without_rematches(ideal, history, levels, chance)
+    pairs = swiss_pairs.mend(ideal, history, levels, chance)
     if len(line) > 1 and any(map(history.rematches, pairs)):
         return swiss_pairs.match(ideal + byes, history, levels, chance, line)
     return pairs + byes
@@ -89,7 +89,8 @@ def _bye_line(order: list[int], history: History) -> list[int]:
 def _larger_tables(order: list[int], history: History, levels: list[int], chance: Random) -> list[Table]:
     sizes = table_sizes(len(order), history.sides)
     full = sizes.count(history.sides)
-    line = sorted(reversed(order), key=history.short_tables.__getitem__)
+    lowest_first = order[::-1]
+    line = sorted(lowest_first, key=history.short_tables.__getitem__)
     short = set(line[: sum(sizes[full:])])
     if full and any(history.attended):
         tables = _deal([entry for entry in order if entry not in short], sizes[:full], levels)
@@ -97,7 +98,7 @@ def _larger_tables(order: list[int], history: History, levels: list[int], chance
         tables.sort(key=lambda table: -sum(levels[entry] for entry in table) // len(table))
     else:
         tables = _deal(order, sizes, levels)
-    search = TableSearch(tables, history, levels, chance, rematch_cost=MAJOR, short_table_cost=MINOR)
-    search.untangle(BASE_EFFORT + EFFORT_PER_ENTRY * len(order))
+    search = TableSearch(tables, history, levels, chance, leeway=1)
+    search.untangle(EFFORT_PER_ENTRY * len(order))
     search.tighten()
     return tables

@@ -13,7 +13,7 @@ Table = list[int]
 
 
 def table_sizes(entrants: int, sides: int) -> list[int]:
-    """As few tables as will do, as equal as can be, largest first. A 1 is a bye: only tables of 2 need one."""
+    """As few tables as will do, as equal as can be, largest first. Only tables of 2 leave a 1, a bye."""
     if entrants < 2:
         return []
     count = -(-entrants // sides)

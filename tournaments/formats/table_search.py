@@ -10,51 +10,52 @@ FAR = 24
 UPHILL_CHANCE = 0.15  # of taking a swap that adds a rematch, to get out of a dead end
 TIGHTENING_SWEEPS = 4
 
-# Each cost outweighs any amount of the next, and the least outweighs any spread of scores.
-MAJOR, MINOR = 10**18, 10**12
+# Each cost far outweighs the next, and the last far outweighs a spread of scores.
+UNFAIR_SHORT_TABLE, REMATCH, EXTRA_SHORT_TABLE = 10**18, 10**15, 10**12
 
 
 class TableSearch:
-    """Changes `tables` in place. `levels` holds each entry's score, from 0 to 10,000."""
+    """Changes `tables` in place. `levels` holds each entry's score, from 0 to 10,000.
+
+    To spare a rematch, an entry may sit short with up to `leeway` more short tables behind it than another.
+    """
 
     def __init__(
-        self,
-        tables: list[Table],
-        history: History,
-        levels: Sequence[int],
-        chance: Random,
-        *,
-        rematch_cost: int,
-        short_table_cost: int,
+        self, tables: list[Table], history: History, levels: Sequence[int], chance: Random, *, leeway: int
     ) -> None:
         self.tables = tables
         self.history = history
         self.levels = levels
         self.chance = chance
-        self.rematch_cost = rematch_cost
-        self.short_table_cost = short_table_cost
+        fewest = min(history.short_tables[entry] for table in tables for entry in table)
+        self.short_costs = [
+            count * EXTRA_SHORT_TABLE + max(0, count - fewest - leeway) * UNFAIR_SHORT_TABLE
+            for count in history.short_tables
+        ]
         self.swaps_weighed = 0
+        self.saved = 0  # the cost that `untangle` has taken off
 
     def untangle(self, effort: int, uphill_chance: float = UPHILL_CHANCE) -> None:
         """Part those who have met, until none are left or about `effort` swaps have been weighed."""
         limit, reach = self.swaps_weighed + effort, NEAR
         best: list[Table] = []
-        above_best = 0
+        saved = self.saved
         while len(self.tables) > 1 and self.swaps_weighed < limit and (seats := self._seats_in_rematches()):
             self.chance.shuffle(seats)
             for number, seat in seats:
                 if not self._meetings(self.tables[number][seat], self.tables[number]):
                     continue
                 change, other_number, other_seat = self._best_swap(number, seat, reach)
-                adds_rematch = change > self.rematch_cost // 2
+                adds_rematch = change > REMATCH // 2
                 if adds_rematch and self.chance.random() >= uphill_chance:
                     continue
-                if change > 0 and not above_best:
+                if change > 0 and saved == self.saved:
                     best = [table[:] for table in self.tables]
-                above_best = max(0, above_best + change)
+                saved -= change
+                self.saved = max(self.saved, saved)
                 self._swap(number, seat, other_number, other_seat)
             reach = min(2 * reach, FAR)
-        if above_best:
+        if saved < self.saved:
             self.tables[:] = best
 
     def tighten(self) -> None:
@@ -90,12 +91,7 @@ class TableSearch:
 
     def _best_swap(self, number: int, seat: int, reach: int) -> tuple[int, int, int]:
         """The change in cost, and the table and seat to swap with. Chance settles ties."""
-        met, shorts, levels, sides = (
-            self.history.met,
-            self.history.short_tables,
-            self.levels,
-            self.history.sides,
-        )
+        met, shorts, levels, sides = self.history.met, self.short_costs, self.levels, self.history.sides
         here = self.tables[number]
         entry, staying = here[seat], here[:seat] + here[seat + 1 :]
         level, level_staying = levels[entry], sum(levels[one] for one in staying)
@@ -107,13 +103,13 @@ class TableSearch:
             there = self.tables[other_number]
             gained = self._meetings(entry, there) - meetings_here
             level_there = sum(map(levels.__getitem__, there))
-            shortness = ((len(here) < sides) - (len(there) < sides)) * self.short_table_cost
+            shortness = (len(here) < sides) - (len(there) < sides)
             for other_seat, other in enumerate(there):
                 times_met = met[other].__getitem__
                 meetings = (
                     gained - times_met(entry) + sum(map(times_met, staying)) - sum(map(times_met, there))
                 )
-                change = meetings * self.rematch_cost + shortness * (shorts[other] - shorts[entry])
+                change = meetings * REMATCH + shortness * (shorts[other] - shorts[entry])
                 if gap := levels[other] - level:
                     # The change in the sum, over all pairs at both tables, of the squared gap in score.
                     change += gap * (

@@ -1,0 +1,37 @@
+"""Times a late Swiss round: `python -m tests.benchmarks.seating`."""
+
+from statistics import median
+from time import perf_counter
+
+from tests.tournaments.formats.league_play import after, new_field, tables_of
+from tournaments.formats import swiss
+
+ROUND = 9
+RUNS = 3
+
+
+def measure(players, sides):
+    field = new_field("swiss", players, sides)
+    for round_ in range(1, ROUND):
+        field = after(field, round_, tables_of(swiss.seat_round(field, round_)))
+    seconds = []
+    for _ in range(RUNS):
+        start = perf_counter()
+        seatings = swiss.seat_round(field, ROUND)
+        seconds.append(perf_counter() - start)
+    return median(seconds), sum(seating.rematches for seating in seatings)
+
+
+def main():
+    print(f"Swiss round {ROUND}, median of {RUNS} runs")
+    for players in (1_000, 10_000):
+        for sides in (2, 4):
+            seconds, rematches = measure(players, sides)
+            print(
+                f"{players:>6,} players at tables of {sides}: {seconds:.2f} s, {rematches} rematches",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()
