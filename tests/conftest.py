@@ -8,6 +8,7 @@ pytest_plugins = [
     "tests.support.cast",
     "tests.support.database",
     "tests.support.installation",
+    "tests.support.mail",
     "tests.support.servers",
     "tests.support.tasks",
 ]

@@ -1,4 +1,4 @@
-from tournaments.api import entries, leagues, play, roster, standings, tournaments
+from tournaments.api import entries, leagues, play, roster, seasons, standings, tournaments
 
 urlpatterns = [
     *leagues.urlpatterns,
@@ -7,4 +7,5 @@ urlpatterns = [
     *play.urlpatterns,
     *roster.urlpatterns,
     *standings.urlpatterns,
+    *seasons.urlpatterns,
 ]

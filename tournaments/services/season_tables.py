@@ -7,6 +7,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from tongist.accounts.models import User
+from tongist.core.spreadsheets import Value
 from tournaments.formats import seasons
 from tournaments.models import Division, DivisionMember, Entry, Season, Side, Table, Tournament
 from tournaments.services import reading
@@ -16,6 +17,14 @@ class DivisionTable(NamedTuple):
     division: Division
     tournaments: list[Tournament]  # oldest first, as each row's results are
     rows: list[seasons.Row[User]]
+
+
+class Result(NamedTuple):
+    tournament: UUID
+    rank: int
+    field: int
+    points: float
+    dropped: bool
 
 
 class Move(NamedTuple):
@@ -61,25 +70,33 @@ def moves_of(season: Season, tables: list[DivisionTable]) -> list[Move]:
     ]
 
 
+def results_of(table: DivisionTable, row: seasons.Row[User]) -> list[Result | None]:
+    """One for each of the table's tournaments, as it is shown."""
+    return [
+        finish
+        and Result(tournament.id, finish.rank, finish.field, rounded(finish.points), index in row.dropped)
+        for index, (tournament, finish) in enumerate(zip(table.tournaments, row.results, strict=True))
+    ]
+
+
 def rounded(points: Fraction) -> float:
     return float(round(points, 2))
 
 
-def sheet_of(season: Season) -> tuple[list[str], list[list[object]]]:
+def sheet_of(season: Season) -> tuple[list[str], list[list[Value]]]:
     """A header and rows for a spreadsheet, with a column for each tournament."""
     tables = tables_of(season)
     moves = {move.player: move.direction for move in moves_of(season, tables)}
     columns = [tournament for table in tables for tournament in table.tournaments]
-    rows: list[list[object]] = []
+    rows: list[list[Value]] = []
     for table in tables:
         for row in table.rows:
-            played = zip(table.tournaments, row.results, strict=True)
-            points = {tournament: rounded(result.points) for tournament, result in played if result}
+            points = {result.tournament: result.points for result in results_of(table, row) if result}
             dropped = "; ".join(table.tournaments[index].name for index in sorted(row.dropped))
             name = row.player.display_name or row.player.username
             rows.append(
                 [table.division.name, row.rank, name, row.player.username, rounded(row.points)]
-                + [points.get(tournament) for tournament in columns]
+                + [points.get(tournament.id) for tournament in columns]
                 + [dropped, moves.get(row.player, "")]
             )
     names = [tournament.name for tournament in columns]

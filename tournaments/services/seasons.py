@@ -177,7 +177,7 @@ def _changing(actor: User, season: Season) -> Iterator[League]:
     with acting_in_league(actor, season.league) as league:
         season.refresh_from_db()
         if season.closed_at:
-            raise Problem(409, "season_ended", f"{season} has ended, and its table is final.")
+            raise Problem(409, "season_closed", f"{season} has ended, and its table is final.")
         yield league
 
 

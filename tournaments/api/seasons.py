@@ -1,0 +1,222 @@
+"""Seasons, divisions and ratings."""
+
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from tongist.accounts.models import User
+from tongist.core import spreadsheets
+from tournaments import access
+from tournaments.api.resources import Resource
+from tournaments.api.shapes import seasons as shapes
+from tournaments.api.shapes.common import EmptySerializer
+from tournaments.models import Division, Role, Season
+from tournaments.services import ratings, season_tables, seasons
+
+
+class SeasonResource(Resource):
+    shape = shapes.SeasonSerializer
+
+    def find(self) -> Season:
+        return get_object_or_404(Season, league__in=access.visible_leagues(self.viewer), id=self.kwargs["id"])
+
+
+class DivisionResource(Resource):
+    shape = shapes.DivisionSerializer
+
+    def find(self) -> Division:
+        visible = access.visible_leagues(self.viewer)
+        return get_object_or_404(Division, season__league__in=visible, id=self.kwargs["id"])
+
+
+class SeasonsView(Resource):
+    shape = shapes.SeasonSerializer
+
+    @extend_schema(summary="List a league's seasons, newest first", responses=shape(many=True))
+    def get(self, request: Request, id: UUID) -> Response:
+        return self.listing(self.league(id).seasons.prefetch_related("divisions"), self.shape)
+
+    @extend_schema(summary="Create a season", request=shapes.NewSeasonSerializer, responses={201: shape})
+    def post(self, request: Request, id: UUID) -> Response:
+        league = self.league(id)
+        return self.show(
+            seasons.create_season(self.actor, league, **self.body(shapes.NewSeasonSerializer)), 201
+        )
+
+
+class SeasonView(SeasonResource):
+    @extend_schema(summary="Read a season", responses=shapes.SeasonSerializer)
+    def get(self, request: Request, id: UUID) -> Response:
+        return self.show(self.find())
+
+    @extend_schema(
+        summary="Change a season", request=shapes.SeasonChangeSerializer, responses=shapes.SeasonSerializer
+    )
+    def patch(self, request: Request, id: UUID) -> Response:
+        season = self.find()
+        return self.show(
+            seasons.change_season(self.actor, season, **self.body(shapes.SeasonChangeSerializer))
+        )
+
+
+class SeasonTableView(SeasonResource):
+    @extend_schema(
+        summary="Read the table, division by division", responses=shapes.SeasonRowSerializer(many=True)
+    )
+    def get(self, request: Request, id: UUID) -> Response:
+        rows = [row for table in season_tables.tables_of(self.find()) for row in _rows(table)]
+        return self.listing(rows, shapes.SeasonRowSerializer)
+
+
+class SeasonExportView(SeasonResource):
+    @extend_schema(
+        summary="Download the season's table",
+        parameters=[OpenApiParameter("kind", str, "path", enum=list(spreadsheets.CONTENT_TYPES))],
+        responses={(200, media): OpenApiTypes.BINARY for media in spreadsheets.CONTENT_TYPES.values()},
+    )
+    def get(self, request: Request, id: UUID, kind: str) -> HttpResponse:
+        season = self.find()
+        return spreadsheets.download(season.name, kind, *season_tables.sheet_of(season))
+
+
+class SeasonMovesView(SeasonResource):
+    @extend_schema(summary="List who goes up and down", responses=shapes.DivisionChangeSerializer(many=True))
+    def get(self, request: Request, id: UUID) -> Response:
+        season = self.find()
+        moves = season_tables.moves_of(season, season_tables.tables_of(season))
+        return self.listing(moves, shapes.DivisionChangeSerializer)
+
+
+class SeasonEndView(SeasonResource):
+    @extend_schema(
+        summary="End a season", request=shapes.SeasonEndSerializer, responses=shapes.SeasonSerializer
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        """Answers with the next season, the same one however often it is asked. 409 `tournaments_under_way`."""
+        season = self.find()
+        return self.show(seasons.end_season(self.actor, season, **self.body(shapes.SeasonEndSerializer)))
+
+
+class DivisionsView(SeasonResource):
+    @extend_schema(
+        summary="Add a division below the others",
+        request=shapes.DivisionNameSerializer,
+        responses={201: shapes.DivisionSerializer},
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        season = self.find()
+        division = seasons.add_division(self.actor, season, **self.body(shapes.DivisionNameSerializer))
+        return Response(shapes.DivisionSerializer(division).data, 201)
+
+
+class DivisionView(DivisionResource):
+    @extend_schema(summary="Read a division", responses=shapes.DivisionSerializer)
+    def get(self, request: Request, id: UUID) -> Response:
+        return self.show(self.find())
+
+    @extend_schema(
+        summary="Rename a division",
+        request=shapes.DivisionNameSerializer,
+        responses=shapes.DivisionSerializer,
+    )
+    def patch(self, request: Request, id: UUID) -> Response:
+        division = self.find()
+        return self.show(
+            seasons.rename_division(self.actor, division, **self.body(shapes.DivisionNameSerializer))
+        )
+
+    @extend_schema(summary="Remove an empty division", responses={204: None})
+    def delete(self, request: Request, id: UUID) -> Response:
+        seasons.remove_division(self.actor, self.find())
+        return Response(status=204)
+
+
+class MembersView(DivisionResource):
+    @extend_schema(summary="List a division's members", responses=shapes.MemberSerializer(many=True))
+    def get(self, request: Request, id: UUID) -> Response:
+        return self.listing(seasons.members_of(self.find()), shapes.MemberSerializer)
+
+    @extend_schema(
+        summary="Place players in a division", request=shapes.PlacementSerializer, responses={204: None}
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        """Takes them out of the season's other divisions."""
+        division = self.find()
+        access.require(self.actor, division.season.league_id, Role.ORGANISER)
+        seasons.place_members(self.actor, division, **self.body(shapes.PlacementSerializer))
+        return Response(status=204)
+
+
+class MemberView(DivisionResource):
+    @extend_schema(summary="Take a player out of a division", responses={204: None})
+    def delete(self, request: Request, id: UUID, username: str) -> Response:
+        division = self.find()
+        player = get_object_or_404(User.objects.named(username), divisions__division=division)
+        seasons.remove_members(self.actor, division, [player])
+        return Response(status=204)
+
+
+class EnterDivisionView(Resource):
+    shape = shapes.DivisionEnteredSerializer
+
+    @extend_schema(summary="Enter the members of the tournament's division", request=None, responses=shape)
+    def post(self, request: Request, id: UUID) -> Response:
+        tournament = self.tournament(id)
+        self.body(EmptySerializer)
+        entries = seasons.enter_division(self.actor, tournament)
+        return self.show({"players": [entry.player.username for entry in entries]})
+
+
+class RatingsView(Resource):
+    @extend_schema(
+        summary="List a league's ratings, best first", responses=shapes.RatingSerializer(many=True)
+    )
+    def get(self, request: Request, id: UUID) -> Response:
+        return self.listing(ratings.ratings_of(self.league(id)), shapes.RatingSerializer)
+
+
+class RebuildRatingsView(Resource):
+    shape = shapes.RatingsRebuiltSerializer
+
+    @extend_schema(summary="Work the ratings out again", request=None, responses=shape)
+    def post(self, request: Request, id: UUID) -> Response:
+        league = self.league(id)
+        self.body(EmptySerializer)
+        return self.show({"games": ratings.rebuild(self.actor, league)})
+
+
+def _rows(table: season_tables.DivisionTable) -> list[dict[str, Any]]:
+    return [
+        {
+            "division": table.division.id,
+            "rank": row.rank,
+            "player": row.player.username,
+            "points": season_tables.rounded(row.points),
+            "results": [result for result in season_tables.results_of(table, row) if result],
+        }
+        for row in table.rows
+    ]
+
+
+urlpatterns = [
+    path("leagues/<uuid:id>/seasons/", SeasonsView.as_view()),
+    path("leagues/<uuid:id>/ratings/", RatingsView.as_view()),
+    path("leagues/<uuid:id>/ratings/rebuild/", RebuildRatingsView.as_view()),
+    path("seasons/<uuid:id>/", SeasonView.as_view()),
+    path("seasons/<uuid:id>/table/", SeasonTableView.as_view()),
+    path("seasons/<uuid:id>/export/<str:kind>/", SeasonExportView.as_view()),
+    path("seasons/<uuid:id>/moves/", SeasonMovesView.as_view()),
+    path("seasons/<uuid:id>/end/", SeasonEndView.as_view()),
+    path("seasons/<uuid:id>/divisions/", DivisionsView.as_view()),
+    path("divisions/<uuid:id>/", DivisionView.as_view()),
+    path("divisions/<uuid:id>/members/", MembersView.as_view()),
+    path("divisions/<uuid:id>/members/<str:username>/", MemberView.as_view()),
+    path("tournaments/<uuid:id>/enter-division/", EnterDivisionView.as_view()),
+]
