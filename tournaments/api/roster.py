@@ -116,7 +116,7 @@ class ImportView(RosterView):
         responses={200: RosterPlanSerializer, 201: RosterPlanSerializer},
     )
     def post(self, request: Request, id: UUID) -> Response:
-        """Organisers only. All or nothing: a 400 names the rows and columns at fault. 200 if nobody is new."""
+        """Organisers only. All or nothing: a 400 names each row and column at fault. 200 adds nobody."""
         try:
             plan = roster.import_roster(self.actor, self.tournament(id, Role.ORGANISER), self.roster())
         except roster.RosterRefused as refused:

@@ -10,6 +10,7 @@ from tournaments.roster.values import MAX_COLUMNS, Line
 UNSEEN = re.compile(
     "[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\x00-\x08\x0e-\x1b\x7f-\x84]"
 )
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 # An export puts an apostrophe before what could be a formula. The one in 't Hooft is part of the name.
 FORMULA_GUARD = re.compile(r"^' ?(?=[=+\-@])")
 QUOTED_AS_FORMULA = re.compile(r'^="([^"]*)"$')
@@ -22,7 +23,7 @@ def lines_of(rows: Iterable[Sequence[str]]) -> Iterator[Line]:
 
 
 def clean(cell: str) -> str:
-    text = unicodedata.normalize("NFC", " ".join(UNSEEN.sub("", cell).split()))
+    text = unicodedata.normalize("NFC", " ".join(UNSEEN.sub("", COLOUR_CODE.sub("", cell)).split()))
     return FORMULA_GUARD.sub("", QUOTED_AS_FORMULA.sub(r"\1", text))
 
 

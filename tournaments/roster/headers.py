@@ -9,14 +9,15 @@ from tournaments.roster.values import Line
 MAX_TITLE_ROWS = 30
 MAX_HEADING_LENGTH = 80
 
-# In English, German, French, Spanish, Portuguese, Italian, Dutch, Swedish, Polish, Russian and East Asian use.
+# What a column may be headed, in English and a few other languages.
 SPELLINGS = {
-    "name": "name, names, full name, player name, player's name, display name, participant name, member name, "
-    "vollständiger name, spielername, nom, nom complet, nombre, nombre completo, nome, nome completo, naam, "
-    "namn, navn, imię i nazwisko, имя, фио, 名前, 氏名, 姓名, 이름",
+    "name": "name, names, full name, player name, player's name, display name, participant name, "
+    "member name, vollständiger name, spielername, nom, nom complet, nombre, nombre completo, nome, "
+    "nome completo, naam, namn, navn, imię i nazwisko, имя, фио, 名前, 氏名, 姓名, 이름",
     "player": "player, players, participant, participants, entrant, member, competitor, spieler, teilnehmer, "
     "joueur, jugador, jogador, giocatore, speler, spelare, gracz, игрок",
-    "first name": "first name, first, given name, given names, forename, vorname, prénom, voornaam, förnamn, imię",
+    "first name": "first name, first, given name, given names, forename, vorname, prénom, voornaam, "
+    "förnamn, imię",
     "last name": "last name, last, surname, family name, nachname, familienname, nom de famille, apellido, "
     "apellidos, sobrenome, apelido, cognome, achternaam, efternamn, nazwisko, фамилия",
     "email": "email, emails, email address, mail, mail address, player email, contact email, e-mail-adresse, "
@@ -27,8 +28,8 @@ SPELLINGS = {
     "логин, ユーザー名, 用户名",
     "seed": "seed, seeds, seeding, seed no, seed number, setzplatz, setzliste, setzung, tête de série, "
     "cabeza de serie, testa di serie, plaatsing, посев, シード, 种子",
-    "team": "team, teams, team name, pair, mannschaft, équipe, equipo, squadra, ploeg, lag, drużyna, команда, "
-    "チーム, 队伍, 팀",
+    "team": "team, teams, team name, pair, mannschaft, équipe, equipo, squadra, ploeg, lag, drużyna, "
+    "команда, チーム, 队伍, 팀",
 }
 NAMING = {"name", "player", "first name", "last name", "username"}
 REMARK = re.compile(r"\((optional|required|s)\)")

@@ -19,9 +19,12 @@ OTHER_KINDS = {
     b"\x1f\x8b": "a compressed file",
 }
 MARKUP = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html|table)", re.IGNORECASE)
+CODE_FENCE = "```"  # Around rows that were copied from a chat.
+TOTAL = re.compile(r"((grand |sub)?totals?|summe|gesamt|totaal|totale)( players)?:?( \d+)?", re.IGNORECASE)
 MAX_SEED = 1_000_000
 # Three digits after a point or comma could be decimals or thousands, so they do not match.
 SEED = re.compile(r"['#+]?\s?(\d{1,7})(?:[.,](?:0{0,2}|0{4,})|st|nd|rd|th)?", re.IGNORECASE)
+SCIENTIFIC = re.compile(r"\d(\.\d+)?E\+0?\d", re.IGNORECASE)
 NOTHING = {"-", "--", "\u2013", "\u2014", "n/a", "na", "none", "null"}
 SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|SPILL!|ERROR!)")
 WRAPPED_ADDRESS = re.compile(r"(?:[^<>@]*<)?(?:mailto:)?([^<>]*?)>?[,;]?", re.IGNORECASE)
@@ -34,14 +37,15 @@ def read_roster(data: bytes) -> Roster:
     """Raises `Unreadable` for the file as a whole. The faults of single rows are in the result."""
     if len(data) > MAX_BYTES:
         raise TooLarge(f"A roster may be {MAX_BYTES // 2**20} MB at most. Leave out what is not needed.")
-    lines = list(islice(_lines(data), headers.MAX_TITLE_ROWS + MAX_ROWS + 2))
+    roster = Roster([], {}, [], [])
+    wanted = (line for line in _lines(data, roster.notes) if not line.cells[0].startswith(CODE_FENCE))
+    lines = list(islice(wanted, headers.MAX_TITLE_ROWS + MAX_ROWS + 2))
     header = headers.find_header(lines[: headers.MAX_TITLE_ROWS + 1])
     body = lines[lines.index(header) + 1 :] if header else lines
     if len(body) > MAX_ROWS:
         raise TooLarge(f"A roster may have {MAX_ROWS:,} rows at most.")
     if not body:
         raise Unreadable("There are no players in this roster.")
-    roster = Roster([], {}, [], [])
     if header:
         places = _places(header)
         _describe(roster, header, places, lines)
@@ -57,18 +61,20 @@ def read_roster(data: bytes) -> Roster:
             roster.faults.append(Fault(detail, line.row, column_letter(len(header.cells))))
         elif header and line.cells == header.cells:
             roster.notes.append(f"Row {line.row} repeats the header, and is left out.")
+        elif line is body[-1] and _is_total(line):
+            roster.notes.append(f"Row {line.row} is a total, and is left out.")
         else:
             _read_person(roster, line, places)
     return roster
 
 
-def _lines(data: bytes) -> Iterator[Line]:
+def _lines(data: bytes, notes: list[str]) -> Iterator[Line]:
     for signature, kind in OTHER_KINDS.items():
         if data.startswith(signature):
             raise Unreadable(f"This is {kind}. {SAVE_AS}")
     if MARKUP.match(data):
         raise Unreadable(f"This is a web page or an XML file. {SAVE_AS}")
-    return workbook_lines(data) if data.startswith(b"PK\x03\x04") else text_lines(decode(data))
+    return workbook_lines(data, notes) if data.startswith(b"PK\x03\x04") else text_lines(decode(data))
 
 
 def _places(header: Line) -> dict[str, int]:
@@ -122,6 +128,11 @@ def _only_column(lines: list[Line]) -> int:
     return column
 
 
+def _is_total(line: Line) -> bool:
+    label, *figures = filter(None, line.cells)
+    return bool(TOTAL.fullmatch(label)) and not any(character.isalpha() for character in "".join(figures))
+
+
 def _read_person(roster: Roster, line: Line, places: dict[str, int]) -> None:
     given = {field: line.cells[index] for field, index in places.items() if index < len(line.cells)}
     parts = [given.pop(part, "") for part in ("first name", "name", "last name")]
@@ -154,5 +165,5 @@ def _fault_in(field: str, text: str) -> str | None:
 
 
 def _seed(text: str) -> int | None:
-    found = SEED.fullmatch(text)
+    found = SEED.fullmatch(str(float(text)) if SCIENTIFIC.fullmatch(text) else text)
     return int(found[1]) if found and 1 <= int(found[1]) <= MAX_SEED else None

@@ -29,7 +29,7 @@ BINARY = re.compile("[\x00-\x08\ud800-\udfff]")
 MISREAD = re.compile(
     "[^\x00-\x7f\xa0]{4}"  # Cyrillic, Greek, Arabic or East Asian
     "|[ÃÅÄ][\xa1-\xbf]|â€"  # UTF-8, damaged somewhere
-    "|[a-z][ŽŸŠ‡ˆ‰ƒ]"  # Mac Roman
+    "|[a-z][ŽŸŠ‡\u02c6‰ƒ]"  # Mac Roman
     "|[A-Za-z][³¹¿][a-z]"  # Central European
 )
 
@@ -64,7 +64,7 @@ def text_lines(text: str) -> Iterator[Line]:
 def _unmarked(data: bytes) -> str:
     """UTF-16 has a zero beside each separator and line end, and UTF-8 has none."""
     start = data.rstrip(b"\0")[:SAMPLE_LENGTH]
-    if b"\0" not in start:
+    if start.count(0) < 2:
         return "utf-8"
     return "utf-16-be" if start[::2].count(0) > start[1::2].count(0) else "utf-16-le"
 

@@ -6,9 +6,11 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import islice
 from typing import Any
 
 from tournaments.roster.cells import lines_of
+from tournaments.roster.headers import MAX_TITLE_ROWS, find_header
 from tournaments.roster.text import SAVE_AS
 from tournaments.roster.values import MAX_COLUMNS, Line, TooLarge, Unreadable
 
@@ -21,8 +23,8 @@ UNCALCULATED = re.compile(
 )
 
 
-def workbook_lines(data: bytes) -> Iterator[Line]:
-    """Those of the first sheet that is neither hidden nor empty."""
+def workbook_lines(data: bytes, notes: list[str]) -> Iterator[Line]:
+    """Those of the first visible sheet with a header or, failing that, the first that is not empty."""
     from openpyxl import load_workbook  # Slow to import, and most processes never read a workbook.
 
     try:
@@ -32,16 +34,21 @@ def workbook_lines(data: bytes) -> Iterator[Line]:
         with closing(
             load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
         ) as book:
-            for sheet in book.worksheets:
-                lines = lines_of(_rows(sheet))
-                if sheet.sheet_state == "visible" and (first := next(lines, None)):
-                    yield first
-                    yield from lines
-                    return
+            sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            if sheets:
+                chosen = max(sheets, key=_promise)
+                if len(sheets) > 1:
+                    notes.append(f"Only the sheet {chosen.title} is read.")
+                yield from lines_of(_rows(chosen))
     except Unreadable:
         raise
     except Exception as error:  # A damaged workbook fails in zipfile, zlib, the XML parser or openpyxl.
         raise Unreadable(f"This file is damaged, or is not an xlsx workbook. {SAVE_AS}") from error
+
+
+def _promise(sheet: Any) -> tuple[bool, bool]:
+    top = list(islice(lines_of(_rows(sheet)), MAX_TITLE_ROWS + 2))
+    return find_header(top[:-1]) is not None, bool(top)
 
 
 def _check_archive(data: bytes) -> None:

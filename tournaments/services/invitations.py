@@ -14,7 +14,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from tongist.accounts.models import LoginLink, User, digest_of
-from tongist.accounts.services import mail_is_set_up, queue_mail
+from tongist.accounts.services import letter, queue_letters
 from tongist.core import spreadsheets
 from tournaments.models import Invitation, Tournament
 from tournaments.services import journal
@@ -45,15 +45,14 @@ def invite(actor: User, tournament: Tournament, accounts: Sequence[User]) -> Non
     """For accounts that a roster has made in this same transaction, and for no others."""
     invitations = [Invitation(account=account, tournament=tournament, nonce=_nonce()) for account in accounts]
     Invitation.objects.bulk_create(invitations, batch_size=500)
-    links = _open_links(invitations)
-    if mail_is_set_up() and (
-        letters := [pair for pair in zip(accounts, links, strict=True) if pair[0].email]
-    ):
-        about = {"league": tournament.league, "tournament": tournament, "weeks": LIFETIME.days // 7}
-        for account, link in letters:
-            body = LETTER.format(name=link.name, username=link.username, link=link.link, **about)
-            queue_mail(account, f"Your invitation to {tournament}", body, kind="account")
-        journal.record(actor, tournament, "invited", "Mailed invitations: {}", len(letters))
+    about = {"league": tournament.league, "tournament": tournament, "weeks": LIFETIME.days // 7}
+    subject = f"Your invitation to {tournament}"
+    mailed = queue_letters(
+        letter(account, subject, LETTER.format(**link._asdict(), **about), kind="account")
+        for account, link in zip(accounts, _open_links(invitations), strict=True)
+    )
+    if mailed:
+        journal.record(actor, tournament, "invited", "Mailed invitations: {}", mailed)
 
 
 def unclaimed(tournament: Tournament) -> QuerySet[Invitation]:

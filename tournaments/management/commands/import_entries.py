@@ -1,3 +1,5 @@
+import io
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +38,8 @@ class Command(BaseCommand):
             plan = roster.import_roster(owner, tournament, data)
         except Problem as problem:
             raise CommandError(f"Nothing was imported.\n{problem.detail}") from None
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # Names are in any script, whatever the locale.
         for candidate in plan.candidates:
             self.stdout.write(candidate.name)
         if options["verbosity"]:
