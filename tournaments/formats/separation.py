@@ -10,7 +10,8 @@ from tournaments.formats import groups, plans
 from tournaments.formats.bracket import Seed, Through
 from tournaments.formats.values import EntryId, Settings, TableKey
 
-_REACH = 32  # how many seeds an entry may move in one swap, which bounds the work
+# These bound the work.
+_SWAPS_PER_PASS, _LEAST_REACH = 4_000, 4
 _STEPS_PER_ENTRY, _MOST_STEPS = 400, 20_000
 
 Meeting = tuple[int, TableKey]  # a group of the new stage, and a table in it
@@ -36,6 +37,7 @@ def keep_apart(qualifiers: Sequence[Qualifier], settings: Settings, draw: int) -
 class _Seeding:
     def __init__(self, order: list[Qualifier], routes: list[set[Meeting]]) -> None:
         self.order, self.routes = order, routes
+        self.reach = max(_LEAST_REACH, _SWAPS_PER_PASS // len(order))  # in seeds, for one swap
         self.mates = Counter(
             (meeting, qualifier.group)
             for qualifier, route in zip(order, routes, strict=True)
@@ -49,7 +51,7 @@ class _Seeding:
         """Makes each swap that helps, lowest seeds and shortest moves first. False if there was none."""
         improved = False
         for low in reversed(range(len(self.order))):
-            for high in reversed(range(max(0, low - _REACH), low)):
+            for high in reversed(range(max(0, low - self.reach), low)):
                 if self.order[high].position != self.order[low].position:
                     break
                 if self._swap(low, high) < 0:
@@ -59,19 +61,20 @@ class _Seeding:
         return improved
 
     def wander(self, chance: Random) -> list[Qualifier]:
-        """Gets out of a dead end by swaps that change nothing, and keeps them only if they led to a gain."""
-        best, excess = list(self.order), self._excess()
+        """Gets out of a dead end by chance swaps, a few of them for the worse. Keeps the best order."""
+        best, group_count = list(self.order), len({qualifier.group for qualifier in self.order})
+        least = excess = self._excess()
         for _ in range(min(_STEPS_PER_ENTRY * len(best), _MOST_STEPS)):
-            if excess <= 0:
+            if least <= 0:
                 break
             low = chance.randrange(1, len(best))
-            high = chance.randrange(max(0, low - _REACH), low)
+            high = chance.randrange(max(0, low - min(self.reach, group_count)), low)
             if best[low].position == best[high].position > 0:
-                change = self._swap(low, high)
-                if change > 0:
-                    self._swap(low, high)
-                elif change < 0:
-                    best, excess = list(self.order), excess + change
+                excess += (change := self._swap(low, high))
+                if change > 0 and chance.randrange(2 * len(best)):
+                    excess += self._swap(low, high)
+                elif excess < least:
+                    best, least = list(self.order), excess
         return best
 
     def _excess(self) -> int:

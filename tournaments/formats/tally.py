@@ -1,9 +1,10 @@
 """Adds up one group's results, entry by entry, in exact fractions."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from math import lcm
 
 from tournaments.formats import points
 from tournaments.formats.values import EntryId, Field, Result
@@ -79,10 +80,10 @@ def _weigh_opponents(tallies: Mapping[EntryId, Tally], rounds: int, place_points
         if own.met:
             unplayed = min(own.contested / len(own.met), mean)
             strength[entry] = (own.contested + (rounds - len(own.met)) * unplayed) / rounds
+    # Whole multiples of one small unit add up many times faster than fractions, and as exactly.
+    scale = lcm(*{value.denominator for value in strength.values()})
+    scale *= lcm(*{len(table) for own in tallies.values() for table in own.met})
+    units = {entry: int(value * scale) for entry, value in strength.items()}
     for own in tallies.values():
-        faced = _total(_total(strength[other] for other in table) / len(table) for table in own.met)
-        own.opponents = (faced + (rounds - len(own.met)) * last) / rounds
-
-
-def _total(values: Iterable[Fraction]) -> Fraction:
-    return sum(values, Fraction())
+        faced = sum(sum(units[other] for other in table) // len(table) for table in own.met)
+        own.opponents = (Fraction(faced, scale) + (rounds - len(own.met)) * last) / rounds
