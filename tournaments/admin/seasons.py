@@ -158,8 +158,8 @@ def place_members(request: HttpRequest, id: UUID) -> HttpResponse:
         season_forms.PlaceForm(posted(request), division),
         submit,
         title=f"Place players in {division.name}",
-        intro="Anyone who is in another division of this season moves here. To bring in people with no account, "
-        "import them into one of this division's tournaments: playing in it puts them in the table.",
+        intro="Anyone who is in another division of this season moves here. People with no account yet "
+        "join the table when you import them into one of this division's tournaments and they play.",
         button="Place them",
     )
 

@@ -99,7 +99,7 @@ class SeasonEndView(SeasonResource):
         summary="End a season", request=shapes.SeasonEndSerializer, responses=shapes.SeasonSerializer
     )
     def post(self, request: Request, id: UUID) -> Response:
-        """Answers with the next season, the same one however often it is asked. 409 `tournaments_under_way`."""
+        """Answers with the next season, the same one if asked again. 409 `tournaments_under_way`."""
         season = self.find()
         return self.show(seasons.end_season(self.actor, season, **self.body(shapes.SeasonEndSerializer)))
 

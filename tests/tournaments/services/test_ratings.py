@@ -1,0 +1,111 @@
+from io import StringIO
+from random import Random
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from games.models import Game
+from tests.games.playing import ready
+from tests.tournaments.events import KNOCKOUT, SWISS, account, ok, resign_in_turn
+from tongist.celery import app
+from tournaments.models import League, Rating, RatingChange, TableGame
+from tournaments.services import ratings
+
+FOURS = {"format": "knockout", "table_size": 4}
+
+
+@pytest.fixture
+def rate(run_tasks):
+    def sweep():
+        app.tasks["tournaments.sweep_ratings"].apply(throw=True)
+        run_tasks()
+        return {rating.player.username: rating.value for rating in Rating.objects.all()}
+
+    return sweep
+
+
+def snapshot():
+    changes = RatingChange.objects.values_list("rating__player", "game", "at", *ratings.FIGURES)
+    return list(Rating.objects.values_list("player", *ratings.FIGURES)), sorted(changes)
+
+
+def test_finished_games_are_rated_once(event, rate, api):
+    cup = event(FOURS).start()
+    assert rate() == {}
+    cup.play_to_the_end()
+    values = rate()
+    assert list(values) == ["p01", "p02", "p03", "p04"]
+    assert values["p01"] > ratings.STARTING_VALUE > values["p04"]
+    assert rate() == values
+    listed = ok(api().get(f"/api/v1/leagues/{cup.league}/ratings/"))["results"]
+    assert [(row["player"], row["value"], row["games"]) for row in listed] == [
+        (*pair, 1) for pair in values.items()
+    ]
+
+
+def test_partners_are_rated_together(event, rate):
+    event(FOURS, entries=2, rules={"teams": True}).start().play_to_the_end()
+    values = rate()
+    assert values["p01"] == values["q01"] > ratings.STARTING_VALUE > values["p02"] == values["q02"]
+
+
+def test_a_shared_place_is_a_tie(event, rate):
+    event(KNOCKOUT, entries=2).start().play_to_the_end()
+    Game.objects.get().seats.update(place=1)
+    assert rate() == {"p01": ratings.STARTING_VALUE, "p02": ratings.STARTING_VALUE}
+
+
+@pytest.mark.parametrize(("came", "rated"), [(["p02", "p03"], {"p02", "p03"}), (["p02"], set())])
+def test_seats_that_never_came_are_not_rated(event, rate, clock, run_tasks, came, rated):
+    cup = event(FOURS).start()
+    ready(cup.game_of("p01"), *map(account, came))
+    clock.advance(601)
+    app.tasks["games.sweep"].apply(throw=True)
+    run_tasks()
+    cup.play_to_the_end()
+    assert set(rate()) == rated
+
+
+def test_a_game_that_is_set_aside_leaves_the_ratings(event, rate):
+    cup = event(SWISS).start()
+    resign_in_turn(cup.game_of("p01"), str)
+    assert len(rate()) == 2
+    ok(cup.type_result(*((name, 1) for name in cup.table_of("p01")["players"])))
+    assert rate() == {}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_live_ratings_equal_a_rebuild_whatever_the_order(event, rate, seed):
+    chance = Random(seed)
+    event(SWISS, entries=6).start().play_to_the_end(strength=lambda name: chance.random())
+    ended = dict(Game.objects.values_list("id", "ended_at"))
+    Game.objects.update(ended_at=None)  # As if none of them had been committed yet.
+    order = chance.sample(list(TableGame.objects.values_list("game_id", flat=True)), len(ended))
+    for game in order:
+        Game.objects.filter(id=game).update(ended_at=ended[game])
+        rate()
+    for game in order[:2]:
+        TableGame.objects.filter(game=game).update(void=True, rated=False)
+        rate()
+    live = snapshot()
+    Rating.objects.all().delete()
+    assert ratings.rebuild(None, League.objects.get()) == 7
+    assert snapshot() == live
+
+
+def test_a_rebuild_mends_the_ratings_from_every_door(event, rate, api, client, organiser):
+    cup = event(KNOCKOUT).start()
+    cup.play_to_the_end()
+    values = rate()
+    client.force_login(organiser)
+    for rebuild in (
+        lambda: api(organiser).post(f"/api/v1/leagues/{cup.league}/ratings/rebuild/"),
+        lambda: client.post(f"/admin/tournaments/league/{cup.league}/ratings/"),
+        lambda: call_command("rebuild_ratings", stdout=StringIO()),
+    ):
+        Rating.objects.update(mu=1, value=1)
+        rebuild()
+        assert rate() == values
+    assert League.objects.get().journal.filter(action="ratings_rebuilt").count() == 3
+    with pytest.raises(CommandError, match="No league has the id"):
+        call_command("rebuild_ratings", "club")
