@@ -55,6 +55,7 @@ class TableSearch:
                 self.saved = max(self.saved, saved)
                 self._swap(number, seat, other_number, other_seat)
             reach = min(2 * reach, FAR)
+            limit -= len(self.levels)  # finding the rematches is work too
         if saved < self.saved:
             self.tables[:] = best
 
