@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from django.db.models import Prefetch, QuerySet
+from msgspec.structs import replace
 
 from tongist.accounts.models import User
 from tournaments.formats import standings
@@ -77,7 +78,12 @@ def competition_of(tournament: Tournament) -> Competition:
 
 def standings_of(tournament: Tournament, stage: int | None = None) -> list[Ranked]:
     """The whole tournament's order or, given a stage's number, that stage's, group by group."""
-    competition = competition_of(tournament)
+    competition, latest = competition_of(tournament), current_round(tournament)
+    if latest and not latest.published and latest.number == 1 and latest.stage.number > 1:
+        # A cut that is only a draft has not been made yet.
+        records = list(competition.stages)
+        records[latest.stage.number - 1] = replace(records[latest.stage.number - 1], groups=())
+        competition = replace(competition, stages=tuple(records))
     rows = (
         standings.standings(competition) if stage is None else standings.stage_standings(competition, stage)
     )

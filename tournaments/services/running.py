@@ -9,7 +9,7 @@ from tongist.accounts.models import User
 from tongist.core.problems import Problem
 from tournaments.formats import stages
 from tournaments.formats.preview import StagePreview, preview
-from tournaments.models import Entry, Rating, Table, Tournament
+from tournaments.models import Entry, Rating, Round, Table, Tournament
 from tournaments.services import entries, journal, matches, progress, reading, seating, times
 from tournaments.services.locking import acting, require_not_ended, require_open, require_under_way
 from tournaments.services.ratings import STARTING_VALUE
@@ -101,6 +101,12 @@ def _end(actor: User, tournament: Tournament, status: str) -> None:
     unfinished = list(tournament.tables.filter(status__in=progress.UNFINISHED))
     matches.set_games_aside(actor, unfinished)
     seating.discard(unfinished)
+    # A stage in which nothing was decided leaves the order of the one before it.
+    decided = tournament.tables.filter(status=Table.Status.FINISHED).exclude(source=Table.Source.BYE)
+    undecided = tournament.stages.filter(number__gt=1).exclude(id__in=decided.values("round__stage"))
+    seating.discard(list(tournament.tables.filter(round__stage__in=undecided)))
+    undecided.update(field=[])
+    Round.objects.filter(stage__tournament=tournament, tables=None).delete()
     progress.end(tournament, status)
 
 

@@ -1,0 +1,48 @@
+"""The sweep carries an event on when every other message is lost."""
+
+import pytest
+
+from games.services import clocks
+from tests.support.tasks import run_commit_callbacks
+from tests.tournaments.events import KNOCKOUT, SWISS, resign_in_turn
+from tournaments.services import progress
+
+STAGES = {
+    "swiss and a cut": [{**SWISS, "rounds": 2, "advance": 3}, KNOCKOUT],
+    "matches": [{"format": "round_robin", "table_size": 3, "rounds": 2, "games_per_table": 2}],
+    "knockout": [{**KNOCKOUT, "third_place": True}],
+    "double elimination": [{"format": "double_elimination"}],
+}
+
+
+@pytest.mark.parametrize("anyone_comes", [True, False])
+@pytest.mark.parametrize("stages", STAGES.values(), ids=STAGES)
+def test_the_sweep_alone_finishes_an_event(event, clock, nudges, stages, anyone_comes):
+    cup = event(*stages, entries=5).start()
+    while cup.status == "running":
+        games = cup.open_games()
+        assert games, "The event is stuck."
+        for game in games:
+            if anyone_comes:
+                resign_in_turn(game, strength=str)
+            else:
+                clock.advance(600)
+                clocks.run_clock(game.id)
+        run_commit_callbacks()
+        nudges.clear()
+        progress.sweep()
+        assert "tournaments.advance" in cup.run_tasks()
+    assert (cup.status, len(cup.points())) == ("finished", 5)
+
+
+def test_the_sweep_leaves_alone_what_waits_for_people(event):
+    cup = event(SWISS).start()
+    event(SWISS, draft_rounds=True).start()
+    event(SWISS, over_the_board=True).start()
+    event(SWISS, first_round_at="2099-01-01T20:00").start()
+    paused = event(SWISS, draft_rounds=True).start()
+    paused.do("pause/")
+    paused.do(paused.round() + "publish/")
+    cup.run_tasks()
+    progress.sweep()
+    assert cup.run_tasks() == paused.open_games() == []
