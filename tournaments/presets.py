@@ -16,7 +16,7 @@ class Preset(NamedTuple):
 PRESETS = {
     "club-night": Preset(
         "Club night",
-        "Three Swiss rounds at tables of four, with real cards. You type the results in, and nobody goes out.",
+        "Three Swiss rounds at tables of four, with real cards. You type the results in.",
         [{"format": "swiss", "rounds": 3}],
         {"over_the_board": True, "draft_rounds": True, "seeding": "draw"},
     ),

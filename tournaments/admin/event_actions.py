@@ -55,7 +55,7 @@ def close(request: HttpRequest, id: UUID) -> HttpResponse:
         tournament_for(request, id, Role.ORGANISER),
         {"reason": reason_field()},
         title="Close the tournament early?",
-        warning="The standings become final as they are, and no more rounds are played. This cannot be undone.",
+        warning="The standings become final, and no more rounds are played. This cannot be undone.",
         button="Close the tournament",
         danger=True,
     )
@@ -86,7 +86,7 @@ def announce(request: HttpRequest, id: UUID) -> HttpResponse:
         forms.fields_for_model(Announcement, ["subject", "text"]),
         room_url(tournament, "announcements"),
         title="Make an announcement",
-        warning="Where mail is set up, it is sent to everyone who is entered or waiting. It cannot be taken back.",
+        warning="Where mail is set up, all who are entered or waiting get it. It cannot be taken back.",
         button="Announce",
         tournament=tournament,
     )

@@ -49,10 +49,10 @@ class DurationField(forms.MultiValueField):
     def compress(self, data_list: Sequence[Any]) -> int | None:
         if not data_list or data_list[0] is None:
             return None
-        seconds = data_list[0] * (data_list[1] or 1)
+        seconds: float = data_list[0] * (data_list[1] or 1)
         if not 1 <= seconds <= self.most:
             raise forms.ValidationError(f"Give a time from 1 second to {self.most // 86400} days.")
-        return int(round(seconds))
+        return round(seconds)
 
 
 class LocalTimeField(forms.CharField):

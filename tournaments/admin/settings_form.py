@@ -127,7 +127,7 @@ def _friendly_fields(tournament: Tournament) -> dict[str, forms.Field]:
             LIMITS["turn_seconds"][1],
             required=False,
             label="Time for a turn",
-            help_text="Online, the cheapest card is played when it runs out. If not given, there is no clock.",
+            help_text="Online, the cheapest card is played when it runs out. Leave empty for no clock.",
         ),
         "place_points": PointsField(
             label="Points by place",

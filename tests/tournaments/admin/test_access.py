@@ -1,0 +1,152 @@
+"""Every address of the admin's tournaments and games, for each role. A new one fails until it is listed."""
+
+import re
+
+import pytest
+from django.contrib import admin
+from django.db import transaction
+from django.urls import URLResolver, reverse
+
+from games.models import Event as GameEvent
+from tests.tournaments.admin.desk import Desk, staff_member
+from tests.tournaments.events import SWISS
+from tongist.accounts.services import create_account
+from tournaments.models import JournalEntry, Penalty, Role, Round, Tournament
+from tournaments.services import leagues, seasons
+
+PAGES = {
+    Role.OWNER: "league_settings league_set_role league_remove_staff",
+    Role.ORGANISER: """
+        league_new_season season_settings season_end season_add_division
+        division_rename division_remove division_place division_take_out
+        tournaments_tournament_add tournament_enter tournament_enter_division tournament_import
+        tournament_invitations tournament_start tournament_pause tournament_resume tournament_close
+        tournament_cancel tournament_announce round_publish round_swap round_seat_again round_reschedule
+        entry_change entry_admit entry_withdraw entry_disqualify entry_substitute""",
+    Role.REFEREE: """
+        entry_check_in entry_check_out entry_penalise penalty_revoke
+        table_pause table_resume table_add_time table_reschedule table_excuse table_result""",
+    Role.AUDITOR: """
+        league league_staff league_journal league_ratings season season_export
+        tournaments_tournament_change tournament_entries tournament_standings tournament_bracket
+        tournament_penalties tournament_announcements tournament_journal tournament_exports
+        tournament_export tournament_settings games_game_change""",
+}
+NEEDS = {name: role for role, names in PAGES.items() for name in names.split()}
+POST_NEEDS = {"tournament_settings": Role.ORGANISER, "league_ratings": Role.ORGANISER}
+LISTS = {"tournaments_tournament_changelist", "games_game_changelist"}
+# These belong to no league, or are Django's own, and must only give nothing away.
+OTHERS = {"league_add", "games_game_add", "games_game_delete", "games_game_history"}
+
+
+def patterns(resolvers, prefix=""):
+    for pattern in resolvers:
+        if isinstance(pattern, URLResolver):
+            yield from patterns(pattern.url_patterns, prefix + str(pattern.pattern))
+        elif pattern.name and prefix.startswith(("tournaments/", "games/")):
+            yield pattern
+
+
+@pytest.fixture
+def cup(event, organiser):
+    league = leagues.create_league(organiser, name="Hidden league")
+    division = seasons.create_season(organiser, league, ["Top"], name="Spring").divisions.get()
+    cup = event(SWISS, league=league.id, division=division.id, name="Hidden cup").start()
+    cup.do("penalties/", entry=cup.entry_id("p01"), points=1, reason="Late")
+    return cup
+
+
+@pytest.fixture
+def addresses(cup):
+    tournament = Tournament.objects.get()
+    ids = {
+        "league": tournament.league_id,
+        "season": tournament.division.season_id,
+        "division": tournament.division_id,
+        "tournament": tournament.id,
+        "staff_id": tournament.league.staff.get().id,
+        "entry_id": cup.entry_id("p01"),
+        "table_id": cup.table_of("p01")["id"],
+        "round_id": Round.objects.get().id,
+        "penalty_id": Penalty.objects.get().id,
+        "object_id": cup.game_of("p01").id,
+        "what": "standings",
+        "kind": "csv",
+    }
+    found = {}
+    for pattern in patterns(admin.site.get_urls()):
+        owner = str(pattern.pattern).partition("/")[0]
+        values = {name: ids[owner if name == "id" else name] for name in pattern.pattern.converters}
+        found[pattern.name] = reverse(f"admin:{pattern.name}", kwargs=values)
+    found["tournaments_tournament_add"] += f"?league={tournament.league_id}&preset=knockout"
+    assert set(found) == {*NEEDS, *LISTS, *OTHERS}
+    return found
+
+
+def attempt(desk, method, address):
+    """The response, and whether anything was written. It is then undone."""
+    with transaction.atomic():
+        before = JournalEntry.objects.count(), GameEvent.objects.count()
+        response = getattr(desk.client, method)(address)
+        wrote = before != (JournalEntry.objects.count(), GameEvent.objects.count())
+        transaction.set_rollback(True)
+    return response, wrote
+
+
+@pytest.mark.parametrize("role", Role)
+def test_a_role_reaches_its_own_pages_and_is_linked_to_no_others(cup, addresses, role):
+    desk = Desk(staff_member(cup, role))
+    barred = {addresses[name].partition("?")[0] for name in NEEDS if role not in NEEDS[name].and_above}
+    for name, needed in NEEDS.items():
+        response, wrote = attempt(desk, "get", addresses[name])
+        assert (response.status_code, wrote) == (200 if role in needed.and_above else 403, False), name
+        assert not barred & set(re.findall(r'(?:href|action)="([^"?]*)', response.text)), name
+        assert not re.search(r"<script(?![^>]* src=)|<style|\sstyle=|\son[a-z]+=", response.text), name
+
+        response, wrote = attempt(desk, "post", addresses[name])
+        if role in POST_NEEDS.get(name, needed).and_above:
+            assert response.status_code in (200, 302, 405), name
+            assert not (wrote and role == Role.AUDITOR), name
+        else:
+            assert (response.status_code, wrote) == (403, False), name
+
+
+@pytest.mark.parametrize("superuser", [False, True])
+def test_another_leagues_owner_finds_nothing(cup, addresses, superuser):
+    rival = create_account("rival", organiser=True)
+    rival.is_superuser = superuser
+    rival.save()
+    leagues.create_league(rival, name="Rival league")
+    desk = Desk(rival)
+    queries = ["?q=Hid", "?q=p0", "?status=running", "?status__exact=waiting", "?q=%00&page=-1"]
+    searches = [addresses[name] + query for name in LISTS for query in queries]
+    for address in [reverse("admin:index"), *addresses.values(), *searches]:
+        for method in ("get", "post"):
+            response, wrote = attempt(desk, method, address)
+            assert not wrote, address
+            assert not re.search("Hidden|p01|Spring", response.text), address
+            if address in map(addresses.get, NEEDS):
+                assert response.status_code == 404, address
+
+
+def test_a_row_is_not_reached_through_ones_own_tournament(cup, addresses, event):
+    theirs = event(SWISS, league=leagues.create_league(cup.organiser, name="Other").id)
+    desk = Desk(staff_member(theirs, "owner"))
+    rows = [name for name in NEEDS if name.startswith(("entry_", "table_", "round_", "penalty_"))]
+    for name in [*rows, "league_remove_staff"]:
+        address = addresses[name].replace(cup.id, theirs.id).replace(cup.league, theirs.league)
+        assert desk.client.post(address).status_code == 404, name
+
+
+def test_a_player_is_sent_to_the_login_page(addresses, ada):
+    desk = Desk(ada)
+    for address in addresses.values():
+        assert desk.client.post(address).url.startswith(reverse("admin:login")), address
+
+
+def test_staff_find_their_own_by_search_and_filter(cup, desk):
+    name = "tournaments_tournament_changelist"
+    assert "Hidden cup" in desk.open(name, query="?q=hid&status=running").text
+    assert "Hidden cup" not in desk.open(name, query="?status=open").text
+    assert "p01" in desk.open("games_game_changelist", query="?q=p0&status__exact=waiting").text
+    assert "Hidden cup Running" in desk.open("index").text
