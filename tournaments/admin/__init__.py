@@ -15,8 +15,9 @@ A module adds pages by exporting `urlpatterns` of plain views, which `urls.py` m
 
     urlpatterns = [path("tournament/<uuid:id>/rename/", rename, name="tournament_rename")]
 
-These helpers are in `pages.py`. Templates extend admin/tournaments/base.html and fill its block `page`, or
-extend form.html and fill `before`. `league` or `tournament` in the context gives the breadcrumbs, the league's
-time zone, and `may.own`, `may.organise` and `may.referee`. The CSS classes are `card`, `steps` (a row of
-`button`s, one of them `default`), `scroll` (around a table), `badge`, `quiet` and `warning`.
+These helpers are in `pages.py`, and `actions.ask` is shorter still. Templates extend base.html and fill its
+block `page`, or extend form.html and fill `before`. `league` or `tournament` in the context gives the
+breadcrumbs, the league's time zone, and `may.own`, `may.organise` and `may.referee`. The CSS classes are
+`card`, `steps` (a row of `button`s, one of them `default`), `scroll` (around a table), `badge`, `quiet` and
+`warning`.
 """
