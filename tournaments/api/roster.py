@@ -9,7 +9,6 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
-from rest_framework.permissions import IsAuthenticated
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -130,8 +129,6 @@ class ImportView(RosterView):
 
 @extend_schema(tags=TAGS)
 class InvitationsView(View):
-    permission_classes = [IsAuthenticated]
-
     @extend_schema(
         summary="List who has yet to take up an invitation", responses=InvitationSerializer(many=True)
     )
@@ -158,7 +155,7 @@ class FileNegotiation(Negotiation):
 
 @extend_schema(tags=TAGS)
 class InvitationsFileView(View):
-    content_negotiation_class = FileNegotiation  # type: ignore[assignment]
+    content_negotiation_class = FileNegotiation
 
     @extend_schema(
         operation_id="tournaments_invitations_download",
@@ -174,8 +171,7 @@ class InvitationsFileView(View):
 
 @extend_schema(tags=TAGS)
 class ExportView(View):
-    content_negotiation_class = FileNegotiation  # type: ignore[assignment]
-    permission_classes = [IsAuthenticated]
+    content_negotiation_class = FileNegotiation
 
     @extend_schema(summary="Download standings, seatings or results", parameters=[WHAT, KIND], responses=FILE)
     def get(self, request: Request, id: UUID, what: str, kind: str) -> HttpResponse:

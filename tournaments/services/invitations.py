@@ -14,7 +14,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from tongist.accounts.models import LoginLink, User, digest_of
-from tongist.accounts.services import letter, queue_letters
+from tongist.accounts.services import letter, mail_is_set_up, queue_letters
 from tongist.core import spreadsheets
 from tournaments.models import Invitation, Tournament
 from tournaments.services import journal
@@ -45,11 +45,13 @@ def invite(actor: User, tournament: Tournament, accounts: Sequence[User]) -> Non
     """For accounts that a roster has made in this same transaction, and for no others."""
     invitations = [Invitation(account=account, tournament=tournament, nonce=_nonce()) for account in accounts]
     Invitation.objects.bulk_create(invitations, batch_size=500)
+    # The others' links are made when they are first exported.
+    to_mail = [invitation for invitation in invitations if mail_is_set_up() and invitation.account.email]
     about = {"league": tournament.league, "tournament": tournament, "weeks": LIFETIME.days // 7}
     subject = f"Your invitation to {tournament}"
     mailed = queue_letters(
-        letter(account, subject, LETTER.format(**link._asdict(), **about), kind="account")
-        for account, link in zip(accounts, _open_links(invitations), strict=True)
+        letter(invitation.account, subject, LETTER.format(**link._asdict(), **about), kind="account")
+        for invitation, link in zip(to_mail, _open_links(to_mail), strict=True)
     )
     if mailed:
         journal.record(actor, tournament, "invited", "Mailed invitations: {}", mailed)
