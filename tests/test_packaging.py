@@ -1,10 +1,12 @@
 """What pip installs is a whole, working product outside the checkout."""
 
+import re
 import shutil
 import subprocess
 import sys
 import sysconfig
 import venv
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -51,15 +53,28 @@ def as_git_url(source):
     return f"git+{source.as_uri()}"
 
 
+def lend_runtime_dependencies(site_packages, requirements):
+    """Only those, so that a need which the development tools happen to meet is noticed."""
+    pinned = set(re.findall(r"^([\w.-]+)==", requirements.read_text(), re.MULTILINE))
+    for distribution in metadata.distributions():
+        if re.sub(r"[_.]", "-", distribution.name.lower()) in pinned:
+            for top in {file.parts[0] for file in distribution.files} - {"..", "__pycache__"}:
+                if not (site_packages / top).exists():
+                    (site_packages / top).symlink_to(distribution.locate_file(top))
+
+
 @pytest.mark.parametrize("package", [as_wheel, as_git_url])
-def test_the_installed_command_serves(package, source, tmp_path):
+def test_the_installed_command_serves(package, source, tmp_path, pytestconfig):
     environment = tmp_path / "environment"
     venv.create(environment, symlinks=True)
     site_packages = Path(sysconfig.get_path("purelib", "venv", {"base": environment}))
-    # Lends the dependencies. The checkout stays out of reach, as .pth files in that folder are not read.
-    (site_packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
-    pip = (environment / "bin" / "python", "-m", "pip")
-    run(*pip, "install", *OFFLINE, "--ignore-installed", package(source), cwd=tmp_path)
+    # Lends pip and hatchling. The checkout stays out of reach, as .pth files in that folder are not read.
+    build_tools, python = site_packages / "build-tools.pth", environment / "bin" / "python"
+    build_tools.write_text(sysconfig.get_path("purelib"))
+    run(python, "-m", "pip", "install", *OFFLINE, "--ignore-installed", package(source), cwd=tmp_path)
+    build_tools.unlink()
+    lend_runtime_dependencies(site_packages, pytestconfig.rootpath / "requirements.txt")
+    run(python, "-c", "import kombu.transport.redis, psycopg", cwd=tmp_path)
     assert package_files(site_packages) == package_files(source)
 
     with Installation(tmp_path, program=[environment / "bin" / "tongist"]) as installation:

@@ -10,18 +10,21 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.db import connection
+from django.db.models import QuerySet
 
 from games import history
 from games.engine.bots import sensible_move
+from games.engine.state import Status
 from games.engine.views import Json
 from games.models import Game, Seat
-from games.services import creation, moves, reading
+from games.services import clocks, creation, moves, reading
 from tongist.accounts.models import User
 from tongist.accounts.services import create_account, find_token, issue_token
 from tongist.core.db import write_transaction
 from tongist.core.problems import Problem
+from tournaments import access
 from tournaments.models import Tournament
-from tournaments.services import entries, running, setup
+from tournaments.services import entries, leagues, running, seasons, setup
 
 logger = logging.getLogger(__name__)
 
@@ -45,12 +48,14 @@ def prepare() -> Demo:
         organiser, you = _account(ORGANISER, organiser=True), _account(YOU)
         bots = [_account(name, bot=True) for name in BOTS]
         password, token = _credentials(organiser, you)
-        running = Tournament.objects.filter(entries__player=you, status=Tournament.Status.RUNNING)
-        tournament = running.first() or _start_tournament(organiser, [*bots, you])
+        under_way = Tournament.objects.filter(entries__player=you, status=Tournament.Status.RUNNING)
+        tournament = under_way.first() or _start_tournament(organiser, [*bots, you])
         open_games = Game.objects.filter(seats__player=you, seats__forfeit="", ended_at=None)
         # Between rounds, or once you are knocked out, a friendly keeps a seat waiting for you.
-        game = open_games.first() or creation.create_friendly(you, [YOU, *BOTS[:2]], {})
-    return Demo(password, token, tournament, game, _next_move(you, game, Random()))
+        game = open_games.exclude(status=Status.PAUSED).first() or creation.create_friendly(
+            you, [YOU, *BOTS[:2]], {}
+        )
+    return Demo(password, token, tournament, game, _play_on_to_your_move(you, game))
 
 
 def play_bots(stop: threading.Event, pace: float) -> None:
@@ -58,13 +63,31 @@ def play_bots(stop: threading.Event, pace: float) -> None:
     chance = Random()
     while not stop.wait(pace):
         try:
-            seats = Seat.objects.filter(player__username__in=BOTS, game__awaited__gt=0)
-            for seat in seats.select_related("game", "player"):
-                if seat.game.awaited >> seat.number & 1:
-                    _move(seat, chance)
+            _move_bots(Game.objects.all(), chance)
         except Exception:
             logger.exception("The demo's bots could not move")
             connection.close()
+
+
+def _play_on_to_your_move(you: User, game: Game) -> Json | None:
+    """The last run may have stopped on a bot's turn. None if the game ends first."""
+    chance = Random()
+    while True:
+        clocks.score_round(game.id)
+        game.refresh_from_db()
+        move = _next_move(you, game, chance)
+        if move or not _move_bots(Game.objects.filter(id=game.id), chance):
+            return move
+
+
+def _move_bots(games: QuerySet[Game], chance: Random) -> bool:
+    seats = Seat.objects.filter(player__username__in=BOTS, game__in=games.filter(awaited__gt=0))
+    awaited = [
+        seat for seat in seats.select_related("game", "player") if seat.game.awaited >> seat.number & 1
+    ]
+    for seat in awaited:
+        _move(seat, chance)
+    return bool(awaited)
 
 
 def _move(seat: Seat, chance: Random) -> None:
@@ -101,9 +124,16 @@ def _credentials(organiser: User, you: User) -> tuple[str, str]:
 
 
 def _start_tournament(organiser: User, players: list[User]) -> Tournament:
+    league = access.leagues_staffed_by(organiser).first()
+    league = league or leagues.create_league(organiser, name="Demo League")
+    season = league.seasons.filter(closed_at=None).first() or seasons.create_season(
+        organiser, league, name="Season 1"
+    )
     # The clocks are long, so that your seat really does wait for you.
     tournament = setup.create_tournament(
         organiser,
+        league=league,
+        division=season.divisions.first(),
         name=f"Demo Cup {Tournament.objects.count() + 1}",
         rules={"turn_seconds": FORTNIGHT},
         start_seconds=FORTNIGHT,

@@ -2,7 +2,12 @@
 
 from typing import Any
 
-from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema_field, extend_schema_serializer
+from drf_spectacular.utils import (
+    OpenApiExample,
+    PolymorphicProxySerializer,
+    extend_schema_field,
+    extend_schema_serializer,
+)
 from rest_framework import serializers as s
 
 from games.engine.cards import ALL_CARDS
@@ -46,6 +51,9 @@ class OptionsField(s.DictField):
     """Rule options, left for the engine to read, since it alone knows how they bear on each other."""
 
 
+@extend_schema_serializer(
+    examples=[OpenApiExample("Two players", {"players": ["ada", "ben"], "rules": {"target_score": 200}})]
+)
 class NewGameSerializer(StrictSerializer):
     players = s.ListField(
         child=StrictCharField(), help_text=f"{MIN_PLAYERS} to {MAX_PLAYERS} usernames, in seat order."
@@ -82,6 +90,19 @@ _MOVES: list[Any] = [
     _move("resign", "Forfeit your seat.", {}),
 ]
 MOVE = _any_move()
+MOVE_EXAMPLES = [
+    OpenApiExample(name, body, request_only=True)
+    for name, body in {
+        "Ready": {"type": "ready", "entropy": "x7Kq"},
+        "Play": {"type": "play", "card": "7H"},
+        "Play face down": {"type": "play", "card": "7H", "claim": "AH"},
+        "Play a Joker": {"type": "play", "card": "JOKER", "as": "KH"},
+        "Swap": {"type": "swap", "card": "3C"},
+        "Challenge": {"type": "challenge", "target": 1},
+        "Double Down": {"type": "double_down"},
+        "Resign": {"type": "resign"},
+    }.items()
+]
 
 
 @extend_schema_field(_any_move())

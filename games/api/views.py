@@ -68,6 +68,7 @@ class MovesView(APIView):
     @extend_schema(
         summary="Make a move",
         request=shapes.MOVE,
+        examples=shapes.MOVE_EXAMPLES,
         responses={201: shapes.AcceptedMoveSerializer},
         parameters=[
             OpenApiParameter(

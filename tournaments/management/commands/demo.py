@@ -40,4 +40,5 @@ class Command(BaseCommand):
             post = f"-H 'Content-Type: application/json' -d '{json.dumps(move)}'"
             lines += ["A seat waits for you. Paste this move:", f"  {curl} {post} {game_url}moves/", ""]
         lines += ["See your hand, and the moves that you can post next:", f"  {curl} {game_url}"]
+        lines += ["", "Find your next table:", f"  {curl} {url}/api/v1/games/"]
         self.stdout.write("\n".join(lines))
