@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from tongist.core.problems import Problem
@@ -57,13 +58,18 @@ def _in_round(tournament: Tournament, round_: Round) -> Step:
         return Step(f"{round_} is a draft, which only staff can see.", f"Publish round {round_.number}", url)
     unfinished = round_.tables.filter(status__in=progress.UNFINISHED)
     playing = unfinished.filter(status=Table.Status.PLAYING).first()
-    text = f"{round_}. Tables still to finish: {unfinished.count()}."
+    count = unfinished.count()
+    text = (
+        f"{round_.stage.get_format_display()}, round {round_.number}: {count} table{pluralize(count)} to go."
+    )
     if playing and tournament.over_the_board:
         url = reverse("admin:table_result", args=[tournament.id, playing.id])
         return Step(text, "Type the next result", url, Role.REFEREE)
     if not playing and (first := unfinished.filter(paused=False).order_by("starts_at").first()):
         return Step(f"{text} The next opens: {times.in_words(tournament.league, first.starts_at)}.")
-    return Step(f"{text} What comes next follows by itself.")
+    if unfinished.filter(paused=True).exists():
+        return Step(f"{text} A paused table holds the round up until you resume it.")
+    return Step(f"{text} There is nothing that you need to do.")
 
 
 def _after_the_end(tournament: Tournament) -> Step:

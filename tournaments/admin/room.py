@@ -5,6 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
+from django.template.defaultfilters import pluralize
 from django.urls import path
 
 from tongist.core.problems import Problem
@@ -136,8 +137,8 @@ def _preview(tournament: Tournament) -> list[dict[str, Any]]:
 
 
 def _tables_in_words(round_: RoundPreview) -> str:
-    parts = [f"{n} table{'s' * (n > 1)} of {size}" for size, n in Counter(round_.tables).items()]
-    return ", ".join(parts + [f"{round_.byes} bye{'s' * (round_.byes > 1)}"] * bool(round_.byes))
+    parts = [f"{n} table{pluralize(n)} of {size}" for size, n in Counter(round_.tables).items()]
+    return ", ".join(parts + [f"{round_.byes} bye{pluralize(round_.byes)}"] * bool(round_.byes))
 
 
 urlpatterns = [

@@ -84,7 +84,8 @@ def _table_for(request: HttpRequest, id: UUID, table_id: UUID) -> Table:
 
 def _name(table: Table) -> str:
     group = f", group {table.group}" if table.round.stage.groups > 1 else ""
-    return f"{table}{group}, round {table.round.number}"
+    number = f" (table {table.number})" if table.label else ""
+    return f"{table}{number}{group}, round {table.round.number}"
 
 
 def _back(request: HttpRequest, table: Table) -> str:

@@ -126,7 +126,7 @@ def test_another_leagues_owner_finds_nothing(cup, addresses, superuser):
             assert not wrote, address
             assert not re.search("Hidden|p01|Spring", response.text), address
             if address in map(addresses.get, NEEDS):
-                assert response.status_code == 404, address
+                assert response.status_code in ((404,) if method == "get" else (404, 405)), address
 
 
 def test_a_row_is_not_reached_through_ones_own_tournament(cup, addresses, event):

@@ -16,7 +16,9 @@ for (const stage of document.querySelectorAll(".stage")) {
   const format = stage.querySelector("select");
   const showUsedFields = () => {
     for (const field of stage.querySelectorAll("[data-formats]")) {
-      field.hidden = !field.dataset.formats.split(" ").includes(format.value);
+      const used = field.dataset.formats.split(" ").includes(format.value);
+      field.hidden = !used && !field.querySelector(".errorlist");
+      // The browser does not check a read-only field, so a hidden one cannot hold the form up.
       for (const input of field.querySelectorAll("input")) input.readOnly = field.hidden;
     }
   };
