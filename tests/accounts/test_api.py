@@ -19,6 +19,10 @@ def test_sign_up_then_log_in(api):
     for issued in (signed_up.json(), logged_in.json()):
         assert me(api, issued["token"]).json() == issued["account"]
     assert issued["account"] == {
+        "mail_tables": True,
+        "mail_reminders": True,
+        "mail_turns": True,
+        "mail_announcements": True,
         "id": str(User.objects.get().pk),
         "username": "Zoë",
         "display_name": "Zoë Q",

@@ -186,7 +186,8 @@ def test_a_season_is_run_in_the_admin(client, organiser, season, night, event):
     assert "&lt;Top&gt;" in shown
     assert "Going up" in shown
     cup = event(SWISS, entries=0, division=str(silver.id))
-    assert "Entries added: 2" in post("tournament_enter_division", cup)
+    assert "Entries added: 1" in post("tournament_enter_division", cup, players=[account("y").id])
+    assert event(SWISS, entries=0, division=str(gold.id)).do("enter-division/")["players"] == ["a", "b"]
     assert b"Who goes up and down" in client.get(reverse("admin:season_end", args=[season.id])).content
     assert "Winter has ended" in post("season_end", season, name="Spring")
     assert members(Season.objects.get(name="Spring")) == [["a", "x"], ["b", "y"]]

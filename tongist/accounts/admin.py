@@ -104,7 +104,8 @@ class TokenAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 class MailAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     """Shows whether mail is getting out. Never a body, which may hold a link into an account."""
 
-    fields = list_display = ["subject", "user", "kind", "created_at", "sent_at", "due_at", "error"]
+    exclude = ["body"]
+    list_display = ["subject", "user", "kind", "created_at", "sent_at", "due_at", "error"]
     list_filter = ["kind", ("sent_at", admin.EmptyFieldListFilter)]
     list_select_related = ["user"]
 
@@ -113,6 +114,3 @@ class MailAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def has_change_permission(self, request: HttpRequest, obj: Mail | None = None) -> bool:
         return False
-
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        return not lookup.startswith("body") and super().lookup_allowed(lookup, value, request)

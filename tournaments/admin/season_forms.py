@@ -1,5 +1,7 @@
 import re
+from collections.abc import Mapping, Sequence
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from django.db.models import QuerySet
@@ -48,10 +50,11 @@ class DivisionForm(forms.Form):
 class PlayersField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
     widget = forms.CheckboxSelectMultiple
 
-    def __init__(self, players: QuerySet[User], division: Division, required: bool) -> None:
-        members = DivisionMember.objects.filter(division__season=division.season).exclude(division=division)
-        self.elsewhere = dict(members.values_list("player_id", "division__name"))
-        super().__init__(players, label="Players", required=required)
+    def __init__(
+        self, players: QuerySet[User], elsewhere: Mapping[UUID, str] | None = None, **options: Any
+    ) -> None:
+        self.elsewhere = elsewhere or {}
+        super().__init__(players, label="Players", **options)
 
     def label_from_instance(self, obj: User) -> str:
         name = f"{obj.display_name} ({obj.username})" if obj.display_name else obj.username
@@ -70,7 +73,11 @@ class PlaceForm(forms.Form):
     def __init__(self, data: Any, division: Division) -> None:
         super().__init__(data)
         known = access.players_of(division.season.league).filter(is_active=True)
-        self.fields["players"] = PlayersField(known.exclude(divisions__division=division), division, False)
+        members = DivisionMember.objects.filter(division__season=division.season)
+        elsewhere = dict(members.values_list("player_id", "division__name"))
+        self.fields["players"] = PlayersField(
+            known.exclude(divisions__division=division), elsewhere, required=False
+        )
         self.order_fields(["players"])
 
     def clean_usernames(self) -> list[str]:
@@ -82,5 +89,12 @@ class RemoveForm(forms.Form):
 
     def __init__(self, data: Any, division: Division) -> None:
         super().__init__(data)
-        self.fields["players"] = PlayersField(seasons.members_of(division), division, True)
+        self.fields["players"] = PlayersField(seasons.members_of(division))
         self.order_fields(["players"])
+
+
+class EnterForm(forms.Form):
+    def __init__(self, data: Any, players: Sequence[User]) -> None:
+        super().__init__(data)
+        ids = [player.id for player in players]
+        self.fields["players"] = PlayersField(User.objects.filter(id__in=ids), initial=ids)

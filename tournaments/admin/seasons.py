@@ -6,7 +6,7 @@ from uuid import UUID
 from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import path, reverse
 
 from tongist.accounts.services import find_accounts
@@ -184,22 +184,29 @@ def remove_members(request: HttpRequest, id: UUID) -> HttpResponse:
 
 def enter_division(request: HttpRequest, id: UUID) -> HttpResponse:
     tournament = tournament_for(request, id, Role.ORGANISER)
+    try:
+        players = seasons.members_to_enter(tournament)
+    except Problem as problem:
+        messages.warning(request, problem.detail)
+        return redirect(room_url(tournament))
+    if not players:
+        messages.info(request, f"{tournament.division} has nobody who is not entered already.")
+        return redirect(room_url(tournament))
 
     def submit(cleaned: Cleaned) -> str:
-        messages.success(
-            request, f"Entries added: {len(seasons.enter_division(actor_of(request), tournament))}."
-        )
+        added = seasons.enter_division(actor_of(request), tournament, set(cleaned["players"]))
+        messages.success(request, f"Entries added: {len(added)}.")
         return room_url(tournament)
 
-    try:
-        names = ", ".join(
-            player.display_name or player.username for player in seasons.members_to_enter(tournament)
-        )
-        intro = f"From {tournament.division}: {names}." if names else "The division has nobody left to enter."
-    except Problem as problem:
-        intro = problem.detail
-    text = {"title": "Enter the division's members", "intro": intro, "button": "Enter them"}
-    return form_page(request, forms.Form(posted(request)), submit, None, tournament=tournament, **text)
+    return form_page(
+        request,
+        season_forms.EnterForm(posted(request), players),
+        submit,
+        tournament=tournament,
+        title="Enter the division's members",
+        intro=f"These are in {tournament.division}. Untick anyone who is not coming.",
+        button="Enter them",
+    )
 
 
 def show_ratings(request: HttpRequest, id: UUID) -> HttpResponse:

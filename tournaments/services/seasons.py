@@ -1,7 +1,7 @@
 """Seasons, their divisions and members, and ending one. Each action locks the league."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -95,7 +95,7 @@ def members_of(division: Division) -> QuerySet[User]:
 
 
 def members_to_enter(tournament: Tournament) -> list[User]:
-    """Leaves out whoever has an entry already, even a withdrawn one."""
+    """Everyone in its division's table, but for those who have an entry already, even a withdrawn one."""
     if tournament.division is None:
         raise Problem(
             409, "no_division", "This tournament counts for no division. Choose one in its settings."
@@ -104,14 +104,16 @@ def members_to_enter(tournament: Tournament) -> list[User]:
         raise Problem(
             409, "wrong_kind_of_entry", "This is a team event. Enter each pair, or import a roster."
         )
-    members = members_of(tournament.division).filter(is_active=True)
-    return list(members.exclude(id__in=tournament.entries.values("player")))
+    entered = set(tournament.entries.values_list("player_id", flat=True))
+    table = season_tables.tables_of(tournament.division.season)[tournament.division.level - 1]
+    return [row.player for row in table.rows if row.player.is_active and row.player.id not in entered]
 
 
-def enter_division(actor: User, tournament: Tournament) -> list[Entry]:
+def enter_division(actor: User, tournament: Tournament, only: Container[User] | None = None) -> list[Entry]:
+    """In the order of the table, which is then also the order of entry."""
     with acting(actor, tournament) as tournament:
-        newcomers = [entries.Newcomer(player) for player in members_to_enter(tournament)]
-        return entries.enter(actor, tournament, newcomers)
+        players = [player for player in members_to_enter(tournament) if only is None or player in only]
+        return entries.enter(actor, tournament, [entries.Newcomer(player) for player in players])
 
 
 def under_way(season: Season) -> list[Tournament]:
