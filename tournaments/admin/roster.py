@@ -7,11 +7,13 @@ from uuid import UUID
 from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import path
 from django.views.decorators.http import require_safe
 
 from tongist.accounts.services import mail_is_set_up
 from tongist.core.problems import Problem
+from tongist.core.uploads import is_over_the_limit
 from tournaments.admin.pages import (
     actor_of,
     form_page,
@@ -23,7 +25,7 @@ from tournaments.admin.pages import (
     uploaded,
 )
 from tournaments.models import Role, Tournament
-from tournaments.roster.values import MAX_BYTES
+from tournaments.roster.values import MAX_BYTES, TOO_MANY_BYTES
 from tournaments.services import exports, invitations, roster
 
 
@@ -59,6 +61,9 @@ class RosterForm(forms.Form):
 
 def import_roster(request: HttpRequest, id: UUID) -> HttpResponse:
     tournament = tournament_for(request, id, Role.ORGANISER)
+    if is_over_the_limit(request):
+        messages.error(request, TOO_MANY_BYTES)
+        return redirect(request.path)
     form = RosterForm(posted(request), uploaded(request))
     refused: list[roster.Plan] = []
 

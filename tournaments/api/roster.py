@@ -15,10 +15,12 @@ from rest_framework.response import Response
 
 from tongist.core.api.parsers import JSONParser, Negotiation
 from tongist.core.api.serializers import StrictCharField, StrictSerializer
+from tongist.core.problems import Problem
 from tongist.core.spreadsheets import CONTENT_TYPES
+from tongist.core.uploads import is_over_the_limit
 from tournaments.api.base import View
 from tournaments.models import Role
-from tournaments.roster.values import MAX_BYTES
+from tournaments.roster.values import MAX_BYTES, TOO_MANY_BYTES
 from tournaments.services import exports, invitations, roster
 
 TAGS = ["rosters and exports"]
@@ -93,6 +95,8 @@ class RosterView(View):
     parser_classes = [RosterJSONParser, MultiPartParser]
 
     def roster(self) -> bytes:
+        if is_over_the_limit(self.request):
+            raise Problem(413, "too_large", TOO_MANY_BYTES)
         if self.request.content_type.startswith(MultiPartParser.media_type):
             return bytes(UploadedRosterSerializer.read(self.request)["file"].read(MAX_BYTES + 1))
         return str(PastedRosterSerializer.read(self.request)["text"]).encode()

@@ -7,7 +7,17 @@ from itertools import islice
 from tournaments.roster import headers
 from tournaments.roster.cells import column_letter
 from tournaments.roster.text import SAVE_AS, decode, text_lines
-from tournaments.roster.values import MAX_BYTES, MAX_ROWS, Fault, Line, Person, Roster, TooLarge, Unreadable
+from tournaments.roster.values import (
+    MAX_BYTES,
+    MAX_ROWS,
+    TOO_MANY_BYTES,
+    Fault,
+    Line,
+    Person,
+    Roster,
+    TooLarge,
+    Unreadable,
+)
 from tournaments.roster.workbook import workbook_lines
 
 OTHER_KINDS = {
@@ -36,7 +46,7 @@ NEEDS_HEADER = "Put a header above the players, with name and any of email, user
 def read_roster(data: bytes) -> Roster:
     """Raises `Unreadable` for the file as a whole. The faults of single rows are in the result."""
     if len(data) > MAX_BYTES:
-        raise TooLarge(f"A roster may be {MAX_BYTES // 2**20} MB at most. Leave out what is not needed.")
+        raise TooLarge(TOO_MANY_BYTES)
     roster = Roster([], {}, [], [])
     wanted = (line for line in _lines(data, roster.notes) if not line.cells[0].startswith(CODE_FENCE))
     lines = list(islice(wanted, headers.MAX_TITLE_ROWS + MAX_ROWS + 2))

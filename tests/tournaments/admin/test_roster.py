@@ -39,6 +39,12 @@ def test_faults_are_listed_and_pasted_rows_are_kept(client, url):
     assert "Choose a file or paste rows" in client.post(url("import"), {"text": ""}).text
 
 
+def test_an_upload_over_the_servers_limit_is_told_so(client, url, settings):
+    settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 1000
+    file = SimpleUploadedFile("club.csv", b"Ada\n" * 1000)
+    assert "5 MB at most" in client.post(url("import"), {"file": file}, follow=True).text
+
+
 def test_other_leagues_see_nothing_and_auditors_only_export(client, url, organiser):
     visitor = create_account("visitor", organiser=True)
     client.force_login(visitor)

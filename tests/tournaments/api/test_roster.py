@@ -113,7 +113,7 @@ def test_the_queries_do_not_grow_with_each_row(cup, django_assert_max_num_querie
         assert cup.do("roster/", text=text)["added"] == 500
 
 
-def test_uploads_and_their_limit(cup):
+def test_uploads_and_their_limit(cup, settings):
     def upload(data):
         body = {"file": SimpleUploadedFile("roster", data)}
         return cup.client("organiser").post(cup.path + "roster/", body, format="multipart")
@@ -122,6 +122,8 @@ def test_uploads_and_their_limit(cup):
     assert refusal(upload(b"x" * (5 * 2**20 + 1))) == "too_large"
     assert refusal(upload(b"%PDF")) == "roster"
     assert cup.do("roster/", text="name,notes\n" + f"Ada,{'x' * 100_000}\n" + "\n" * 1_000_000)["added"] == 0
+    settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 1000
+    assert refusal(upload(b"Ada\n" * 1000)) == "too_large"
 
 
 @pytest.mark.parametrize("route", ["roster/", "roster/preview/", "invitations/", "invitations/csv/"])
