@@ -113,7 +113,7 @@ def form_page(
         except Problem as problem:
             form.add_error(None, problem.detail)
     layout: Any = fieldsets or [(None, {"fields": [field.name for field in form.visible_fields()]})]
-    return page(request, template, form=form, layout=AdminForm(form, layout, {}), **context)
+    return page(request, template, form=form, layout=AdminForm(cast(Any, form), layout, {}), **context)
 
 
 def _submit_once(

@@ -59,7 +59,7 @@ def standings(request: HttpRequest, id: UUID) -> HttpResponse:
     tournament = tournament_for(request, id)
     stages = [stage for stage in tournament.stages.all() if stage.field]
     shown = next((stage for stage in stages if str(stage.number) == request.GET.get("stage")), None)
-    rows = paged(request, reading.standings_of(tournament, shown and shown.number) if stages else [])
+    rows = paged(request, reading.standings_of(tournament, shown.number if shown else None) if stages else [])
     return _room(
         request,
         tournament,

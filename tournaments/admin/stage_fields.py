@@ -49,7 +49,7 @@ def chosen_stage(index: int, cleaned: Mapping[str, Any]) -> dict[str, Any]:
 
 def restaged(data: QueryDict) -> QueryDict:
     """What was typed, with the stage added or removed that its `restage` button asks for."""
-    stages = [
+    stages: list[dict[str, Any]] = [
         {name: data[key] for name in STAGE_SETTINGS if (key := f"stages.{index}.{name}") in data}
         for index in range(stage_count(data))
     ]
