@@ -44,9 +44,9 @@ class LockedGame:
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        # Read after the lock, or a move that waited for it would be stamped before the event it follows.
-        self.now = timezone.now()
         self.state = history.state_of(game)
+        # Read after the lock, and never earlier than the last event, whose host's clock may be ahead.
+        self.now = max(timezone.now(), self.state.at)
 
     def apply(self, command: Command, request: Request | None = None) -> None:
         """Decides `command` and stores its events. A refusal stores nothing."""
@@ -60,7 +60,7 @@ class LockedGame:
             rows[-1].request_key, rows[-1].request_digest = request
             rows[-1].receipt_signature = game.head_signature
         Event.objects.bulk_create(rows)
-        summary = {**game_summary(self.state, self.now), "failures": 0, "retry_at": None}
+        summary = {**game_summary(self.state), "failures": 0, "retry_at": None}
         for name, value in summary.items():
             setattr(game, name, value)
         game.save(update_fields=["seq", "head_hash", "head_signature", *summary])
@@ -92,9 +92,7 @@ def lock_row(game_id: UUID | str) -> Game:
 def create(first: events.GameCreated, secret: bytes, host: UUID | None) -> Game:
     now = timezone.now()
     state = begin(first, now)
-    game = Game(
-        id=UUID(first.game), secret=secret.hex(), host=host, created_at=now, **game_summary(state, now)
-    )
+    game = Game(id=UUID(first.game), secret=secret.hex(), host=host, created_at=now, **game_summary(state))
     rows = _extend_chain(game, [first], now)
     with write_transaction():
         game.save(force_insert=True)

@@ -1,18 +1,17 @@
 """What the `Game` and `Seat` rows say of a state. Live writes and rebuilds both come through here."""
 
-from datetime import datetime
 from typing import Any
 
 from games.engine.state import Player, State, Status
 
 
-def game_summary(state: State, last_event_at: datetime) -> dict[str, Any]:
+def game_summary(state: State) -> dict[str, Any]:
     return {
         "status": state.status.value,
         "round": state.round,
         "awaited": sum(1 << seat for seat in state.awaited_seats),
-        "due_at": last_event_at if state.status is Status.SCORING else state.deadline,
-        "ended_at": last_event_at if state.is_over else None,
+        "due_at": state.at if state.status is Status.SCORING else state.deadline,
+        "ended_at": state.ended_at,
     }
 
 

@@ -154,6 +154,7 @@ class YouSerializer(s.Serializer[Any]):
 class GameSerializer(s.Serializer[Any]):
     id = s.UUIDField()
     status = s.ChoiceField(STATUSES)
+    void = s.BooleanField(help_text="A referee set the game aside, to be played anew.")
     seq = s.IntegerField()
     rules = RulesSerializer()
     commitment = s.CharField(help_text="The SHA-256 of the secret that decides the deals.")

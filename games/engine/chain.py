@@ -1,5 +1,6 @@
 """An event's canonical text, the keyed hash chain over those texts, and the messages that get signed."""
 
+import hashlib
 import hmac
 from datetime import datetime
 
@@ -36,6 +37,11 @@ def read_event(text: str) -> tuple[Event, datetime]:
 def next_hash(secret: bytes, previous_hash: str, text: str) -> str:
     """Keyed, because a plain hash of a hidden card gives it away in 52 guesses."""
     return hmac.digest(secret, (previous_hash + text).encode(), "sha256").hex()
+
+
+def reason_digest(salt: str, text: str) -> str:
+    """What a ruling's event holds of its reason. The salt is erased with the words."""
+    return hashlib.sha256(f"{salt}:{text}".encode()).hexdigest()
 
 
 def receipt_message(game: object, seq: int, hash_: str) -> str:

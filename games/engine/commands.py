@@ -5,6 +5,7 @@ from datetime import datetime
 from msgspec import Struct, field
 
 from games.engine.cards import Card
+from games.engine.events import Ruling
 
 ENTROPY_PATTERN = r"^[A-Za-z0-9]{0,64}$"
 
@@ -82,6 +83,10 @@ class RemoveSeats(Official, frozen=True):
 
 class Abort(Official, frozen=True):
     pass
+
+
+class Rule(Command, frozen=True):
+    ruling: Ruling
 
 
 AnyMove = Ready | Play | Swap | Challenge | DoubleDown | Resign

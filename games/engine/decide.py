@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any
 
-from games.engine import commands, events, flow
+from games.engine import commands, events, flow, rulings
 from games.engine.flow import Decision
 from games.engine.legality import Code, Refusal, check_move, require_status
 from games.engine.rules import (
@@ -152,4 +152,5 @@ _DECIDERS: dict[type[commands.Command], Callable[[Decision, Any], None]] = {
     commands.AddTime: _add_time,
     commands.RemoveSeats: _remove_seats,
     commands.Abort: _abort,
+    commands.Rule: lambda decision, command: rulings.rule(decision, command.ruling),
 }

@@ -148,4 +148,54 @@ class GameAborted(Event, frozen=True):
     by: str | None = None  # the account that called it off
 
 
-EVENT_TYPES: dict[str, type[Event]] = {kind.type: kind for kind in Event.__subclasses__()}
+class PlacesRevised(Event, frozen=True):
+    """The places of a finished game, worked out again after a ruling."""
+
+    type = "places_revised"
+    places: tuple[int, ...]
+
+
+class Ruling(Event, frozen=True):
+    by: str
+    reason: str  # a salted digest: the words are kept apart, so that they can be erased
+
+
+class DisputeDismissed(Ruling, frozen=True):
+    type = "dispute_dismissed"
+
+
+class ScoreAdjusted(Ruling, frozen=True):
+    type = "score_adjusted"
+    seat: int
+    points: int
+
+
+class RoundVoided(Ruling, frozen=True):
+    type = "round_voided"
+    round: int
+
+
+class SeatRuledOut(Ruling, frozen=True):
+    type = "seat_ruled_out"
+    seat: int
+
+
+class SeatReinstated(Ruling, frozen=True):
+    type = "seat_reinstated"
+    seat: int
+
+
+class PlacesSet(Ruling, frozen=True):
+    type = "places_set"
+    places: tuple[int, ...]
+
+
+class GameVoided(Ruling, frozen=True):
+    """The game counts for nothing. Its table plays a new one, with a new secret."""
+
+    type = "game_voided"
+
+
+EVENT_TYPES: dict[str, type[Event]] = {
+    kind.type: kind for kind in (*Event.__subclasses__(), *Ruling.__subclasses__()) if kind is not Ruling
+}

@@ -24,13 +24,14 @@ def begin(event: events.GameCreated, at: datetime) -> State:
         friendly=event.friendly,
         players=tuple(Player(account) for account in event.players),
         holdings=(Holding(tokens=event.rules.tokens),) * len(event.players),
+        at=at,
         deadline=event.start_deadline,
         clock_since=at if event.start_deadline else None,
     )
 
 
 def evolve(state: State, event: events.Event, at: datetime) -> State:
-    return replace(state, seq=state.seq + 1, **_CHANGES[type(event)](state, event, at))
+    return replace(state, seq=state.seq + 1, at=at, **_CHANGES[type(event)](state, event, at))
 
 
 def replay(history: Iterable[tuple[events.Event, datetime]], state: State | None = None) -> State:
@@ -187,16 +188,34 @@ def _round_scored(state: State, event: events.RoundScored, at: datetime) -> Chan
 
 
 def _game_finished(state: State, event: events.GameFinished, at: datetime) -> Changes:
-    placed = zip(state.players, event.places, strict=True)
-    return {
-        **_NO_CLOCK,
-        "status": Status.FINISHED,
-        "players": tuple(replace(player, place=place) for player, place in placed),
-    }
+    return {**_NO_CLOCK, "status": Status.FINISHED, "ended_at": at, **_placed(state, event, at)}
 
 
 def _game_aborted(state: State, event: events.GameAborted, at: datetime) -> Changes:
-    return {**_NO_CLOCK, "status": Status.ABORTED}
+    return {**_NO_CLOCK, "status": Status.ABORTED, "ended_at": at}
+
+
+def _placed(state: State, event: events.GameFinished | events.PlacesRevised, at: datetime) -> Changes:
+    placed = zip(state.players, event.places, strict=True)
+    return {"players": tuple(replace(player, place=place) for player, place in placed)}
+
+
+def _places_set(state: State, event: events.PlacesSet, at: datetime) -> Changes:
+    placed = zip(state.players, event.places, strict=True)
+    return {"players": tuple(replace(player, place=place, ruled_place=place) for player, place in placed)}
+
+
+def _score_adjusted(state: State, event: events.ScoreAdjusted, at: datetime) -> Changes:
+    return {"players": _with(state.players, event.seat, score=state.players[event.seat].score + event.points)}
+
+
+def _seat_ruled_out(state: State, event: events.SeatRuledOut, at: datetime) -> Changes:
+    players = _with(state.players, event.seat, forfeit="removed", forfeit_seq=state.seq + 1, ruled_place=None)
+    return {"players": players}
+
+
+def _seat_reinstated(state: State, event: events.SeatReinstated, at: datetime) -> Changes:
+    return {"players": _with(state.players, event.seat, forfeit=None, forfeit_seq=0, timeouts=0)}
 
 
 _CHANGES: dict[type[events.Event], Callable[[State, Any, datetime], Changes]] = {
@@ -216,4 +235,12 @@ _CHANGES: dict[type[events.Event], Callable[[State, Any, datetime], Changes]] = 
     events.RoundScored: _round_scored,
     events.GameFinished: _game_finished,
     events.GameAborted: _game_aborted,
+    events.PlacesRevised: _placed,
+    events.DisputeDismissed: lambda state, event, at: {},
+    events.ScoreAdjusted: _score_adjusted,
+    events.RoundVoided: lambda state, event, at: {"last_trick": None},
+    events.SeatRuledOut: _seat_ruled_out,
+    events.SeatReinstated: _seat_reinstated,
+    events.PlacesSet: _places_set,
+    events.GameVoided: lambda state, event, at: {"void": True},
 }

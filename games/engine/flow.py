@@ -63,6 +63,10 @@ def forfeit(
     decision: Decision, seats: tuple[int, ...], reason: events.ForfeitReason, by: str | None = None
 ) -> None:
     decision.emit(events.SeatsForfeited(seats, reason, by))
+    end_if_uncontested(decision)
+
+
+def end_if_uncontested(decision: Decision) -> None:
     sides_left = len(decision.state.sides_left)
     if sides_left == 0:
         decision.emit(events.GameAborted("nobody_came"))

@@ -22,6 +22,7 @@ class Code(StrEnum):
     NOT_ENOUGH_TOKENS = "not_enough_tokens"
     ALREADY_DOUBLED = "already_doubled"
     NOTHING_TO_CHALLENGE = "nothing_to_challenge"
+    BAD_RULING = "bad_ruling"
 
 
 class Refusal(Exception):

@@ -83,9 +83,9 @@ def _round_scored(data: Json, names: Names) -> str:
     return words
 
 
-def _game_finished(data: Json, names: Names) -> str:
+def _places(data: Json, names: Names) -> str:
     placed = sorted(zip(data["places"], names, strict=True), key=lambda pair: pair[0])
-    return f"The game is over: {', '.join(f'{place}. {name}' for place, name in placed)}."
+    return ", ".join(f"{place}. {name}" for place, name in placed)
 
 
 _TELLERS: dict[str, Callable[[Json, Names], str]] = {
@@ -106,6 +106,16 @@ _TELLERS: dict[str, Callable[[Json, Names], str]] = {
     "game_resumed": lambda data, names: "A referee resumed the game.",
     "time_added": lambda data, names: f"A referee added {data['seconds']} s to the clock.",
     "round_scored": _round_scored,
-    "game_finished": _game_finished,
+    "game_finished": lambda data, names: f"The game is over: {_places(data, names)}.",
+    "places_revised": lambda data, names: f"The places are now: {_places(data, names)}.",
+    "dispute_dismissed": lambda data, names: "A referee dismissed a dispute.",
+    "score_adjusted": lambda data, names: (
+        f"A referee changed the score of {names[data['seat']]} by {data['points']:+}."
+    ),
+    "round_voided": lambda data, names: f"A referee voided round {data['round']}, to be dealt again.",
+    "seat_ruled_out": lambda data, names: f"A referee ruled that {names[data['seat']]} forfeits.",
+    "seat_reinstated": lambda data, names: f"A referee reinstated {names[data['seat']]}.",
+    "places_set": lambda data, names: f"A referee set the places: {_places(data, names)}.",
+    "game_voided": lambda data, names: "A referee set this game aside, to be played anew.",
     "game_aborted": lambda data, names: f"The game was aborted: {_ABORTS[data['reason']]}.",
 }

@@ -52,6 +52,8 @@ def places(state: State) -> tuple[int, ...]:
 
 def _merit(state: State, side: tuple[int, ...]) -> tuple[int, ...]:
     players = [state.players[seat] for seat in side]
+    if ruled := [player.ruled_place for player in players if player.ruled_place]:
+        return (2, -ruled[0])
     if all(player.forfeit for player in players):
         return (0, max(player.forfeit_seq for player in players))
     return (1, sum(player.score for player in players), sum(player.scored_tricks for player in players))

@@ -35,6 +35,7 @@ class Player(Struct, frozen=True):
     forfeit: ForfeitReason | None = None
     forfeit_seq: int = 0  # orders the sides that are out
     place: int | None = None
+    ruled_place: int | None = None  # set by a referee, and so not undone by a later change of score
 
 
 class Holding(Struct, frozen=True):
@@ -64,6 +65,7 @@ class State(Struct, frozen=True):
     friendly: bool
     players: tuple[Player, ...]
     holdings: tuple[Holding, ...]
+    at: datetime  # of the latest event
     seq: int = 1
     status: Status = Status.WAITING
     round: int = 0
@@ -77,6 +79,8 @@ class State(Struct, frozen=True):
     trick: tuple[Played, ...] = ()
     last_trick: WonTrick | None = None
     rounds: tuple[tuple[ScoreLine, ...], ...] = ()
+    ended_at: datetime | None = None
+    void: bool = False
 
     def __repr__(self) -> str:
         # A state that reaches a log line or an error page must not take the hands with it.

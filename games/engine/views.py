@@ -39,6 +39,14 @@ _PUBLIC_FIELDS: dict[type[events.Event], tuple[str, ...]] = {
     events.TimeGivenBack: ("outage_start", "outage_end", "deadline"),
     events.RoundScored: ("round", "lines"),
     events.GameFinished: ("places",),
+    events.PlacesRevised: ("places",),
+    events.DisputeDismissed: ("by", "reason"),
+    events.ScoreAdjusted: ("by", "reason", "seat", "points"),
+    events.RoundVoided: ("by", "reason", "round"),
+    events.SeatRuledOut: ("by", "reason", "seat"),
+    events.SeatReinstated: ("by", "reason", "seat"),
+    events.PlacesSet: ("by", "reason", "places"),
+    events.GameVoided: ("by", "reason"),
     events.GameAborted: ("reason", "by"),
     events.GamePaused: ("by",),
     events.GameResumed: ("by", "deadline"),
@@ -50,6 +58,7 @@ def view_of(state: State, viewer: int | None, names: Sequence[str]) -> Json:
     return {
         "id": state.game,
         "status": state.status.value,
+        "void": state.void,
         "seq": state.seq,
         "rules": _plain(state.rules),
         "commitment": state.commitment,
@@ -82,9 +91,9 @@ def event_data(event: events.Event, viewer: int | None) -> Json:
     return shown
 
 
-def opened_event_data(event: events.Event, state: State, round_: int) -> Json:
-    """An event of `round_` as a league's staff may see it at `state`: whole, unless its round is in play."""
-    if type(event) in _PUBLIC_FIELDS and (state.is_over or round_ <= len(state.rounds)):
+def opened_event_data(event: events.Event, state: State, deal: int) -> Json:
+    """An event of `deal` as a league's staff may see it at `state`: whole, unless its round is in play."""
+    if type(event) in _PUBLIC_FIELDS and (state.is_over or deal < state.deals):
         data: Json = _plain(event)
         return data
     return event_data(event, None)

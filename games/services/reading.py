@@ -47,13 +47,13 @@ def events_for(user: User | None, game: Game, after: int, limit: int) -> list[Js
 def story_of(game: Game) -> dict[int, list[Line]]:
     """The events in plain words, by round; round 0 is before the first deal. A round in play stays hidden."""
     state = history.state_of(game)
-    names, round_ = names_of(state), 0
+    names, round_, deal = names_of(state), 0, 0
     story: dict[int, list[Line]] = {}
     for link in history.links(game):
         event, at = chain.read_event(link.text)
         if isinstance(event, events.RoundDealt):
-            round_ = event.round
-        words = describe(event.type, views.opened_event_data(event, state, round_), names)
+            round_, deal = event.round, event.deal
+        words = describe(event.type, views.opened_event_data(event, state, deal), names)
         story.setdefault(round_, []).append(Line(link.seq, at, words))
     return story
 

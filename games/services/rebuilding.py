@@ -18,7 +18,7 @@ def rebuild(game_id: UUID) -> list[str]:
             raise history.DamagedGame(game, f"there are events past the signed head ({game.seq})")
         events = [chain.read_event(link.text) for link in history.checked_links(game)]
         state = replay(events)
-        summary = {**game_summary(state, events[-1][1]), "created_at": events[0][1]}
+        summary = {**game_summary(state), "created_at": events[0][1]}
         mended = [name for name, value in summary.items() if getattr(game, name) != value]
         if mended:
             Game.objects.filter(id=game.id).update(**summary)
