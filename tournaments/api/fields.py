@@ -68,6 +68,6 @@ class NumberField(s.FloatField):
             self.fail("invalid")
         return Decimal(str(data))
 
-    def to_representation(self, value: Any) -> float:
+    def to_representation(self, value: Any) -> Any:
         number = float(value)
         return int(number) if number.is_integer() else number

@@ -15,7 +15,7 @@ from tournaments.models import Role
 from tournaments.services import reading, running
 
 # Laying out a round robin takes time that grows with the square of the entries.
-MOST_IMAGINED_ENTRIES = 1000
+MOST_IMAGINED_ENTRIES = 200
 
 
 class StandingsView(View):

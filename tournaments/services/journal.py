@@ -32,6 +32,7 @@ def record(
     """`template` is our own text, with {} for each subject. Users' text goes in subjects or `reason`."""
     if len(reason) > MAX_REASON_LENGTH:
         raise Invalid("reason", f"Keep it to {MAX_REASON_LENGTH} characters.")
+    author, why = actor.id if actor else None, reason.strip()
     JournalEntry.objects.create(
         league_id=scope.league_id if isinstance(scope, Tournament) else scope.id,
         tournament=scope if isinstance(scope, Tournament) else None,
@@ -39,9 +40,7 @@ def record(
         action=action,
         template=template,
         subjects=[_reference(subject) for subject in subjects],
-        reason=Note.objects.create(author=actor and actor.id, text=reason.strip())
-        if reason.strip()
-        else None,
+        reason=Note.objects.create(author=author, text=why) if why else None,
     )
 
 
