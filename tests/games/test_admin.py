@@ -4,7 +4,7 @@ import pytest
 
 from games.engine.events import EVENT_TYPES
 from games.models import Game
-from games.services import clocks, reading
+from games.services import clocks, officiating, reading
 from tests.games.api.calls import HANDS
 from tests.games.playing import move, new_game, play_round, started_game, types_of
 from tongist.accounts.models import User
@@ -54,6 +54,9 @@ def test_the_story_tells_every_kind_of_event(ada, ben, clock):
     clock.come_back()
     clock.advance(10)
     clocks.run_clock(game.id)
+    officiating.pause(game.id, ada)
+    officiating.add_time(game.id, ada, 5)
+    officiating.resume(game.id, ada)
     play_round(game)
     move(game, ada, type="resign")
     aborted = new_game(ada, ben)
