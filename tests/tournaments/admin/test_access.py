@@ -48,9 +48,10 @@ def patterns(resolvers, prefix=""):
 
 
 @pytest.fixture
-def cup(event, organiser):
+def cup(event, organiser, ben):
     league = leagues.create_league(organiser, name="Hidden league")
     division = seasons.create_season(organiser, league, ["Top"], name="Spring").divisions.get()
+    seasons.place_members(organiser, division, [ben])
     cup = event(SWISS, league=league.id, division=division.id, name="Hidden cup").start()
     cup.do("penalties/", entry=cup.entry_id("p01"), points=1, reason="Late")
     return cup
