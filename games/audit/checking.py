@@ -1,0 +1,134 @@
+"""Follows a game's chain, decides each command again, and demands the same events."""
+
+from collections import deque
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+import msgspec
+
+from games.audit.causes import Impossible, command_behind
+from games.audit.faults import Fault
+from games.engine import chain, commands, events
+from games.engine.decide import decide
+from games.engine.evolve import begin
+from games.engine.legality import Refusal
+from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, RULES_VERSION, BadOption, read_rules
+from games.engine.shuffle import SECRET_BYTES, commitment_to
+from games.engine.state import State
+
+_WRONG: dict[type[events.Event], str] = {
+    events.RoundDealt: "The deal is not the one that the secret and the players' entropy give",
+    events.RoundScored: "The score is not the one that the round's play gives",
+    events.TimeGivenBack: "The time given back is not what the outage took from the clock",
+}
+
+
+class Checked(NamedTuple):
+    state: State
+    hashes: list[str]  # of each event, in order
+    commands: list[tuple[int, commands.Command]]  # each with the `seq` of its first event
+
+
+def check_events(links: Iterable[tuple[str, str]], secret: bytes, game_id: object) -> Checked:
+    """Raises a `Fault` at the first event that an honest server could not have written.
+
+    `links` are the canonical text and the hash of every event, from the first. The game may still be in
+    play. Signatures are left to the caller, and so is whether `hashes[-1]` is the head that was signed.
+    """
+    state: State | None = None
+    hashes: list[str] = []
+    decided: list[tuple[int, commands.Command]] = []
+    owed: deque[events.Event] = deque()
+    for seq, (text, hash_) in enumerate(links, start=1):
+        try:
+            event, at = _read(seq, text, hash_, secret, hashes[-1] if hashes else "")
+            if state is None:
+                state = _begin(event, at, secret, str(game_id))
+            else:
+                if at < state.at:
+                    raise Impossible("Its time is earlier than that of the event before it.")
+                if not owed:
+                    command = command_behind(event, state, at)
+                    decision = decide(state, command, at, secret)
+                    if not decision.events:
+                        raise Impossible("Time is given back for an outage that took none from a clock.")
+                    state = decision.state
+                    owed.extend(decision.events)
+                    decided.append((seq, command))
+                _compare(event, owed.popleft())
+                if at != state.at:
+                    raise Impossible("It follows from the event before it, and so must bear the same time.")
+        except Impossible as impossible:
+            raise Fault(seq, str(impossible)) from None
+        except Refusal as refusal:
+            reason = f"The rules refuse this {event.type} ({refusal.code}): {refusal.detail}"
+            raise Fault(seq, reason) from None
+        except OverflowError:
+            raise Fault(seq, "It sets a clock beyond the end of the calendar.") from None
+        hashes.append(hash_)
+    if state is None:
+        raise Fault(1, "It is missing: there are no events.")
+    if owed:
+        raise Fault(len(hashes) + 1, f"It is missing: a {owed[0].type} must follow the event before it.")
+    return Checked(state, hashes, decided)
+
+
+def _read(seq: int, text: str, hash_: str, secret: bytes, previous: str) -> tuple[events.Event, datetime]:
+    if hash_ != chain.next_hash(secret, previous, text):
+        or_else = "an event before it was removed" if previous else "the secret is not this game's"
+        raise Impossible(f"It does not match its hash: it was altered, or {or_else}.")
+    try:
+        event, at = chain.read_event(text)
+    except KeyError:
+        raise Impossible("Its type is not one that this format has.") from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Impossible(f"It is malformed: {error}.") from None
+    times = [at, *(value for value in msgspec.structs.astuple(event) if isinstance(value, datetime))]
+    if any(time.utcoffset() != timedelta() for time in times):
+        raise Impossible("It holds a time that is not in UTC.")
+    if text != chain.canonical_text(seq, event, at):
+        raise Impossible(f"Its seq is not {seq}, or a field is missing, unknown or spelt in another way.")
+    return event, at
+
+
+def _begin(event: events.Event, at: datetime, secret: bytes, game_id: str) -> State:
+    if not isinstance(event, events.GameCreated):
+        raise Impossible("A game starts with game_created.")
+    if event.game != game_id:
+        raise Impossible(f"It belongs to game {event.game}, not {game_id}.")
+    if event.rules_version != RULES_VERSION:
+        raise Impossible(
+            f"It names rules version {event.rules_version}, and this program knows version {RULES_VERSION}."
+        )
+    if len(secret) != SECRET_BYTES or event.commitment != commitment_to(secret):
+        raise Impossible(f"The commitment is not the SHA-256 of a {SECRET_BYTES}-byte secret of this game.")
+    seats = len(event.players)
+    if not MIN_PLAYERS <= seats <= MAX_PLAYERS or len(set(event.players)) != seats:
+        raise Impossible(f"A game has {MIN_PLAYERS} to {MAX_PLAYERS} different players.")
+    try:
+        if read_rules(msgspec.structs.asdict(event.rules), seats) != event.rules:
+            raise Impossible("Its rules are not spelt as the format spells them.")
+    except BadOption as bad:
+        raise Impossible(f"Its rules are not allowed. {bad}") from None
+    return begin(event, at)
+
+
+def _compare(found: events.Event, due: events.Event) -> None:
+    if found == due:
+        return
+    if type(found) is not type(due):
+        raise Impossible(f"It is a {found.type}, where the rules give a {due.type}.")
+    what = _WRONG.get(type(due), f"This {due.type} is not the one that the rules give")
+    raise Impossible(f"{what}: {_difference('data', *map(msgspec.to_builtins, (found, due)))}.")
+
+
+def _difference(path: str, found: object, due: object) -> str:
+    if isinstance(found, dict) and isinstance(due, dict):
+        key = next(key for key in due if found[key] != due[key])
+        return _difference(f"{path}.{key}", found[key], due[key])
+    if isinstance(found, tuple | list) and isinstance(due, tuple | list) and len(found) == len(due):
+        index = next(index for index in range(len(due)) if found[index] != due[index])
+        return _difference(f"{path}[{index}]", found[index], due[index])
+    is_, should_be = (msgspec.json.encode(value).decode()[:200] for value in (found, due))
+    return f"{path} is {is_}, and should be {should_be}"

@@ -1,0 +1,81 @@
+"""Reads JSON however an editor saved it, and refuses what two readers could take differently."""
+
+import json
+from typing import Any, NoReturn, TypeVar
+
+import msgspec
+
+from games.audit.faults import Unreadable
+
+T = TypeVar("T")
+Json = dict[str, Any]
+LARGEST_INTEGER = 2**53 - 1
+
+
+class InexactNumber:
+    """Stands for a fraction, or an integer that not every JSON reader holds exactly. It fits no field."""
+
+
+def decode(data: bytes) -> str:
+    """UTF-8, UTF-16 or UTF-32, in either byte order, with or without a mark."""
+    encoding = json.detect_encoding(data)
+    try:
+        return data.decode(encoding).lstrip("\ufeff")
+    except UnicodeDecodeError as error:
+        raise Unreadable(f"It is not text in UTF-8, UTF-16 or UTF-32 (byte {error.start}).") from None
+
+
+def parse(text: str) -> Json:
+    if not text.lstrip().startswith("{"):
+        raise Unreadable("It is not a JSON object." if text.strip() else "It is empty.")
+    try:
+        document: Json = json.loads(
+            text,
+            object_pairs_hook=_object,
+            parse_int=_integer,
+            parse_float=lambda _: InexactNumber(),
+            parse_constant=_constant,
+        )
+    except json.JSONDecodeError as error:
+        raise Unreadable(f"Its JSON is damaged or cut short. {error}.") from None
+    except RecursionError:
+        raise Unreadable("Its JSON is nested too deeply.") from None
+    return document
+
+
+def shaped(document: object, shape: type[T]) -> T:
+    try:
+        return msgspec.convert(document, shape)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise Unreadable(f"{error}.") from None
+
+
+def canonical(value: object) -> str:
+    """RFC 8785, for what `parse` gave. The formats' keys are ASCII, so sorting by code point is the same."""
+    try:
+        text = json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+        text.encode()
+    except TypeError:
+        raise Unreadable("It holds a float or an enormous number, and only integers are allowed.") from None
+    except RecursionError:
+        raise Unreadable("It is nested too deeply.") from None
+    except UnicodeEncodeError:
+        raise Unreadable("It holds text that is not Unicode.") from None
+    return text
+
+
+def _object(pairs: list[tuple[str, Any]]) -> Json:
+    found: Json = {}
+    for key, value in pairs:
+        if key in found:
+            raise Unreadable(f"The key {key[:40]!r} appears twice in one object, so it can be read two ways.")
+        found[key] = value
+    return found
+
+
+def _integer(digits: str) -> int | InexactNumber:
+    return int(digits) if len(digits) < 20 and abs(int(digits)) <= LARGEST_INTEGER else InexactNumber()
+
+
+def _constant(name: str) -> NoReturn:
+    raise Unreadable(f"{name} is not JSON.")
