@@ -2,7 +2,7 @@
 
 from celery import shared_task
 
-from tournaments.services import notices, progress, ratings
+from tournaments.services import disputes, notices, progress, ratings
 
 
 @shared_task(name="tournaments.advance")
@@ -13,6 +13,12 @@ def advance(tournament_id: str) -> None:
 @shared_task(name="tournaments.sweep")
 def sweep() -> None:
     progress.sweep()
+    disputes.sweep()
+
+
+@shared_task(name="tournaments.lapse_disputes")
+def lapse_disputes(tournament_id: str) -> None:
+    disputes.lapse_overdue(tournament_id)
 
 
 @shared_task(name="tournaments.rate")

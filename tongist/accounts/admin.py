@@ -64,6 +64,9 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             self.message_user(
                 request, f"To let {obj} in, tick the account in the list and make a login link."
             )
+        elif {"is_organiser", "is_superuser"} & set(form.changed_data):
+            # An organiser may hold an invitation link from when this was a player's account.
+            obj.login_links.all().delete()
         super().save_model(request, obj, form, change)
 
     @admin.action(description="Make a login link for each selected account", permissions=["change"])

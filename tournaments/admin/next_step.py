@@ -8,7 +8,7 @@ from django.urls import reverse
 from tongist.core.problems import Problem
 from tournaments.admin.pages import room_url
 from tournaments.models import Role, Round, Table, Tournament
-from tournaments.services import progress, reading, running, times
+from tournaments.services import reading, running, seating, times
 
 Status = Tournament.Status
 
@@ -56,7 +56,7 @@ def _in_round(tournament: Tournament, round_: Round) -> Step:
     if not round_.published:
         url = reverse("admin:round_publish", args=[tournament.id, round_.id])
         return Step(f"{round_} is a draft, which only staff can see.", f"Publish round {round_.number}", url)
-    unfinished = round_.tables.filter(status__in=progress.UNFINISHED)
+    unfinished = round_.tables.filter(status__in=seating.UNFINISHED)
     playing = unfinished.filter(status=Table.Status.PLAYING).first()
     count = unfinished.count()
     text = (
@@ -73,7 +73,8 @@ def _in_round(tournament: Tournament, round_: Round) -> Step:
 
 
 def _after_the_end(tournament: Tournament) -> Step:
-    text = f"The champion is {reading.standings_of(tournament)[0].entry}."
+    champion = reading.champion_of(tournament)
+    text = f"The champion is {champion}." if champion else "It ended with no champion: nobody came to win it."
     if division := tournament.division:
         return Step(text, "See the season", reverse("admin:season", args=[division.season_id]), Role.AUDITOR)
     url = reverse("admin:tournament_export", args=[tournament.id, "standings", "xlsx"])

@@ -7,7 +7,7 @@ from django.db.models import Case, QuerySet, When
 from games.engine.state import Status as GameStatus
 from games.models import Game
 from tournaments.models import Round, Side, Table, Tournament
-from tournaments.services import progress, reading
+from tournaments.services import reading, seating
 
 
 class Card(NamedTuple):
@@ -20,7 +20,7 @@ class Card(NamedTuple):
 
     @property
     def unfinished(self) -> bool:
-        return self.table.status in progress.UNFINISHED
+        return self.table.status in seating.UNFINISHED
 
     @property
     def undealt(self) -> bool:
@@ -45,7 +45,7 @@ def card_of(tournament: Tournament, table: Table) -> Card:
     games = [link.game for link in table.games.all()]
     open_game = next((game for game in games if game.ended_at is None), None)
     sides = sorted(table.sides.all(), key=lambda side: (side.absent, side.place or 0))
-    paused = table.status in progress.UNFINISHED and (
+    paused = table.status in seating.UNFINISHED and (
         table.paused or tournament.status == Tournament.Status.PAUSED
     )
     return Card(table, sides, games, open_game, _waits_for(open_game), paused)

@@ -7,7 +7,7 @@ from itertools import combinations
 from msgspec import Struct
 
 from tournaments.formats import groups, plans, round_robin, stages, swiss
-from tournaments.formats.values import EntryId, Field, FormatName, Settings
+from tournaments.formats.values import MAX_ROUNDS, EntryId, Field, FormatName, Settings
 
 
 class RoundPreview(Struct, frozen=True):
@@ -75,7 +75,12 @@ def _tables(field: Field, meetings: Counter[tuple[EntryId, ...]]) -> Iterator[tu
         for table in plans.plan_of(settings, len(field.entries)):
             yield table.round, len(table.slots), table.label + (" (if needed)" if table.if_same else "")
         return
-    for round_ in range(1, stages.rounds_of(field) + 1):
+    if (rounds := stages.rounds_of(field)) > MAX_ROUNDS:
+        raise stages.Unworkable(
+            f"A full round robin of {len(field.entries)} takes {rounds} rounds, and "
+            f"{MAX_ROUNDS} is the most: set its number of rounds, or use more groups."
+        )
+    for round_ in range(1, rounds + 1):
         if settings.format == "swiss":
             yield from ((round_, size, "") for size in swiss.table_sizes(len(field.entries), settings.sides))
         else:

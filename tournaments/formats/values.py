@@ -12,6 +12,8 @@ EntryId = str
 TableKey = tuple[int, int]  # a round, and a table's number in its group
 FormatName = Literal["swiss", "round_robin", "knockout", "double_elimination"]
 
+MAX_ROUNDS = 200  # of a Swiss or a round robin
+
 TIE_BREAKS = {
     "wins": "Wins",
     "opponents": "Opponents' strength",

@@ -160,6 +160,106 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Dispute",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "round",
+                    models.PositiveIntegerField(help_text="The game's round; 0 before the first deal."),
+                ),
+                (
+                    "seq",
+                    models.PositiveIntegerField(help_text="Where the replay opens.", verbose_name="event"),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("open", "Open"), ("ruled", "Ruled"), ("lapsed", "Lapsed")],
+                        db_index=True,
+                        default="open",
+                        max_length=10,
+                    ),
+                ),
+                ("opened_at", models.DateTimeField(default=django.utils.timezone.now, verbose_name="opened")),
+                (
+                    "lapses_at",
+                    models.DateTimeField(help_text="Unless a referee has answered by then.", null=True),
+                ),
+                ("closed_at", models.DateTimeField(null=True)),
+                (
+                    "game",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="games.game"
+                    ),
+                ),
+                (
+                    "opened_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "reason",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="core.note"
+                    ),
+                ),
+                (
+                    "referee",
+                    models.ForeignKey(
+                        help_text="Named to rule on this dispute alone.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="named_disputes",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["opened_at", "id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Comment",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "note",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="core.note"
+                    ),
+                ),
+                (
+                    "dispute",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="comments",
+                        to="tournaments.dispute",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["at", "id"],
+            },
+        ),
+        migrations.CreateModel(
             name="Entry",
             fields=[
                 (
@@ -304,6 +404,50 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Ruling",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                ("seq", models.PositiveIntegerField()),
+                ("kind", models.CharField(max_length=20)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "dispute",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="rulings",
+                        to="tournaments.dispute",
+                    ),
+                ),
+                (
+                    "game",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="games.game"
+                    ),
+                ),
+                (
+                    "reason",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="core.note"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["at", "seq"],
+            },
+        ),
+        migrations.CreateModel(
             name="Season",
             fields=[
                 (
@@ -443,6 +587,12 @@ class Migration(migrations.Migration):
                         default=False, help_text="Changed by hand, so never seated again unasked."
                     ),
                 ),
+                (
+                    "has_gaps",
+                    models.BooleanField(
+                        default=False, help_text="A correction left it with tables to seat again."
+                    ),
+                ),
                 ("starts_at", models.DateTimeField(blank=True, null=True)),
                 (
                     "stage",
@@ -550,6 +700,12 @@ class Migration(migrations.Migration):
                 ),
                 ("paused", models.BooleanField(default=False)),
                 (
+                    "held",
+                    models.BooleanField(
+                        default=False, help_text="It was seated from a result that is in dispute."
+                    ),
+                ),
+                (
                     "announced",
                     models.BooleanField(default=False, help_text="Its players were told of it as it now is."),
                 ),
@@ -618,6 +774,13 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["position"],
             },
+        ),
+        migrations.AddField(
+            model_name="dispute",
+            name="table",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="disputes", to="tournaments.table"
+            ),
         ),
         migrations.CreateModel(
             name="TableGame",
@@ -781,6 +944,33 @@ class Migration(migrations.Migration):
                         ],
                     ),
                 ),
+                (
+                    "dispute_window_seconds",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        help_text="Each round opens no sooner than this after the last has ended.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(2592000),
+                        ],
+                        verbose_name="time for disputes",
+                    ),
+                ),
+                (
+                    "dispute_lapse_seconds",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        help_text="Unless a referee has answered. If not given, a dispute stays open until it is ruled on.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(2592000),
+                        ],
+                        verbose_name="disputes lapse after",
+                    ),
+                ),
+                ("closed_early", models.BooleanField(default=False, editable=False)),
                 (
                     "draw",
                     models.PositiveIntegerField(
@@ -1009,6 +1199,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="ratingchange",
             constraint=models.UniqueConstraint(fields=("rating", "game"), name="one_change_a_game"),
+        ),
+        migrations.AddConstraint(
+            model_name="ruling",
+            constraint=models.UniqueConstraint(fields=("game", "seq"), name="one_ruling_an_event"),
         ),
         migrations.AddConstraint(
             model_name="season",

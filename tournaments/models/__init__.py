@@ -1,3 +1,4 @@
+from tournaments.models.dispute import Comment, Dispute, Ruling
 from tournaments.models.entry import Entry, Penalty
 from tournaments.models.invitation import Invitation
 from tournaments.models.journal import JournalEntry
@@ -9,6 +10,8 @@ from tournaments.models.tournament import Announcement, Stage, Tournament
 
 __all__ = [
     "Announcement",
+    "Comment",
+    "Dispute",
     "Division",
     "DivisionMember",
     "Entry",
@@ -20,6 +23,7 @@ __all__ = [
     "RatingChange",
     "Role",
     "Round",
+    "Ruling",
     "Season",
     "Side",
     "Staff",

@@ -14,6 +14,7 @@ class Round(Identified):
     number = models.PositiveSmallIntegerField()
     published = models.BooleanField(default=True, help_text="Only staff see a draft.")
     edited = models.BooleanField(default=False, help_text="Changed by hand, so never seated again unasked.")
+    has_gaps = models.BooleanField(default=False, help_text="A correction left it with tables to seat again.")
     starts_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
@@ -55,6 +56,7 @@ class Table(Identified):
     )
     starts_at = models.DateTimeField(null=True, blank=True, help_text="It does not open before this.")
     paused = models.BooleanField(default=False)
+    held = models.BooleanField(default=False, help_text="It was seated from a result that is in dispute.")
     announced = models.BooleanField(default=False, help_text="Its players were told of it as it now is.")
 
     class Meta:

@@ -5,12 +5,13 @@ from django.db import models
 from django.utils import timezone
 
 from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS
-from tournaments.formats.values import Scoring
+from tournaments.formats.values import MAX_ROUNDS, Scoring
 from tournaments.models.base import Identified, between
 from tournaments.models.league import League
 from tournaments.models.season import Division
 
 MAX_ENTRIES = 20_000
+LONGEST_WAIT_SECONDS = 30 * 24 * 60 * 60
 
 
 def default_place_points() -> list[str]:
@@ -78,7 +79,7 @@ class Tournament(Identified):
     start_seconds = models.PositiveIntegerField(
         "time to sit down",
         default=600,
-        validators=between(1, 30 * 24 * 60 * 60),
+        validators=between(1, LONGEST_WAIT_SECONDS),
         help_text="A player who is not ready this long after a table opens forfeits it.",
     )
     first_round_at = models.DateTimeField(
@@ -91,6 +92,22 @@ class Tournament(Identified):
         help_text="7 for a weekly round. If not given, each round follows the last at once.",
     )
 
+    dispute_window_seconds = models.PositiveIntegerField(
+        "time for disputes",
+        null=True,
+        blank=True,
+        validators=between(1, LONGEST_WAIT_SECONDS),
+        help_text="Each round opens no sooner than this after the last has ended.",
+    )
+    dispute_lapse_seconds = models.PositiveIntegerField(
+        "disputes lapse after",
+        null=True,
+        blank=True,
+        validators=between(1, LONGEST_WAIT_SECONDS),
+        help_text="Unless a referee has answered. If not given, a dispute stays open until it is ruled on.",
+    )
+
+    closed_early = models.BooleanField(default=False, editable=False)
     draw = models.PositiveIntegerField(
         default=0, editable=False, help_text="Seeds whatever is left to chance."
     )
@@ -131,7 +148,7 @@ class Stage(models.Model):
     rounds = models.PositiveSmallIntegerField(
         null=True,
         blank=True,
-        validators=between(1, 200),
+        validators=between(1, MAX_ROUNDS),
         help_text="Swiss and round robin. If not given, as many as the number of entries calls for.",
     )
     groups = models.PositiveSmallIntegerField(

@@ -82,4 +82,4 @@ def _leave(actor: User, tournament: Tournament, entry: Entry, status: str) -> No
 
 
 def _unfinished_tables(entry: Entry) -> list[Table]:
-    return list(Table.objects.filter(sides__entry=entry, status__in=progress.UNFINISHED))
+    return list(Table.objects.filter(sides__entry=entry, status__in=seating.UNFINISHED))

@@ -27,12 +27,9 @@ def record(
     action: str,
     template: str,
     *subjects: object,
-    reason: str = "",
+    reason: str | Note = "",
 ) -> None:
     """`template` is our own text, with {} for each subject. Users' text goes in subjects or `reason`."""
-    if len(reason) > MAX_REASON_LENGTH:
-        raise Invalid("reason", f"Keep it to {MAX_REASON_LENGTH} characters.")
-    author, why = actor.id if actor else None, reason.strip()
     JournalEntry.objects.create(
         league_id=scope.league_id if isinstance(scope, Tournament) else scope.id,
         tournament=scope if isinstance(scope, Tournament) else None,
@@ -40,7 +37,7 @@ def record(
         action=action,
         template=template,
         subjects=[_reference(subject) for subject in subjects],
-        reason=Note.objects.create(author=author, text=why) if why else None,
+        reason=reason if isinstance(reason, Note) else _note(actor, reason),
     )
 
 
@@ -72,6 +69,14 @@ def lines(entries: Iterable[JournalEntry]) -> list[Line]:
         )
         for row in rows
     ]
+
+
+def _note(author: User | None, text: str) -> Note | None:
+    if len(text) > MAX_REASON_LENGTH:
+        raise Invalid("reason", f"Keep it to {MAX_REASON_LENGTH} characters.")
+    return (
+        Note.objects.create(author=author.id if author else None, text=text.strip()) if text.strip() else None
+    )
 
 
 def _reference(subject: object) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from tongist.accounts.services import set_league_staff
 from tongist.core.db import write_transaction
 from tongist.core.problems import Invalid, Problem
 from tournaments import access
-from tournaments.models import League, Role, Staff
+from tournaments.models import Dispute, Invitation, League, Role, Staff
 from tournaments.services import journal
 from tournaments.services.checks import fill
 from tournaments.services.locking import acting_in_league
@@ -32,7 +32,7 @@ def create_league(actor: User, **values: Any) -> League:
     with write_transaction():
         league.save()
         Staff.objects.create(league=league, account=actor, role=Role.OWNER)
-        set_league_staff(actor, True)
+        refresh_admin_access(actor)
         journal.record(actor, league, "league_created", "Created the league")
     return league
 
@@ -60,7 +60,8 @@ def set_role(actor: User, league: League, account: User, role: str) -> Staff:
     with acting_in_league(actor, league, Role.OWNER):
         staff, _ = Staff.objects.update_or_create(league=league, account=account, defaults={"role": role})
         _require_an_owner(league)
-        set_league_staff(account, True)
+        revoke_invitation(account, unless_from=None if role == Role.OWNER else league)
+        refresh_admin_access(account)
         journal.record(actor, league, "role_set", "Gave {} the role of {}", account, role)
     return staff
 
@@ -69,8 +70,22 @@ def remove_staff(actor: User, staff: Staff) -> None:
     with acting_in_league(actor, staff.league, Role.OWNER) as league:
         Staff.objects.filter(id=staff.id).delete()
         _require_an_owner(league)
-        set_league_staff(staff.account, Staff.objects.filter(account=staff.account).exists())
+        refresh_admin_access(staff.account)
         journal.record(actor, league, "role_removed", "Took {} off the staff", staff.account)
+
+
+def revoke_invitation(account: User, unless_from: League | None) -> None:
+    """The organisers who exported an account's link must not gain, through it, a role that they lack."""
+    if Invitation.objects.filter(account=account).exclude(tournament__league=unless_from).exists():
+        account.login_links.all().delete()
+
+
+def refresh_admin_access(account: User) -> None:
+    """A named referee keeps it after the ruling, to look back at that one dispute."""
+    has_a_part = (
+        Staff.objects.filter(account=account).exists() or Dispute.objects.filter(referee=account).exists()
+    )
+    set_league_staff(account, has_a_part)
 
 
 def _require_an_owner(league: League) -> None:

@@ -10,7 +10,7 @@ from games.engine.state import Status
 from tongist.accounts.models import Mail, User
 from tongist.accounts.services import letter, mail_is_set_up, queue_letters
 from tournaments.models import Announcement, Entry, Side, Table, Tournament
-from tournaments.services import journal, progress, reading, reminders, times
+from tournaments.services import journal, reading, reminders, seating, times
 from tournaments.services.checks import fill
 from tournaments.services.locking import acting, locked
 
@@ -41,6 +41,7 @@ def sweep() -> None:
         tournament__status__in=[Tournament.Status.RUNNING, Tournament.Status.PAUSED],
         round__published=True,
         announced=False,
+        held=False,
     ).exclude(status=Table.Status.VOID)
     for tournament_id in list(untold.order_by().values_list("tournament_id", flat=True).distinct()):
         with locked(tournament_id) as tournament:
@@ -49,8 +50,8 @@ def sweep() -> None:
 
 
 def _tell_of_tables(tournament: Tournament) -> None:
-    untold = reading.tables_of(tournament).filter(announced=False)
-    worth_telling = Q(status__in=progress.UNFINISHED) | Q(
+    untold = reading.tables_of(tournament).filter(announced=False, held=False)
+    worth_telling = Q(status__in=seating.UNFINISHED) | Q(
         source=Table.Source.BYE, round=reading.current_round(tournament)
     )
     queue_letters(mail for table in untold.filter(worth_telling) for mail in _letters(tournament, table))

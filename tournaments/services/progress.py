@@ -11,8 +11,7 @@ from tongist.core.background import nudge
 from tournaments.models import Table, TableGame, Tournament
 from tournaments.services import journal, matches, seating
 from tournaments.services.locking import locked
-
-UNFINISHED = (Table.Status.SEATED, Table.Status.PLAYING)
+from tournaments.services.seating import UNFINISHED
 
 
 def advance(tournament_id: UUID | str) -> None:
@@ -39,8 +38,11 @@ def carry_on(tournament: Tournament) -> None:
     while tournament.under_way:
         for table in _due_tables().filter(tournament=tournament).select_related("round__stage"):
             matches.step(tournament, table)
-        paused = tournament.status == Tournament.Status.PAUSED
-        if paused or tournament.tables.filter(status__in=UNFINISHED).exists():
+        if tournament.status == Tournament.Status.PAUSED:
+            return
+        if seating.fill_next_gaps(tournament):
+            continue
+        if tournament.tables.filter(status__in=UNFINISHED).exists():
             return
         if seating.seat_next_round(tournament) is None:
             end(tournament, Tournament.Status.FINISHED)
@@ -55,7 +57,7 @@ def end(tournament: Tournament, status: str) -> None:
 def _due_tables() -> QuerySet[Table]:
     """Those whose time to open has come, and those whose latest game has ended."""
     on_time = Q(starts_at=None) | Q(starts_at__lte=timezone.now())
-    free = Q(paused=False, round__published=True, tournament__status=Tournament.Status.RUNNING)
+    free = Q(paused=False, held=False, round__published=True, tournament__status=Tournament.Status.RUNNING)
     to_open = on_time & free & Q(status=Table.Status.SEATED)
     game_open = Exists(TableGame.objects.filter(table=OuterRef("pk"), game__ended_at=None))
     played_out = Q(~game_open, status=Table.Status.PLAYING, tournament__over_the_board=False)

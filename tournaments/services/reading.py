@@ -91,6 +91,20 @@ def standings_of(tournament: Tournament, stage: int | None = None) -> list[Ranke
     return [Ranked(row, entries[row.entry]) for row in rows]
 
 
+def champion_of(tournament: Tournament) -> Entry | None:
+    """Whoever tops a finished event, unless they never came or went out of a bracket by not coming."""
+    if tournament.status != Tournament.Status.FINISHED:
+        return None
+    leader = standings_of(tournament)[0].entry
+    played = leader.sides.filter(table__status=Table.Status.FINISHED).select_related("table__round__stage")
+    last = played.order_by("table__round__stage__number", "table__round__number").last()
+    if last is None or leader.status == Entry.Status.DISQUALIFIED:
+        return None
+    in_bracket = last.table.round.stage.format in (Stage.Format.KNOCKOUT, Stage.Format.DOUBLE_ELIMINATION)
+    came = not last.absent if in_bracket else played.filter(absent=False).exists()
+    return leader if came else None
+
+
 def current_round(tournament: Tournament) -> Round | None:
     return Round.objects.filter(stage__tournament=tournament).select_related("stage").last()
 

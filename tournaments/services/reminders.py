@@ -44,6 +44,7 @@ def _before_starts(now: datetime) -> Iterator[Mail]:
         tournament__status=Tournament.Status.RUNNING,
         status=Table.Status.SEATED,
         announced=True,
+        held=False,
         paused=False,
         starts_at__range=(now, now + BEFORE_START),
     ).select_related("tournament__league", "round__stage")

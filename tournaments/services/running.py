@@ -77,6 +77,8 @@ def close(actor: User, tournament: Tournament, reason: str = "") -> Tournament:
                 f"Tables still playing: {playing}. Wait for them, type in their results, or cancel.",
             )
         _end(actor, tournament, Tournament.Status.FINISHED)
+        tournament.closed_early = True
+        tournament.save(update_fields=["closed_early"])
         journal.record(actor, tournament, "closed", "Closed the tournament early", reason=reason)
     return tournament
 
@@ -98,7 +100,7 @@ def playing_tables(tournament: Tournament) -> QuerySet[Table]:
 
 
 def _end(actor: User, tournament: Tournament, status: str) -> None:
-    unfinished = list(tournament.tables.filter(status__in=progress.UNFINISHED))
+    unfinished = list(tournament.tables.filter(status__in=seating.UNFINISHED))
     matches.set_games_aside(actor, unfinished)
     seating.discard(unfinished)
     # A stage in which nothing was decided leaves the order of the one before it.

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Exists, OuterRef, Q
-from msgspec.structs import replace
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from tournaments.formats import stages
+from tongist.core.problems import Problem
+from tournaments.formats import dependence, stages
 from tournaments.formats.values import Competition, Seating
 from tournaments.models import Entry, Round, Side, Stage, Table, TableGame, Tournament
-from tournaments.services import journal, reading, times
+from tournaments.services import holds, journal, reading, times
+from tournaments.services.layout import layout_of
 
+UNFINISHED = (Table.Status.SEATED, Table.Status.PLAYING)
 # A match that is held between two of its games is under way too.
 UNDER_WAY = Q(status=Table.Status.PLAYING) | Q(
     Exists(TableGame.objects.filter(table=OuterRef("pk"), void=False)), status=Table.Status.SEATED
@@ -18,19 +20,53 @@ UNDER_WAY = Q(status=Table.Status.PLAYING) | Q(
 
 def seat_next_round(tournament: Tournament) -> Round | None:
     """None if there is nothing left to play."""
-    competition, last = reading.competition_of(tournament), reading.current_round(tournament)
-    for stage in Stage.objects.filter(tournament=tournament, number__gte=last.stage.number if last else 1):
-        played = last.number if last and last.stage == stage else 0
-        if not played:
-            competition = _open_stage(competition, stage)
-        for number in range(played + 1, stages.round_count(competition, stage.number) + 1):
-            if seatings := stages.seat_round(competition, stage.number, number):
-                return _add_round(tournament, stage, number, seatings)
-    return None
+    following = _next_round(tournament)
+    return following and _add_round(tournament, *following)
+
+
+def has_more_to_play(tournament: Tournament) -> bool:
+    return (
+        tournament.tables.filter(status__in=UNFINISHED).exists()
+        or _with_gaps(tournament).exists()
+        or _next_round(tournament) is not None
+    )
+
+
+def fill_next_gaps(tournament: Tournament) -> bool:
+    """Seats what a correction took from a round, once all before it has finished. False if none is due."""
+    round_ = _with_gaps(tournament).select_related("stage").first()
+    if round_ is None:
+        return False
+    stage = round_.stage
+    earlier = Q(round__stage__number__lt=stage.number) | Q(
+        round__stage=stage, round__number__lt=round_.number
+    )
+    if tournament.tables.filter(earlier, status__in=UNFINISHED).exists():
+        return False
+    competition = reading.competition_of(tournament)
+    if round_.number == 1:
+        in_stage = layout_of(tournament.tables.filter(round__stage=stage)).values()
+        pinned = {entry for placed in in_stage for entry in placed.entries}
+        competition = _set_field(competition, stage, dependence.cut_again(competition, stage.number, pinned))
+    standing = {
+        (at.group, at.number): placed.entries for at, placed in layout_of(round_.tables.all()).items()
+    }
+    expected = stages.seat_round(competition, stage.number, round_.number)
+    if stage.format == Stage.Format.SWISS:
+        kept_groups = {group for group, _ in standing}
+        expected = [table for table in expected if table.group not in kept_groups]
+    round_.has_gaps = False
+    round_.save(update_fields=["has_gaps"])
+    add_tables(tournament, round_, dependence.fill_gaps(expected, standing))
+    return True
 
 
 def seat_again(tournament: Tournament, round_: Round) -> None:
     """For a round none of whose tables has opened. A stage's first round also makes its cut again."""
+    if _with_gaps(tournament).exists():
+        raise Problem(
+            409, "awaiting_replay", "This round is seated again once a replayed table has finished."
+        )
     discard(list(round_.tables.exclude(status=Table.Status.VOID)))
     competition, stage = reading.competition_of(tournament), round_.stage
     if round_.number == 1:
@@ -43,7 +79,8 @@ def seat_again(tournament: Tournament, round_: Round) -> None:
 def refresh_draft(tournament: Tournament) -> None:
     """Lets a draft follow a change of entries, penalties or results, unless someone has worked on it."""
     round_ = reading.current_round(tournament)
-    if tournament.under_way and round_ and not round_.published and not round_.edited:
+    untouched = round_ and not round_.published and not round_.edited
+    if round_ and untouched and tournament.under_way and not _with_gaps(tournament).exists():
         seat_again(tournament, round_)
 
 
@@ -78,19 +115,37 @@ def add_tables(tournament: Tournament, round_: Round, seatings: Sequence[Seating
         for table, seating in zip(tables, seatings, strict=True)
         for position, entry in enumerate(seating.entries)
     )
+    holds.refresh(tournament)
+
+
+def _with_gaps(tournament: Tournament) -> QuerySet[Round]:
+    return Round.objects.filter(stage__tournament=tournament, has_gaps=True)
+
+
+def _next_round(tournament: Tournament) -> tuple[Stage, int, list[Seating]] | None:
+    competition, last = reading.competition_of(tournament), reading.current_round(tournament)
+    for stage in Stage.objects.filter(tournament=tournament, number__gte=last.stage.number if last else 1):
+        played = last.number if last and last.stage == stage else 0
+        if not played:
+            competition = _open_stage(competition, stage)
+        for number in range(played + 1, stages.round_count(competition, stage.number) + 1):
+            if seatings := stages.seat_round(competition, stage.number, number):
+                return stage, number, seatings
+    return None
 
 
 def _open_stage(competition: Competition, stage: Stage) -> Competition:
-    groups = stages.open_stage(competition, stage.number)
+    return _set_field(competition, stage, stages.open_stage(competition, stage.number))
+
+
+def _set_field(competition: Competition, stage: Stage, groups: dependence.Groups) -> Competition:
     stage.field = [list(group) for group in groups]
     stage.save(update_fields=["field"])
-    records = list(competition.stages)
-    records[stage.number - 1] = replace(records[stage.number - 1], groups=groups)
-    return replace(competition, stages=tuple(records))
+    return dependence.with_groups(competition, stage.number, groups)
 
 
 def _add_round(tournament: Tournament, stage: Stage, number: int, seatings: Sequence[Seating]) -> Round:
-    starts_at = times.round_start(tournament, Round.objects.filter(stage__tournament=tournament).count())
+    starts_at = times.opening_time(tournament, Round.objects.filter(stage__tournament=tournament).count())
     published = not tournament.draft_rounds
     round_ = Round.objects.create(stage=stage, number=number, published=published, starts_at=starts_at)
     add_tables(tournament, round_, seatings)

@@ -5,15 +5,14 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Q
-
 from games.services import officiating
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid, Problem
+from tournaments import access
 from tournaments.formats.values import Outcome
-from tournaments.models import Entry, Role, Round, Stage, Table, Tournament
-from tournaments.services import journal, matches, progress, seating, times
-from tournaments.services.locking import acting, require_amendable, require_not_ended
+from tournaments.models import Entry, Role, Round, Table, Tournament
+from tournaments.services import journal, matches, progress, ripple, seating, times
+from tournaments.services.locking import acting, require_amendable
 
 MAX_SCORE = 1_000_000
 
@@ -106,11 +105,16 @@ def has_played(table: Table) -> bool:
 
 
 def type_result(
-    actor: User, table: Table, results: Sequence[TypedResult], source: str, reason: str = ""
+    actor: User,
+    table: Table,
+    results: Sequence[TypedResult],
+    source: str,
+    reason: str = "",
+    later_tables: str | None = None,
 ) -> Table:
     """A walkover or an over-the-board result. Games played here online are set aside.
 
-    It may also put a result right, and a round that was seated from the old one is then seated again.
+    It may also put a result right, which ripples as a ruling does.
     """
     if source not in (Table.Source.WALKOVER, Table.Source.OVER_THE_BOARD):
         raise Invalid("source", "Give walkover or over_the_board.")
@@ -118,19 +122,19 @@ def type_result(
         if not table.round.published:
             raise Problem(409, "not_published", "Publish the round first.")
         outcomes = _outcomes(table, results)
-        stale = _take_back_what_follows(actor, tournament, table)
-        matches.set_games_aside(actor, [table])
-        matches.record(table, outcomes, source)
+        with ripple.correcting(actor, tournament, table, later_tables) as affected:
+            matches.set_games_aside(actor, [table])
+            matches.record(table, outcomes, source)
+        ripple.require_choice(
+            affected, later_tables, access.has_role(actor, tournament.league_id, Role.ORGANISER)
+        )
         template = "Typed in the result of {} ({}): " + ", ".join("{} {}" for _ in results)
         places = [part for result in results for part in (result.entry, result.place or "absent")]
         kind = Table.Source(source).label.lower()
         journal.record(
             actor, tournament, "result_typed", template, describe(table), kind, *places, reason=reason
         )
-        if stale:
-            seating.seat_again(tournament, stale)
-        else:
-            seating.refresh_draft(tournament)
+        ripple.tell_journal(actor, tournament, affected)
     return table
 
 
@@ -157,27 +161,8 @@ def _keep_as_arranged(table: Table) -> None:
 
 
 def _require_unfinished(table: Table) -> None:
-    if table.status not in progress.UNFINISHED:
+    if table.status not in seating.UNFINISHED:
         raise Problem(409, "table_finished", "This table has finished.")
-
-
-def _take_back_what_follows(actor: User, tournament: Tournament, table: Table) -> Round | None:
-    """The round that must be seated again if `table`'s result changes. Refuses once it has been played."""
-    stage = table.round.stage
-    later = Q(stage__number__gt=stage.number)
-    if stage.format not in (Stage.Format.SWISS, Stage.Format.ROUND_ROBIN):
-        later |= Q(stage=stage, number__gt=table.round.number)
-    following = list(Round.objects.filter(later, stage__tournament=tournament))
-    if tournament.ended_at and (following or stage.format == Stage.Format.DOUBLE_ELIMINATION):
-        require_not_ended(tournament)
-    if not following:
-        return None
-    standing = following[0].tables.exclude(status=Table.Status.VOID).exclude(source=Table.Source.BYE)
-    if len(following) > 1 or any(
-        has_played(other) or not matches.take_back_undealt_game(actor, other) for other in standing
-    ):
-        raise Problem(409, "table_finished", "Later tables have been played from this result.")
-    return following[0]
 
 
 def _outcomes(table: Table, results: Sequence[TypedResult]) -> list[Outcome]:

@@ -1,6 +1,8 @@
 """When rounds start."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
+
+from django.utils import timezone
 
 from tongist.core.problems import Invalid
 from tournaments.formats import schedule
@@ -29,6 +31,15 @@ def round_start(tournament: Tournament, rounds_before: int) -> datetime | None:
     )
     # `check_schedule` has refused unclear times, but a late entry may add a round that it did not foresee.
     return wall.replace(tzinfo=zone)
+
+
+def opening_time(tournament: Tournament, rounds_before: int) -> datetime | None:
+    """For a round seated now: its scheduled start, or the end of the window for disputes if that is later."""
+    scheduled = round_start(tournament, rounds_before)
+    if not rounds_before or tournament.dispute_window_seconds is None:
+        return scheduled
+    window_ends = timezone.now() + timedelta(seconds=tournament.dispute_window_seconds)
+    return max(scheduled or window_ends, window_ends)
 
 
 def check_schedule(tournament: Tournament, rounds: int) -> None:

@@ -59,4 +59,4 @@ def _set_password(request: HttpRequest, key: str) -> HttpResponse:
         if services.redeem_login_link(key, user, form.cleaned_data["new_password1"]):
             login(request, user)
             return redirect(_landing_page(user))
-    return render(request, "accounts/link_spent.html", {"days": services.LINK_LIFETIME.days}, status=410)
+    return render(request, "accounts/link_spent.html", status=410)

@@ -1,0 +1,83 @@
+"""A player's dispute over a game, the talk about it, and referees' rulings."""
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from games.models import Game
+from tongist.core.append_only import AppendOnlyModel
+from tongist.core.models import Note
+from tournaments.models.base import Identified
+from tournaments.models.play import Table
+
+
+class Disputes(models.QuerySet["Dispute"]):
+    def lapse(self) -> int:
+        return self.filter(status=Dispute.Status.OPEN).update(
+            status=Dispute.Status.LAPSED, closed_at=timezone.now()
+        )
+
+
+class Dispute(Identified):
+    class Status(models.TextChoices):
+        OPEN = "open"
+        RULED = "ruled"
+        LAPSED = "lapsed"
+
+    table = models.ForeignKey(Table, models.PROTECT, related_name="disputes")
+    game = models.ForeignKey(Game, models.PROTECT, related_name="+")
+    round = models.PositiveIntegerField(help_text="The game's round; 0 before the first deal.")
+    seq = models.PositiveIntegerField("event", help_text="Where the replay opens.")
+    opened_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    reason = models.ForeignKey(Note, models.PROTECT, related_name="+")
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN, db_index=True)
+    referee = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        null=True,
+        related_name="named_disputes",
+        help_text="Named to rule on this dispute alone.",
+    )
+    opened_at = models.DateTimeField("opened", default=timezone.now)
+    lapses_at = models.DateTimeField(null=True, help_text="Unless a referee has answered by then.")
+    closed_at = models.DateTimeField(null=True)
+
+    objects = Disputes.as_manager()
+
+    class Meta:
+        ordering = ["opened_at", "id"]
+
+    def __str__(self) -> str:
+        return f"Dispute by {self.opened_by}"
+
+
+class Comment(Identified):
+    dispute = models.ForeignKey(Dispute, models.PROTECT, related_name="comments")
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    note = models.ForeignKey(Note, models.PROTECT, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["at", "id"]
+
+    def __str__(self) -> str:
+        return f"Comment by {self.author}"
+
+
+class Ruling(Identified, AppendOnlyModel):
+    """Ties a ruling's event to the words of its reason, and to the dispute that it answers, if any."""
+
+    game = models.ForeignKey(Game, models.PROTECT, related_name="+")
+    seq = models.PositiveIntegerField()
+    kind = models.CharField(max_length=20)
+    dispute = models.ForeignKey(Dispute, models.PROTECT, null=True, related_name="rulings")
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    reason = models.ForeignKey(Note, models.PROTECT, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["at", "seq"]
+        constraints = [models.UniqueConstraint(fields=["game", "seq"], name="one_ruling_an_event")]
+
+    def __str__(self) -> str:
+        return f"Ruling by {self.author}"

@@ -1,0 +1,170 @@
+"""Carries a corrected result through the tables that were seated from it. The caller holds the lock.
+
+Tables that no longer follow from the results are taken away here. `progress` seats their rounds again, each
+once all before it has finished, since a replayed table has no result until then.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from itertools import groupby
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from tongist.accounts.models import User
+from tongist.core.problems import Invalid, Problem
+from tournaments.formats import dependence, stages
+from tournaments.formats.dependence import Where
+from tournaments.formats.values import Competition, EntryId, Result
+from tournaments.models import Dispute, Round, Stage, Table, Tournament
+from tournaments.services import journal, matches, reading, seating
+from tournaments.services.layout import Layout, Placed, entries_at, layout_of, where
+
+
+class LaterTables(StrEnum):
+    """What becomes of later tables that have started or finished."""
+
+    STAND = "stand"
+    REPLAY = "replay"
+
+
+class Fate(StrEnum):
+    RESEATED = "reseated"
+    STANDS = "stands"
+    REPLAYED = "replayed"
+
+
+_JOURNAL = {
+    Fate.RESEATED: "After the correction, these are seated again: {}",
+    Fate.STANDS: "Let these stand despite the correction: {}",
+    Fate.REPLAYED: "Voided these, to be replayed after the correction: {}",
+}
+
+
+class Affected(NamedTuple):
+    where: Where
+    label: str
+    entries: tuple[EntryId, ...]
+    fate: Fate
+
+
+@contextmanager
+def correcting(
+    actor: User, tournament: Tournament, table: Table, later_tables: str | None
+) -> Iterator[list[Affected]]:
+    """Change `table`'s result inside. Afterwards the list holds the later tables that this reached."""
+    if later_tables not in (None, *LaterTables):
+        raise Invalid("later_tables", "Give stand or replay.")
+    affected: list[Affected] = []
+    if table.status != Table.Status.FINISHED:
+        yield affected
+        return
+    before = reading.competition_of(tournament)
+    yield affected
+    table.refresh_from_db()
+    after = reading.competition_of(tournament)
+    if _result(before, where(table)) == _result(after, where(table)):
+        return
+    may_play_on = tournament.status != Tournament.Status.CANCELLED and not tournament.closed_early
+    if not may_play_on and (later_tables == LaterTables.REPLAY or table.status != Table.Status.FINISHED):
+        raise Problem(
+            409, "already_ended", "This tournament was ended early, so nothing in it can be replayed."
+        )
+    if may_play_on:
+        _Ripple(actor, tournament, later_tables == LaterTables.REPLAY, affected).spread(table, before, after)
+        _reopen(tournament)
+
+
+def require_choice(affected: list[Affected], later_tables: str | None, may_choose: bool) -> None:
+    started = [table.label for table in affected if table.fate is not Fate.RESEATED]
+    reach = f"This changes who should have sat at tables that have started: {', '.join(started[:10])}."
+    if started and not may_choose:
+        raise Problem(403, "forbidden", f"{reach} An organiser must decide what becomes of them.")
+    if started and later_tables is None:
+        raise Problem(409, "choice_needed", f"{reach} Say whether those later tables stand or are replayed.")
+
+
+def tell_journal(actor: User, tournament: Tournament, affected: list[Affected]) -> None:
+    for fate, template in _JOURNAL.items():
+        if labels := [table.label for table in affected if table.fate is fate]:
+            journal.record(actor, tournament, "corrected", template, ", ".join(labels))
+
+
+def _result(competition: Competition, place: Where) -> Result | None:
+    results = competition.stages[place.stage - 1].results
+    return next(
+        (result for result in results if (result.round, result.group, result.number) == place[1:]), None
+    )
+
+
+def _reopen(tournament: Tournament) -> None:
+    """A finished event runs again if the correction leaves anything to play."""
+    if tournament.status == Tournament.Status.FINISHED and seating.has_more_to_play(tournament):
+        tournament.status, tournament.ended_at = Tournament.Status.RUNNING, None
+        tournament.save(update_fields=["status", "ended_at"])
+        journal.record(None, tournament, "reopened", "The tournament was reopened by a correction")
+
+
+class _Ripple:
+    def __init__(self, actor: User, tournament: Tournament, replay: bool, affected: list[Affected]) -> None:
+        self.actor, self.tournament, self.replay, self.affected = actor, tournament, replay, affected
+        self.undecided: Layout = {}  # tables whose result is now yet to come
+
+    def spread(self, table: Table, before: Competition, after: Competition) -> None:
+        own = table.round.stage
+        if table.status != Table.Status.FINISHED:
+            self.undecided = layout_of(Table.objects.filter(id=table.id))
+        later = Q(stage__number__gt=own.number) | Q(stage=own, number__gt=table.round.number)
+        rounds = Round.objects.filter(later, stage__tournament=self.tournament).select_related("stage")
+        for stage, of_stage in groupby(rounds, key=lambda round_: round_.stage):
+            intended = after
+            if stage != own and not self.undecided:
+                intended = dependence.with_groups(
+                    after, stage.number, dependence.cut_again(after, stage.number)
+                )
+            for round_ in of_stage:
+                self._mend(round_, before, intended)
+
+    def _mend(self, round_: Round, before: Competition, after: Competition) -> None:
+        layout = layout_of(round_.tables.all())
+        stale = dependence.dependents(before, entries_at(self.undecided), entries_at(layout))
+        was, now = _expected(before, round_), _expected(after, round_)
+        stale |= {place for place in was.keys() | now.keys() if was.get(place) != now.get(place)}
+        # After a swap, an entry that no longer belongs in the round may sit anywhere in it.
+        dropped = set().union(*was.values()) - set().union(*now.values())
+        stale |= {place for place, placed in layout.items() if not dropped.isdisjoint(placed.entries)}
+        if round_.stage.format == Stage.Format.SWISS:
+            # A Swiss round is seated whole, and once it has been played it stands.
+            regrouped = {place.group for place in stale} - {
+                at.group for at, placed in layout.items() if placed.started
+            }
+            stale = {place for place in layout if place.group in regrouped}
+        for place in sorted(stale & layout.keys()):
+            self._take_away(place, layout[place])
+        if stale - layout.keys():
+            Round.objects.filter(id=round_.id).update(has_gaps=True)
+
+    def _take_away(self, place: Where, placed: Placed) -> None:
+        table, label = placed.table, f"{placed.table} (stage {place.stage}, round {place.round})"
+        # Asked again under the game's lock: the last `ready` may have dealt it a moment ago.
+        is_bye = table.source == Table.Source.BYE
+        if is_bye or (not placed.started and matches.take_back_undealt_game(self.actor, table)):
+            fate = Fate.RESEATED
+        else:
+            fate = Fate.REPLAYED if self.replay else Fate.STANDS
+        self.affected.append(Affected(place, label, placed.entries, fate))
+        if fate is not Fate.STANDS:
+            matches.set_games_aside(self.actor, [table])
+            Round.objects.filter(id=table.round_id).update(has_gaps=True)
+            Dispute.objects.filter(table=table).lapse()
+            seating.discard([table])
+            self.undecided[place] = placed
+
+
+def _expected(competition: Competition, round_: Round) -> dict[Where, frozenset[EntryId]]:
+    stage = round_.stage.number
+    return {
+        Where(stage, round_.number, table.group, table.number): frozenset(table.entries)
+        for table in stages.seat_round(competition, stage, round_.number)
+    }
