@@ -210,12 +210,18 @@ def _score_adjusted(state: State, event: events.ScoreAdjusted, at: datetime) -> 
 
 
 def _seat_ruled_out(state: State, event: events.SeatRuledOut, at: datetime) -> Changes:
-    players = _with(state.players, event.seat, forfeit="removed", forfeit_seq=state.seq + 1, ruled_place=None)
+    players = _with(state.players, event.seat, forfeit="removed", forfeit_seq=state.seq + 1)
+    side = next(side for side in state.sides if event.seat in side)
+    if all(players[seat].forfeit for seat in side):
+        for seat in side:
+            players = _with(players, seat, ruled_place=None)
     return {"players": players}
 
 
 def _seat_reinstated(state: State, event: events.SeatReinstated, at: datetime) -> Changes:
-    return {"players": _with(state.players, event.seat, forfeit=None, forfeit_seq=0, timeouts=0)}
+    # Once the cards are out it cannot send `ready`, and without that a later forfeit would read as absence.
+    ready = state.players[event.seat].ready or state.deals > 0
+    return {"players": _with(state.players, event.seat, forfeit=None, forfeit_seq=0, timeouts=0, ready=ready)}
 
 
 _CHANGES: dict[type[events.Event], Callable[[State, Any, datetime], Changes]] = {

@@ -53,6 +53,9 @@ def _check(state: State, ruling: events.Ruling) -> None:
             _check_seat(state, ruling.seat)
             if state.players[ruling.seat].forfeit:
                 raise _refusal("That seat has already forfeited.")
+            # The last side out is placed highest, so this would leave the winner the winner.
+            if all(p.forfeit for seat, p in enumerate(state.players) if seat != ruling.seat):
+                raise _refusal("Every other seat has forfeited already. Set the game's places instead.")
         case events.SeatReinstated():
             _check_playable(state)
             _check_seat(state, ruling.seat)

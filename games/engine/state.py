@@ -37,6 +37,11 @@ class Player(Struct, frozen=True):
     place: int | None = None
     ruled_place: int | None = None  # set by a referee, and so not undone by a later change of score
 
+    @property
+    def absent(self) -> bool:
+        """Whether the seat was given up without its player ever sitting down."""
+        return bool(self.forfeit) and not self.ready
+
 
 class Holding(Struct, frozen=True):
     """What a seat has in the round in play."""

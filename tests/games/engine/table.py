@@ -6,7 +6,7 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from games.engine import commands
+from games.engine import chain, commands
 from games.engine.decide import create, decide
 from games.engine.evolve import begin
 from games.engine.legality import Refusal
@@ -16,6 +16,8 @@ from games.engine.views import view_of
 SECRET = bytes(range(32))
 START = datetime(2030, 1, 1, tzinfo=UTC)
 NAMES = ("ada", "ben", "cy", "di", "eve", "flo")
+REFEREE = "referee"
+RULED = (REFEREE, chain.reason_digest("salt", "A misdeal."))  # how every ruling starts
 
 
 def after(seconds):
@@ -72,7 +74,7 @@ class Table:
         return self.do(commands.ScoreRound())
 
     def expire(self):
-        self.now = self.state.deadline
+        self.now = max(self.now, self.state.deadline)
         return self.do(commands.Expire())
 
     def view(self, seat):

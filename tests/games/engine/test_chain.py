@@ -6,12 +6,11 @@ import json
 from datetime import timedelta
 
 from games.engine import chain
-from games.engine.commands import AddTime, Pause, Resume
 from games.engine.events import EVENT_TYPES, CardPlayed, SeatReady
 from games.engine.rules import read_rules
 from games.engine.shuffle import shuffled_deck
-from tests.games.engine.random_games import SAMPLE_OPTIONS, play_at_random
-from tests.games.engine.table import SECRET, START, Table, after
+from tests.games.engine.random_games import SAMPLE_OPTIONS, SEEDS_FOR_EVERY_EVENT, play_at_random
+from tests.games.engine.table import SECRET, START, Table
 
 
 def test_the_canonical_text_of_a_play():
@@ -23,12 +22,10 @@ def test_the_canonical_text_of_a_play():
 
 
 def test_every_type_of_event_is_sorted_compact_json_that_reads_back():
-    aborted = Table(2, friendly=False, start_deadline=after(60))
-    for command in (Pause("referee"), AddTime("referee", 5), Resume("referee")):
-        aborted.do(command)
-    aborted.expire()
-    history = aborted.history + [
-        entry for seed in range(8) for entry in play_at_random(4, SAMPLE_OPTIONS, seed).history
+    history = [
+        entry
+        for seed in range(SEEDS_FOR_EVERY_EVENT)
+        for entry in play_at_random(4, SAMPLE_OPTIONS, seed).history
     ]
     assert {event.type for event, _ in history} == set(EVENT_TYPES)
     for event, at in history:

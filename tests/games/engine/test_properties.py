@@ -63,9 +63,14 @@ def test_the_listed_moves_are_exactly_those_accepted(setup):
 def test_a_game_ends_with_one_winning_side_and_replays_from_its_text(setup):
     live = []
     table = play_at_random(*setup, lambda table: live.append(table.state))
-    if table.state.status is Status.FINISHED:
-        winners = tuple(seat for seat, place in enumerate(table.of_seats("place")) if place == 1)
-        assert winners in table.state.sides_left
+    ended = next(state for state in live if state.is_over)
+    if ended.status is Status.FINISHED:
+        winners = tuple(seat for seat, player in enumerate(ended.players) if player.place == 1)
+        assert winners in ended.sides_left
+        places = [table.state.players[side[0]].place for side in ended.sides]
+        assert all(place == 1 + sum(other < place for other in places) for place in places)
+    unchanged = ("status", "ended_at", "holdings", "deals", "turn", "deadline")
+    assert all(getattr(table.state, name) == getattr(ended, name) for name in unchanged)
 
     stored = [chain.canonical_text(seq, *entry) for seq, entry in enumerate(table.history, 1)]
     replayed, read = None, 0
