@@ -3,12 +3,6 @@
 import os
 import sys
 
-from django.conf import settings
-from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
-
-from tongist.core.environment import data_dir
-
 # What ties a process to a real installation, and so must not reach the demo.
 INSTALLATION_VARIABLES = (
     "DATABASE_URL",
@@ -23,6 +17,22 @@ INSTALLATION_VARIABLES = (
 
 
 def main() -> None:
+    # Each branch imports what it needs: `verify` must start at once, wherever Django could not.
+    try:
+        if sys.argv[1:2] == ["verify"]:
+            from tournaments.audit import verify
+
+            sys.exit(verify.main(sys.argv[2:]))
+        run_django()
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def run_django() -> None:
+    from django.conf import settings
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line
+
     # Not setdefault: a shell that is set up for another Django project must not redirect this one.
     os.environ["DJANGO_SETTINGS_MODULE"] = "tongist.settings"
     if sys.argv[1:2] == ["demo"]:
@@ -32,11 +42,11 @@ def main() -> None:
         execute_from_command_line(sys.argv)
     except ImproperlyConfigured as error:
         sys.exit(f"Error: {error}")
-    except KeyboardInterrupt:
-        sys.exit(130)
 
 
 def isolate_demo() -> None:
+    from tongist.core.environment import data_dir
+
     for name in INSTALLATION_VARIABLES:
         os.environ.pop(name, None)
     os.environ["TONGIST_DATA_DIR"] = str(data_dir() / "demo")

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.defaultfilters import pluralize
 from django.urls import path
 
@@ -17,7 +17,7 @@ from tournaments.admin.table_cards import card_of, tables_in
 from tournaments.formats.preview import RoundPreview
 from tournaments.formats.values import TIE_BREAKS
 from tournaments.models import Entry, Penalty, Round, Stage, Tournament
-from tournaments.services import brackets, reading, running, seating, times
+from tournaments.services import brackets, bundles, reading, running, seating, times
 
 
 def tables(request: HttpRequest, id: UUID) -> HttpResponse:
@@ -103,6 +103,11 @@ def exports(request: HttpRequest, id: UUID) -> HttpResponse:
     return _room(request, tournament_for(request, id), "exports", kinds=kinds)
 
 
+def bundle(request: HttpRequest, id: UUID) -> HttpResponse:
+    headers = {"Content-Disposition": f'attachment; filename="bundle-{id}.json"', "Cache-Control": "no-store"}
+    return JsonResponse(bundles.bundle_of(tournament_for(request, id)), headers=headers)
+
+
 def _room(request: HttpRequest, tournament: Tournament, tab: str, **context: Any) -> HttpResponse:
     step = next_step(tournament, reading.current_round(tournament))
     formats = list(tournament.stages.values_list("format", flat=True))
@@ -145,6 +150,6 @@ urlpatterns = [
     path("tournament/<uuid:id>/", tables, name="tournaments_tournament_change"),
     *(
         path(f"tournament/<uuid:id>/{view.__name__}/", view, name=f"tournament_{view.__name__}")
-        for view in (entries, standings, bracket, penalties, announcements, journal, exports)
+        for view in (entries, standings, bracket, penalties, announcements, journal, exports, bundle)
     ),
 ]

@@ -1,4 +1,4 @@
-from tournaments.api import entries, leagues, play, roster, seasons, standings, tournaments
+from tournaments.api import bundles, entries, leagues, play, roster, seasons, standings, tournaments
 
 urlpatterns = [
     *leagues.urlpatterns,
@@ -7,5 +7,6 @@ urlpatterns = [
     *play.urlpatterns,
     *roster.urlpatterns,
     *standings.urlpatterns,
+    *bundles.urlpatterns,
     *seasons.urlpatterns,
 ]

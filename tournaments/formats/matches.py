@@ -2,17 +2,54 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from tournaments.formats.values import EntryId, Outcome
 
 T = TypeVar("T")
 
 
+class SeatResult(NamedTuple):
+    place: int | None
+    score: int
+    tricks: int
+    absent: bool
+
+
 def seat_order(sides: Sequence[T], games_played: int) -> list[T]:
     """Everyone moves up one seat after each game."""
     first = games_played % len(sides)
     return [*sides[first:], *sides[:first]]
+
+
+def game_outcomes(entries: Sequence[EntryId], seats: Sequence[SeatResult]) -> list[Outcome]:
+    """With teams there are twice as many seats as entries, and partners sit opposite."""
+    outcomes = []
+    for first, entry in enumerate(entries):
+        own = seats[first :: len(entries)]
+        score, tricks = sum(seat.score for seat in own), sum(seat.tricks for seat in own)
+        # An aborted game has no places: nobody sat down to it.
+        absent = own[0].place is None or all(seat.absent for seat in own)
+        outcomes.append(Outcome(entry, own[0].place or 1, score, tricks, absent))
+    return outcomes
+
+
+def missed(games: Sequence[Sequence[Outcome]]) -> set[EntryId]:
+    return {outcome.entry for game in games for outcome in game if outcome.absent}
+
+
+def table_result(
+    entries: Sequence[EntryId],
+    games: Sequence[Sequence[Outcome]],
+    here: Sequence[EntryId],
+    left_to_play: int,
+    *,
+    dealt: bool,
+) -> tuple[list[Outcome], str]:
+    """The outcomes and their source. Whoever is still `here` wins the games that are left, unopposed."""
+    unopposed = [[Outcome(entry, 1) for entry in here]] * left_to_play
+    unplayed = "bye" if len(entries) == len(here) == 1 else "walkover"
+    return combine(entries, [*games, *unopposed]), "played" if dealt else unplayed
 
 
 def combine(entries: Sequence[EntryId], games: Sequence[Sequence[Outcome]]) -> list[Outcome]:

@@ -29,7 +29,7 @@ def step(tournament: Tournament, table: Table) -> None:
         table.sides.exclude(entry__status=Entry.Status.ENTERED).delete()
     sides = list(table.sides.select_related("entry"))
     # Someone who missed a game sits the rest out, or the others would wait for them before each one.
-    missed = {outcome.entry for game in played for outcome in game if outcome.absent}
+    missed = matches.missed(played)
     here = [
         side
         for side in sides
@@ -43,14 +43,14 @@ def step(tournament: Tournament, table: Table) -> None:
         held = table.paused or tournament.status == Tournament.Status.PAUSED
         if not held and not tournament.over_the_board:
             _open_game(tournament, table, matches.seat_order(here, len(played)))
-        table.status = Table.Status.SEATED if held else Table.Status.PLAYING
-        table.save(update_fields=["status"])
+        if table.status == Table.Status.FINISHED:
+            table.sides.update(place=None, score=0, tricks=0, absent=False)
+        table.status, table.source = Table.Status.SEATED if held else Table.Status.PLAYING, ""
+        table.save(update_fields=["status", "source"])
     else:
-        unopposed = [[Outcome(str(side.entry_id), 1) for side in here]] * left_to_play
-        outcomes = matches.combine([str(side.entry_id) for side in sides], played + unopposed)
-        unplayed = Table.Source.BYE if len(sides) == len(here) == 1 else Table.Source.WALKOVER
+        entries, stayed = ([str(side.entry_id) for side in some] for some in (sides, here))
         dealt = any(link.game.round for link in links)
-        record(table, outcomes, Table.Source.PLAYED if dealt else unplayed)
+        record(table, *matches.table_result(entries, played, stayed, left_to_play, dealt=dealt))
 
 
 def record(table: Table, outcomes: Sequence[Outcome], source: str) -> None:
@@ -65,14 +65,9 @@ def record(table: Table, outcomes: Sequence[Outcome], source: str) -> None:
 
 
 def outcomes_of(link: TableGame) -> list[Outcome]:
-    seats, outcomes = list(link.game.seats.all()), []
-    for first, entry in enumerate(link.entries):
-        own = seats[first :: len(link.entries)]
-        score, tricks = sum(seat.score for seat in own), sum(seat.tricks for seat in own)
-        # An aborted game has no places: nobody sat down to it.
-        absent = own[0].place is None or all(seat.absent for seat in own)
-        outcomes.append(Outcome(entry, own[0].place or 1, score, tricks, absent))
-    return outcomes
+    seats = link.game.seats.all()
+    results = [matches.SeatResult(seat.place, seat.score, seat.tricks, seat.absent) for seat in seats]
+    return matches.game_outcomes(link.entries, results)
 
 
 def set_games_aside(actor: User, tables: Sequence[Table]) -> None:

@@ -76,14 +76,19 @@ def competition_of(tournament: Tournament) -> Competition:
     )
 
 
-def standings_of(tournament: Tournament, stage: int | None = None) -> list[Ranked]:
-    """The whole tournament's order or, given a stage's number, that stage's, group by group."""
+def published_competition(tournament: Tournament) -> Competition:
     competition, latest = competition_of(tournament), current_round(tournament)
     if latest and not latest.published and latest.number == 1 and latest.stage.number > 1:
         # A cut that is only a draft has not been made yet.
         records = list(competition.stages)
         records[latest.stage.number - 1] = replace(records[latest.stage.number - 1], groups=())
         competition = replace(competition, stages=tuple(records))
+    return competition
+
+
+def standings_of(tournament: Tournament, stage: int | None = None) -> list[Ranked]:
+    """The whole tournament's order or, given a stage's number, that stage's, group by group."""
+    competition = published_competition(tournament)
     rows = (
         standings.standings(competition) if stage is None else standings.stage_standings(competition, stage)
     )

@@ -30,7 +30,7 @@ PAGES = {
         league league_staff league_journal league_ratings season season_export
         tournaments_tournament_change tournament_entries tournament_standings tournament_bracket
         tournament_penalties tournament_announcements tournament_journal tournament_exports
-        tournament_export tournament_settings games_game_change""",
+        tournament_export tournament_bundle tournament_settings games_game_change""",
 }
 NEEDS = {name: role for role, names in PAGES.items() for name in names.split()}
 POST_NEEDS = {"tournament_settings": Role.ORGANISER, "league_ratings": Role.ORGANISER}

@@ -1,0 +1,106 @@
+"""What a bundle holds, and what is signed. docs/record-format.md describes each field."""
+
+import hashlib
+from datetime import datetime
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+from msgspec.structs import asdict
+
+from games.audit import reader
+from tournaments.formats.standings import Standing
+from tournaments.formats.values import EntryId, Outcome, Penalty, Scoring, Settings
+
+BUNDLE_FORMAT = "tongist-bundle/1"
+_FRACTIONS = ("points", "penalty", "wins", "opponents")
+
+Number = Annotated[int, Meta(ge=1)]
+
+
+class Heading(Struct, frozen=True):
+    id: str
+    name: str
+    league: str
+    status: str
+    rules: dict[str, Any]  # only the options that were chosen
+    scoring: Scoring
+    draw: int
+
+
+class Stage(Struct, frozen=True):
+    settings: Settings
+    games_per_table: Annotated[int, Meta(ge=1, le=1000)]
+    groups: tuple[tuple[EntryId, ...], ...]
+
+
+class Entry(Struct, frozen=True):
+    id: EntryId
+    name: str
+    accounts: tuple[str, ...]
+    status: Annotated[str, Meta(pattern="^(entered|withdrawn|disqualified)$")]
+
+
+class JournalLine(Struct, frozen=True):
+    at: datetime
+    actor: str | None
+    action: str
+    template: str
+    subjects: tuple[tuple[str, str], ...]
+    reason: str | None
+
+
+class Reason(Struct, frozen=True):
+    """The words behind the digest in a ruling's event."""
+
+    seq: int
+    salt: str
+    text: str
+
+
+class Game(Struct, frozen=True):
+    id: str
+    entries: tuple[EntryId, ...]
+    void: bool
+    record: dict[str, Any] | None  # None while it is in play
+    reasons: tuple[Reason, ...]
+
+
+class Table(Struct, frozen=True):
+    stage: Number
+    round: Number
+    group: Number
+    number: Number
+    status: Annotated[str, Meta(pattern="^(seated|playing|finished|void)$")]
+    source: str | None
+    entries: tuple[EntryId, ...]
+    result: tuple[Outcome, ...] | None
+    games: tuple[Game, ...]
+
+    def __str__(self) -> str:
+        return f"Table {self.number} (stage {self.stage}, round {self.round}, group {self.group})"
+
+
+class Bundle(Struct, frozen=True):
+    """All but the `signature`, which is over this."""
+
+    format: str
+    exported_at: datetime
+    public_key: str
+    with_reasons: bool
+    tournament: Heading
+    stages: tuple[Stage, ...]
+    entries: tuple[Entry, ...]  # best seed first
+    penalties: tuple[Penalty, ...]
+    journal: tuple[JournalLine, ...]
+    tables: tuple[Table, ...]
+    standings: tuple[dict[str, Any], ...]
+
+
+def standing_row(standing: Standing) -> dict[str, Any]:
+    """Fractions are written as text, since a float has no one spelling to sign."""
+    return {name: f"{value:.4f}" if name in _FRACTIONS else value for name, value in asdict(standing).items()}
+
+
+def signed_message(document: reader.Json) -> str:
+    text = reader.canonical({key: value for key, value in document.items() if key != "signature"})
+    return f"{BUNDLE_FORMAT}:{document['tournament']['id']}:{hashlib.sha256(text.encode()).hexdigest()}"
