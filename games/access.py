@@ -1,6 +1,6 @@
 """Who may look at a game. Games know no tournaments, so whoever hosts games answers for them here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Protocol
 from uuid import UUID
 
@@ -17,6 +17,12 @@ class Hosts(Protocol):
     def staffed_by(self, user: User) -> Iterable[UUID]:
         """The hosts whose games `user` may open in the admin."""
 
+    def may_review(self, user: User, host: UUID, game: UUID) -> bool:
+        """Whether `user` officiates at this game, and so sees its open deals before it is over."""
+
+    def ruling_words(self, host: UUID, game: UUID) -> Mapping[int, str]:
+        """The reason for each of a game's rulings, by its event's `seq`."""
+
 
 _hosts: Hosts
 
@@ -31,7 +37,21 @@ def may_watch(user: User | None, game: Game) -> bool:
         game.host is None
         or (user is not None and Seat.objects.filter(game=game, player=user).exists())
         or _hosts.may_watch(user, game.host)
+        or (user is not None and _hosts.may_review(user, game.host, game.id))
     )
+
+
+def may_review(user: User | None, game: Game) -> bool:
+    """The table's players and its staff: they see open deals at once, and the words of rulings."""
+    if user is None:
+        return False
+    if Seat.objects.filter(game=game, player=user).exists():
+        return True
+    return user.is_superuser if game.host is None else _hosts.may_review(user, game.host, game.id)
+
+
+def ruling_words(game: Game) -> Mapping[int, str]:
+    return {} if game.host is None else _hosts.ruling_words(game.host, game.id)
 
 
 def watched_game(user: User | None, game_id: UUID) -> Game:

@@ -6,6 +6,8 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.utils.html import format_html
 
 from games import access, history
 from games.models import Game
@@ -15,7 +17,7 @@ from tongist.accounts.models import User
 
 @admin.register(Game)
 class GameAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
-    list_display = ["name", "players", "status", "round", "created_at", "ended_at"]
+    list_display = ["name", "players", "status", "round", "created_at", "ended_at", "replay"]
     list_filter = ["status"]
     search_fields = ["seats__player__username"]
     search_help_text = "Search by a player's name."
@@ -28,6 +30,9 @@ class GameAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def players(self, game: Game) -> str:
         return ", ".join(game.player_names)
+
+    def replay(self, game: Game) -> str:
+        return format_html('<a href="{}">Replay</a>', reverse("games:replay", args=[game.id]))
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
         return access.staffed_games(cast(User, request.user)).prefetch_related("seats__player")

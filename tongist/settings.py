@@ -62,8 +62,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 INSTALLED_APPS = [
     "tongist.core",
     "tongist.accounts",
+    "tournaments",  # Before games, whose replay page it extends with a template of the same name.
     "games",
-    "tournaments",
     "tournaments.apps.DeskConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -78,6 +78,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "tongist.core.content_policy.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

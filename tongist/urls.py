@@ -10,6 +10,8 @@ urlpatterns = [
     path("api/v1/", include("tongist.accounts.api.urls")),
     path("api/v1/", include("games.api.urls")),
     path("api/v1/", include("tournaments.api.urls")),
+    path("games/", include("games.web.urls")),
+    path("", include("tournaments.web.urls")),
     path("", include("tongist.accounts.web.urls")),
 ]
 

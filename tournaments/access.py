@@ -1,13 +1,13 @@
 """Who may see a league, and who may do what in it. Being a superuser gives no role in any league."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
 from tongist.accounts.models import User
 from tongist.core.problems import Problem
-from tournaments.models import DivisionMember, Entry, League, Role, Staff, Tournament
+from tournaments.models import Dispute, DivisionMember, Entry, League, Role, Ruling, Staff, Tournament
 
 _NEEDS = {
     Role.OWNER: "an owner",
@@ -69,3 +69,10 @@ class TournamentHosts:
 
     def staffed_by(self, user: User) -> Iterable[UUID]:
         return tournaments_staffed_by(user).values_list("id", flat=True)
+
+    def may_review(self, user: User, host: UUID, game: UUID) -> bool:
+        named = Dispute.objects.filter(game=game, referee=user)
+        return tournaments_staffed_by(user).filter(id=host).exists() or named.exists()
+
+    def ruling_words(self, host: UUID, game: UUID) -> Mapping[int, str]:
+        return dict(Ruling.objects.filter(game=game).values_list("seq", "reason__text"))

@@ -164,6 +164,7 @@ class GameSerializer(s.Serializer[Any]):
     deadline = s.DateTimeField(allow_null=True, help_text="For this turn or, while waiting, for `ready`.")
     seats = SeatViewSerializer(many=True)
     trick = PlayedSerializer(many=True)
+    pile_size = s.IntegerField(help_text="The cards in the draw pile.")
     last_trick = WonTrickSerializer(allow_null=True)
     rounds = s.ListField(child=ScoreLineSerializer(many=True))
     you = YouSerializer(allow_null=True)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from games.api import views
+from games.api import replay, views
 
 urlpatterns = [
     path("games/", views.GamesView.as_view()),
@@ -8,4 +8,7 @@ urlpatterns = [
     path("games/<uuid:id>/moves/", views.MovesView.as_view()),
     path("games/<uuid:id>/events/", views.EventsView.as_view()),
     path("games/<uuid:id>/record/", views.RecordView.as_view()),
+    path("games/<uuid:id>/replay/", replay.FrameView.as_view()),
+    path("games/<uuid:id>/replay/index/", replay.IndexView.as_view()),
+    path("games/<uuid:id>/replay/frames/", replay.FramesView.as_view()),
 ]

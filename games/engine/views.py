@@ -70,10 +70,26 @@ def view_of(state: State, viewer: int | None, names: Sequence[str]) -> Json:
         "trick": [
             _played(played, shown=not played.face_down or played.seat == viewer) for played in state.trick
         ],
+        "pile_size": len(state.draw_pile),
         "last_trick": state.last_trick and _won_trick(state.last_trick),
         "rounds": _plain(state.rounds),
         "you": None if viewer is None else _you(state, viewer),
     }
+
+
+def whole_view(state: State, names: Sequence[str]) -> Json:
+    """A state with nothing hidden. Only for a deal that `is_open`."""
+    return {
+        **view_of(state, None, names),
+        "trick": [_played(played, shown=True) for played in state.trick],
+        "hands": [in_deck_order(held.hand) for held in state.holdings],
+        "draw_pile": list(state.draw_pile),
+    }
+
+
+def is_open(deal: int, latest: State) -> bool:
+    """Whether nothing in `deal` can matter to play any more. What comes before the first deal is deal 0."""
+    return latest.is_over or deal < latest.deals
 
 
 def event_data(event: events.Event, viewer: int | None) -> Json:
@@ -93,10 +109,24 @@ def event_data(event: events.Event, viewer: int | None) -> Json:
 
 def opened_event_data(event: events.Event, state: State, deal: int) -> Json:
     """An event of `deal` as a league's staff may see it at `state`: whole, unless its round is in play."""
-    if type(event) in _PUBLIC_FIELDS and (state.is_over or deal < state.deals):
-        data: Json = _plain(event)
-        return data
-    return event_data(event, None)
+    return whole_event_data(event) if is_open(deal, state) else event_data(event, None)
+
+
+def whole_event_data(event: events.Event) -> Json:
+    """An event's data with nothing hidden. Only for a deal that `is_open`."""
+    return _plain(event) if type(event) in _PUBLIC_FIELDS else {}
+
+
+def moves_of(state: State, seat: int) -> list[Json]:
+    """The moves open to `seat`, ready to post."""
+    return [
+        {
+            name: value
+            for name, value in msgspec.to_builtins(move).items()
+            if name != "seat" and value is not None
+        }
+        for move in legal_moves(state, seat)
+    ]
 
 
 def _plain(value: object) -> Any:
@@ -135,12 +165,8 @@ def _won_trick(trick: WonTrick) -> Json:
 
 
 def _you(state: State, seat: int) -> Json:
-    moves = [
-        {
-            name: value
-            for name, value in msgspec.to_builtins(move).items()
-            if name != "seat" and value is not None
-        }
-        for move in legal_moves(state, seat)
-    ]
-    return {"seat": seat, "hand": in_deck_order(state.holdings[seat].hand), "legal_moves": moves}
+    return {
+        "seat": seat,
+        "hand": in_deck_order(state.holdings[seat].hand),
+        "legal_moves": moves_of(state, seat),
+    }

@@ -1,15 +1,107 @@
 """A game as it stood at any of its events, for those who may see that far."""
 
-from games import history
-from games.engine import chain, events
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from games import access, history
+from games.engine import chain, events, frames, views
+from games.engine.frames import Step, Viewpoint
+from games.engine.views import Json
 from games.models import Game
-from tongist.core.problems import Invalid
+from games.services.reading import names_of
+from games.store import NoSuchGame
+from tongist.accounts.models import User
+from tongist.core.problems import Invalid, Problem
+
+
+class RoundInPlay(Problem):
+    def __init__(self) -> None:
+        super().__init__(409, "round_in_play", "That round is not over. It opens here once it is scored.")
+
+
+@dataclass(frozen=True)
+class Replay:
+    """The open part of a game. It holds no step of the deal in play, so it cannot show one."""
+
+    steps: Sequence[Step]
+    last_seq: int
+    names: Sequence[str]
+    rulings: Mapping[int, str]
+
+    @classmethod
+    def of(cls, steps: Sequence[Step], names: Sequence[str], rulings: Mapping[int, str]) -> "Replay":
+        latest = steps[-1].after
+        opened = [step for step in steps if views.is_open(step.after.deals, latest)]
+        if not opened:
+            raise RoundInPlay
+        return cls(opened, latest.seq, names, rulings)
+
+    @property
+    def is_over(self) -> bool:
+        return self.steps[-1].after.is_over
+
+    def viewpoint(self, seat: str) -> Viewpoint:
+        """Reads a seat's number or its player's name, `spectator`, or `all`, which is also the default."""
+        wanted = seat.strip().casefold()
+        if wanted in ("", "all"):
+            return "all"
+        if wanted == "spectator":
+            return "spectator"
+        for labels in (map(str, range(len(self.names))), map(str.casefold, self.names)):
+            if wanted in (known := list(labels)):
+                return known.index(wanted)
+        raise Invalid("seat", f"Give a seat from 0 to {len(self.names) - 1}, a player, spectator or all.")
+
+    def frame(self, seq: int, viewpoint: Viewpoint) -> Json:
+        _check_seq(seq, self.last_seq)
+        if seq > len(self.steps):
+            raise RoundInPlay
+        return frames.frame_of(self.steps[seq - 1], viewpoint, self.names, self.rulings.get(seq))
+
+    def frames(self, viewpoint: Viewpoint, after: int = 0, limit: int | None = None) -> list[Json]:
+        return [self.frame(step.after.seq, viewpoint) for step in self.steps[after:][:limit]]
+
+    def index(self, viewpoint: Viewpoint) -> Json:
+        return {
+            "players": self.names,
+            "over": self.is_over,
+            "events": [frames.entry_of(step, viewpoint, self.names) for step in self.steps],
+        }
+
+
+def replay_for(user: User | None, game_id: UUID) -> Replay:
+    game = access.watched_game(user, game_id)
+    reviews = access.may_review(user, game)
+    replay = _replay(game, access.ruling_words(game) if reviews else {})
+    if not (reviews or replay.is_over):
+        detail = "Until this game is over, its replay is open only to its players and the league's staff."
+        raise Problem(403, "forbidden", detail) if user else Problem(401, "not_authenticated", detail)
+    return replay
+
+
+def replay_for_operator(game_id: UUID) -> Replay:
+    """For the server's shell, which sees what the staff do."""
+    game = Game.objects.filter(id=game_id).first()
+    if game is None:
+        raise NoSuchGame
+    return _replay(game, access.ruling_words(game))
+
+
+def _replay(game: Game, rulings: Mapping[int, str]) -> Replay:
+    steps = list(frames.steps_of(chain.read_event(link.text) for link in history.checked_links(game)))
+    return Replay.of(steps, names_of(steps[0].after), rulings)
+
+
+def _check_seq(seq: int, last: int) -> None:
+    if not 1 <= seq <= last:
+        raise Invalid("seq", f"This game's events are 1 to {last}.")
 
 
 def locate(game: Game, round_: int | None, seq: int | None) -> tuple[int, int]:
     """The round that an event is in, or the event that deals a round. With neither, the latest event."""
-    if seq is not None and not 1 <= seq <= game.seq:
-        raise Invalid("seq", f"This game's events are 1 to {game.seq}.")
+    if seq is not None:
+        _check_seq(seq, game.seq)
     deals = [
         (event.round, link.seq)
         for link in history.links(game)

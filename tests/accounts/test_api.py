@@ -1,4 +1,5 @@
 import pytest
+from django.test import Client
 
 from tests.core.api.helpers import problem
 from tongist.accounts.models import Token, User
@@ -103,9 +104,23 @@ def test_a_bad_header_gets_a_401(api, header):
     assert response["WWW-Authenticate"] == "Bearer"
 
 
-def test_a_session_is_no_token(client, ada):
+def test_a_session_reads_freely_and_changes_only_with_its_csrf_token(ada):
+    client, me = Client(enforce_csrf_checks=True), "/api/v1/me/"
+    assert "Authorization: Bearer" in problem(client.get(me), 401, "not_authenticated")["detail"]
     client.force_login(ada)
-    assert "Authorization: Bearer" in problem(client.get("/api/v1/me/"), 401, "not_authenticated")["detail"]
+    client.get("/")
+    assert client.get(me).json()["username"] == "ada"
+    change = {"data": {"display_name": "Ada L"}, "content_type": "application/json"}
+    assert "CSRF" in problem(client.patch(me, **change), 403, "permission_denied")["detail"]
+    signed = {"X-CSRFToken": client.cookies["csrftoken"].value}
+    assert client.patch(me, **change, headers=signed).json()["display_name"] == "Ada L"
+
+
+def test_a_token_outranks_a_session_and_never_reads_it(api, ada, ben, django_assert_num_queries):
+    client = api(ada)
+    client.force_login(ben)
+    with django_assert_num_queries(1):
+        assert client.get("/api/v1/me/").json()["username"] == "ada"
 
 
 def test_a_player_changes_their_details_but_not_their_role(api, ada):

@@ -3,10 +3,11 @@ import uuid
 import pytest
 
 from games.engine.events import EVENT_TYPES
+from games.engine.narration import _TELLERS
 from games.models import Game
 from games.services import clocks, officiating, reading
 from tests.games.api.calls import HANDS
-from tests.games.playing import move, new_game, play_round, started_game, types_of
+from tests.games.playing import move, new_game, play_round, started_game
 from tongist.accounts.models import User
 
 ADMIN = "/admin/games/game/"
@@ -61,7 +62,7 @@ def test_the_story_tells_every_kind_of_event(ada, ben, clock):
     move(game, ada, type="resign")
     aborted = new_game(ada, ben)
     move(aborted, ben, type="resign")
-    assert {*types_of(game), *types_of(aborted)} == set(EVENT_TYPES)
+    assert set(_TELLERS) == set(EVENT_TYPES)
 
     def told(game):
         story = reading.story_of(Game.objects.get(id=game.id))

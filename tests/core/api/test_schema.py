@@ -35,8 +35,8 @@ def test_the_schema_shows_strict_bodies_pages_and_the_token(schema):
     assert components["schemas"]["SignUpRequest"]["additionalProperties"] is False
     assert components["schemas"]["SignUpRequest"]["required"] == ["password", "username"]
     assert components["schemas"]["PaginatedKeyList"]["required"] == ["results", "next"]
-    assert components["securitySchemes"] == {"bearer": {"type": "http", "scheme": "bearer"}}
-    assert schema["paths"]["/api/v1/me/"]["get"]["security"] == [{"bearer": []}]
+    assert components["securitySchemes"]["bearer"] == {"type": "http", "scheme": "bearer"}
+    assert schema["paths"]["/api/v1/me/"]["get"]["security"] == [{"bearer": []}, {"cookieAuth": []}]
 
 
 def test_anyone_can_list_the_keys(client, settings):

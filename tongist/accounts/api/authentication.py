@@ -7,7 +7,7 @@ from tongist.accounts.services import find_token
 
 
 def account_of(request: Request) -> User:
-    """The caller, who must have sent a token."""
+    """The caller, who must have sent a token or be logged in."""
     if not isinstance(request.user, User):
         raise NotAuthenticated
     return request.user

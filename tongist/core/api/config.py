@@ -3,7 +3,11 @@
 from typing import Any
 
 REST_FRAMEWORK: dict[str, Any] = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["tongist.accounts.api.authentication.BearerAuthentication"],
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        # First, so that a token's request never reads a session, and no credentials is a 401.
+        "tongist.accounts.api.authentication.BearerAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_THROTTLE_CLASSES": ["tongist.core.api.throttling.AccountThrottle"],
     "DEFAULT_PARSER_CLASSES": ["tongist.core.api.parsers.JSONParser"],
@@ -24,6 +28,7 @@ SPECTACULAR_SETTINGS: dict[str, Any] = {
     "DESCRIPTION": (
         "Play games of Tongist and run tournaments.\n\n"
         "Get a token from `signup/` or `login/`, and send it as `Authorization: Bearer TOKEN`. "
+        "This site's own pages use its session cookie instead, and send `X-CSRFToken` with every change. "
         "Every error is `application/problem+json`, with a stable `code` and a `detail` to act on. "
         "A refused request changes nothing."
     ),

@@ -1,0 +1,185 @@
+// The replay page. After each step it dispatches `replay:moved` on the document, with the seq and round.
+import { get } from "./api.js";
+import { drawEvents, drawFacts, drawScores, headline } from "./commentary.js";
+import { html } from "./dom.js";
+import { drawTable } from "./table.js";
+
+const FRAMES_A_PAGE = 200;
+// Safari refuses a page that changes its address too often, as a dragged slider would.
+const ADDRESS_DELAY_MS = 150;
+const STOPS = {
+  event: () => true,
+  trick: (entry) => ["trick_won", "round_dealt"].includes(entry.type),
+  round: (entry) => ["round_scored", "round_dealt"].includes(entry.type),
+  end: () => false,
+};
+
+const byId = (id) => document.getElementById(id);
+const root = byId("replay");
+const route = `games/${root.dataset.game}/replay/`;
+const [slider, seatChoice, playButton, eventList] = ["slider", "seat", "play", "events"].map(byId);
+
+let reel; // one viewpoint's index, and the pages of frames fetched for it
+let seq = 0;
+let playTimer, addressTimer;
+
+function address(to) {
+  return `?${new URLSearchParams(reel.seat === "all" ? { seq: to } : { seq: to, seat: reel.seat })}`;
+}
+
+const link = (to, ...children) => html("a", { href: address(to), "data-seq": to }, ...children);
+
+function tell(error) {
+  byId("notice").hidden = !error;
+  byId("notice-text").textContent = error?.message ?? "";
+  byId("notice-login").hidden = error?.code !== "not_authenticated";
+}
+
+async function frameAt({ pages, seat }, wanted) {
+  const after = wanted - 1 - ((wanted - 1) % FRAMES_A_PAGE);
+  if (!pages.has(after)) pages.set(after, get(`${route}frames/`, { seat, after, limit: FRAMES_A_PAGE }));
+  try {
+    return (await pages.get(after)).results[wanted - 1 - after];
+  } catch (error) {
+    pages.delete(after);
+    throw error;
+  }
+}
+
+async function go(to) {
+  const [from, wanted] = [reel, Math.min(Math.max(to, 1), reel.events.length)];
+  slider.value = seq = wanted;
+  try {
+    const frame = await frameAt(from, wanted);
+    if (from === reel && wanted === seq) show(frame);
+  } catch (error) {
+    pause();
+    tell(error);
+  }
+}
+
+function show(frame) {
+  const { players, events } = reel;
+  const where = frame.round ? `Round ${frame.round}, trick ${frame.trick}` : "Before the deal";
+  const position = `${where} · event ${seq} of ${events.length}`;
+  tell(null);
+  byId("viewer").hidden = false;
+  const fresh = (picture, card, seat) => {
+    picture.classList.toggle("fresh", frame.data.seat === seat && frame.data.drawn === card);
+    return picture;
+  };
+  drawTable(byId("table"), frame.state, { lastTrick: frame.type === "trick_won", handCard: fresh });
+  byId("headline").replaceChildren(...headline(frame, players));
+  byId("position").textContent = position;
+  slider.setAttribute("aria-valuetext", position);
+  byId("facts").replaceChildren(...drawFacts(frame, players));
+  byId("scores").replaceChildren(...drawScores(frame.state, events, link));
+  byId("permalink").href = address(seq);
+  markCurrent();
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(() => history.replaceState(null, "", address(seq)), ADDRESS_DELAY_MS);
+  root.dispatchEvent(new CustomEvent("replay:moved", { bubbles: true, detail: { seq, round: frame.round } }));
+}
+
+/** Only the current event is a tab stop, so that the list does not trap the keyboard. */
+function markCurrent() {
+  const followed = eventList.contains(document.activeElement);
+  for (const other of eventList.querySelectorAll("a:not([tabindex='-1'])")) {
+    other.removeAttribute("aria-current");
+    other.tabIndex = -1;
+  }
+  const current = eventList.querySelector(`[data-seq="${seq}"]`);
+  current.setAttribute("aria-current", "step");
+  current.tabIndex = 0;
+  if (followed) current.focus({ preventScroll: true });
+  eventList.scrollTop = current.offsetTop - eventList.clientHeight / 2;
+}
+
+function step(unit, direction) {
+  pause();
+  const stops = reel.events.filter(STOPS[unit]).map((entry) => entry.seq);
+  go(direction > 0 ? (stops.find((stop) => stop > seq) ?? Infinity) : (stops.findLast((stop) => stop < seq) ?? 1));
+}
+
+const playing = () => playButton.dataset.playing === "true";
+
+function setPlaying(on) {
+  clearTimeout(playTimer);
+  playButton.dataset.playing = on;
+  playButton.setAttribute("aria-label", on ? "Pause" : "Play");
+}
+
+const pause = () => setPlaying(false);
+
+async function playFrom(to) {
+  await go(to);
+  if (!playing()) return;
+  if (seq === reel.events.length) return pause();
+  const toRead = ["trick_won", "round_scored"].includes(reel.events[seq - 1].type) ? 2 : 1;
+  clearTimeout(playTimer);
+  playTimer = setTimeout(() => playFrom(seq + 1), byId("speed").value * toRead);
+}
+
+function togglePlay() {
+  setPlaying(!playing());
+  if (playing()) playFrom((seq % reel.events.length) + 1);
+}
+
+async function load(seat) {
+  const index = await get(`${route}index/`, { seat });
+  if (seat !== seatChoice.value) return;
+  reel = { ...index, seat, pages: new Map() };
+  slider.max = reel.events.length;
+  eventList.replaceChildren(...drawEvents(reel.events, reel.players, link));
+}
+
+function onKey(event) {
+  const typing = event.target.closest("select, textarea, input:not([type=range]), [contenteditable]");
+  if (!reel || typing || event.altKey || event.ctrlKey || event.metaKey) return;
+  const unit = event.shiftKey ? "trick" : "event";
+  const action = {
+    ArrowLeft: () => step(unit, -1),
+    ArrowRight: () => step(unit, 1),
+    "[": () => step("round", -1),
+    "]": () => step("round", 1),
+    Home: () => step("end", -1),
+    End: () => step("end", 1),
+    " ": event.target.closest("button, summary, #events") ? null : togglePlay,
+  }[event.key];
+  if (!action) return;
+  event.preventDefault();
+  action();
+}
+
+function onClick(event) {
+  const { unit, direction, seq: to } = event.target.closest("[data-unit], a[data-seq]")?.dataset ?? {};
+  if (unit) step(unit, Number(direction));
+  if (to && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
+    event.preventDefault();
+    pause();
+    go(Number(to));
+  }
+}
+
+async function start() {
+  const query = new URLSearchParams(location.search);
+  const [seat, asked] = [query.get("seat")?.trim().toLowerCase(), query.get("seq")];
+  const named = (option) => [option.value, option.dataset.player?.toLowerCase()].includes(seat);
+  seatChoice.value = (seat && [...seatChoice.options].find(named)?.value) || "all";
+  await load(seatChoice.value);
+  const isOpen = Boolean(reel.events[asked - 1]);
+  const firstDeal = reel.events.find((entry) => entry.type === "round_dealt")?.seq ?? 1;
+  await go(isOpen ? Number(asked) : asked ? Infinity : firstDeal);
+  // The API says why that event cannot be shown.
+  if (asked && !isOpen) await get(route, { seq: asked });
+}
+
+document.addEventListener("keydown", onKey);
+root.addEventListener("click", onClick);
+playButton.addEventListener("click", togglePlay);
+slider.addEventListener("input", () => {
+  pause();
+  go(slider.valueAsNumber);
+});
+seatChoice.addEventListener("change", () => load(seatChoice.value).then(() => go(seq), tell));
+start().catch(tell);

@@ -1,0 +1,108 @@
+// Draws a table from the API's view of a game. It needs cards.css and table.css.
+import { cardName, drawBack, drawCard, drawChip } from "./cards.js";
+import { count, html } from "./dom.js";
+
+// Where each seat sits, clockwise from the bottom.
+const PLACES = {
+  2: ["bottom", "top"],
+  3: ["bottom", "top-left", "top-right"],
+  4: ["bottom", "left", "top", "right"],
+  5: ["bottom", "left", "top-left", "top-right", "right"],
+  6: ["bottom", "left", "top-left", "top", "top-right", "right"],
+};
+const ORDINALS = ["1st", "2nd", "3rd", "4th", "5th", "6th"];
+const STATUSES = { waiting: "Waiting", scoring: "Scoring", paused: "Paused", finished: "Game over", aborted: "Aborted" };
+
+/**
+ * Fills `root` with the table. Every option may be left out.
+ *   bottom     the seat nearest the reader: by default their own, or seat 0
+ *   lastTrick  show the trick just won, while no new one has begun
+ *   handCard   (picture, card, seat) => element, to make a card that can be seen in a hand into a button
+ *   trickCard  (picture, played) => element, the same for a card in the trick
+ */
+export function drawTable(root, view, options = {}) {
+  const { bottom = view.you?.seat ?? 0, lastTrick = false, handCard = same, trickCard = same } = options;
+  const size = view.seats.length;
+  const placeOf = (seat) => PLACES[size][(seat - bottom + size) % size];
+  const won = lastTrick && !view.trick.length ? view.last_trick : null;
+  const felt = html(
+    "div",
+    { class: "felt", "data-seats": size },
+    view.seats.map((seat) => drawSeat(view, seat, placeOf(seat.seat), handCard)),
+    drawTrick(view, won, placeOf, trickCard),
+    drawPile(view),
+    drawProgress(view),
+  );
+  root.classList.add("card-table");
+  root.replaceChildren(felt);
+}
+
+const same = (picture) => picture;
+const badge = (text, kind = "") => html("span", { class: `badge ${kind}` }, text);
+
+function drawSeat(view, seat, place, handCard) {
+  const toPlay = view.turn === seat.seat && view.trick.length < view.seats.length;
+  const team = view.rules.teams && "ABC"[seat.seat % (view.seats.length / 2)];
+  return html(
+    "div",
+    { class: `seat${toPlay ? " to-play" : ""}`, "data-place": place, "data-seat": seat.seat, role: "group", "aria-label": seat.player },
+    html(
+      "div",
+      { class: "plate" },
+      html("bdi", { class: "player", title: seat.player }, seat.player),
+      html("span", { class: "score" }, seat.score, html("small", {}, " pts")),
+      html("span", { class: "tokens" }, count(seat.tokens, "token")),
+      html("span", { class: "tricks" }, count(seat.tricks, "trick")),
+    ),
+    html(
+      "div",
+      { class: "badges" },
+      seat.place && badge(`${ORDINALS[seat.place - 1]} place`, seat.place === 1 ? "bright" : ""),
+      toPlay && badge("To play", "bright"),
+      view.status === "waiting" && badge(seat.ready ? "Ready" : "Not ready"),
+      view.dealer === seat.seat && badge("Dealer"),
+      team && badge(`Team ${team}`),
+      seat.doubling && badge("Double Down", "alarm"),
+      seat.forfeited && badge("Forfeited", "alarm"),
+    ),
+    drawHand(view, seat, handCard),
+  );
+}
+
+function drawHand(view, { seat, cards }, handCard) {
+  const known = view.hands?.[seat] ?? (view.you?.seat === seat ? view.you.hand : null);
+  const pictures = known?.map((card) => handCard(drawCard(card), card, seat)) ?? Array.from({ length: cards }, drawBack);
+  const label = known ? { role: "group", "aria-label": "Hand" } : { role: "img", "aria-label": count(cards, "hidden card") };
+  return html("div", { class: "hand", ...label }, pictures.map((picture) => html("div", {}, picture)));
+}
+
+function drawTrick(view, won, placeOf, trickCard) {
+  const plays = (won?.cards ?? view.trick).map((played, order) => {
+    const wins = won?.winner === played.seat;
+    const lie = played.card && played.claim && played.card !== played.claim;
+    const said = played.claim ?? played.as;
+    const verb = played.as ? "as" : lie ? "bluffs" : "claims";
+    return html(
+      "figure",
+      { class: `play${wins ? " wins" : ""}`, "data-place": placeOf(played.seat) },
+      trickCard(drawCard(played.card), played),
+      said && html("span", { class: `claim${lie ? " lie" : ""}`, title: cardName(said) }, verb, " ", drawChip(said)),
+      html("figcaption", {}, html("bdi", {}, view.seats[played.seat].player), wins ? " wins" : order === 0 && " led"),
+    );
+  });
+  return html("div", { class: "trick", role: "group", "aria-label": won ? "The trick just won" : "The trick" }, plays);
+}
+
+function drawPile(view) {
+  if (!view.pile_size) return null;
+  const top = view.draw_pile?.[0];
+  const words = html("span", {}, html("b", {}, "Draw pile"), count(view.pile_size, "card"));
+  return html("div", { class: "pile" }, drawCard(top), words);
+}
+
+function drawProgress(view) {
+  const { target_score: target, max_rounds: most } = view.rules;
+  const round = view.round ? `Round ${view.round}${most >= view.round ? ` of ${most}` : ""}` : "Before the deal";
+  const status = view.void ? "Set aside" : STATUSES[view.status];
+  return html("div", { class: "progress" }, html("b", {}, round), status ?? `Playing to ${target}`);
+}

@@ -1,0 +1,23 @@
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games import access
+from games.store import NoSuchGame
+from tongist.accounts.models import User
+
+
+@never_cache
+@require_safe
+def replay(request: HttpRequest, id: UUID) -> HttpResponse:
+    """The page holds no cards. Its script asks the API, which decides what is open."""
+    viewer = request.user if isinstance(request.user, User) else None
+    try:
+        game = access.watched_game(viewer, id)
+    except NoSuchGame:
+        raise Http404 from None
+    players = list(game.seats.values_list("player__username", flat=True))
+    return render(request, "games/replay.html", {"game": game, "players": players})
