@@ -13,6 +13,7 @@ from django.db import connection
 from django.db.models import QuerySet
 
 from games import history
+from games.engine import chain, events
 from games.engine.bots import sensible_move
 from games.engine.state import Status
 from games.engine.views import Json
@@ -23,8 +24,8 @@ from tongist.accounts.services import create_account, find_token, issue_token
 from tongist.core.db import write_transaction
 from tongist.core.problems import Problem
 from tournaments import access
-from tournaments.models import Tournament
-from tournaments.services import entries, leagues, running, seasons, setup
+from tournaments.models import Dispute, League, Side, Tournament
+from tournaments.services import disputes, entries, leagues, progress, running, seasons, setup
 
 logger = logging.getLogger(__name__)
 
@@ -40,6 +41,7 @@ class Demo(NamedTuple):
     tournament: Tournament
     game: Game
     move: Json | None
+    dispute: Dispute
 
 
 def prepare() -> Demo:
@@ -55,7 +57,9 @@ def prepare() -> Demo:
         game = open_games.exclude(status=Status.PAUSED).first() or creation.create_friendly(
             you, [YOU, *BOTS[:2]], {}
         )
-    return Demo(password, token, tournament, game, _play_on_to_your_move(you, game))
+        dispute = Dispute.objects.filter(status=Dispute.Status.OPEN, opened_by__in=bots).first()
+        dispute = dispute or _dispute_a_semi_final(_play_plate(organiser, tournament.league, bots[:4]))
+    return Demo(password, token, tournament, game, _play_on_to_your_move(you, game), dispute)
 
 
 def play_bots(stop: threading.Event, pace: float) -> None:
@@ -123,6 +127,43 @@ def _credentials(organiser: User, you: User) -> tuple[str, str]:
     return password, token
 
 
+def _numbered(name: str) -> str:
+    return f"{name} {Tournament.objects.filter(name__startswith=name).count() + 1}"
+
+
+def _play_plate(organiser: User, league: League, bots: list[User]) -> Tournament:
+    """A short knockout, played to its end. A dispute there holds up no table of yours."""
+    plate = setup.create_tournament(
+        organiser,
+        league=league,
+        name=_numbered("Demo Plate"),
+        rules={"max_rounds": 1},
+        stages=[{"format": "knockout", "table_size": 2}],
+    )
+    entries.enter(organiser, plate, [entries.Newcomer(bot) for bot in bots])
+    running.start(organiser, plate)
+    chance = Random()
+    while unfinished := Game.objects.filter(host=plate.id, ended_at=None):
+        if not _move_bots(unfinished, chance):
+            for game in unfinished:
+                clocks.score_round(game.id)
+        progress.advance(plate.id)
+    return plate
+
+
+def _dispute_a_semi_final(plate: Tournament) -> Dispute:
+    """Whoever did not reach the final claims the last trick that they lost."""
+    finalists = Side.objects.filter(table__tournament=plate, table__round__number=2).values("player")
+    loser = Seat.objects.filter(game__host=plate.id).exclude(player__in=finalists).earliest("score")
+    lost = [
+        link.seq
+        for link in history.links(loser.game)
+        if isinstance(event := chain.read_event(link.text)[0], events.TrickWon) and event.seat != loser.number
+    ]
+    reason = "That trick was mine, and it cost me the final."
+    return disputes.open_dispute(loser.player, loser.game, reason, seq=max(lost, default=None))
+
+
 def _start_tournament(organiser: User, players: list[User]) -> Tournament:
     league = access.leagues_staffed_by(organiser).first()
     league = league or leagues.create_league(organiser, name="Demo League")
@@ -134,7 +175,7 @@ def _start_tournament(organiser: User, players: list[User]) -> Tournament:
         organiser,
         league=league,
         division=season.divisions.first(),
-        name=f"Demo Cup {Tournament.objects.count() + 1}",
+        name=_numbered("Demo Cup"),
         rules={"turn_seconds": FORTNIGHT},
         start_seconds=FORTNIGHT,
         stages=[{"format": "knockout", "table_size": 4, "advance_per_table": 2}],

@@ -32,7 +32,7 @@ def test_the_demo_seats_you_carries_on_and_keeps_out_of_real_data(tmp_path):
         assert demo.stop(signal.SIGINT) == {"web": 0}
 
         demo.start(command="demo")
-        for label in ("Your token", "Password", "Admin"):
+        for label in ("Your token", "Password", "Admin", "Dispute"):
             first, second = printed(demo.log, label)
             assert first == second
         with demo.client(printed(demo.log, "Your token")[0]) as you:

@@ -10,6 +10,7 @@ from django.utils.dateparse import parse_datetime
 
 from tournaments.formats.values import TIE_BREAKS
 from tournaments.models import League
+from tournaments.services.disputes import MAX_TEXT_LENGTH
 from tournaments.services.journal import MAX_REASON_LENGTH
 
 UNITS = {1: "seconds", 60: "minutes", 3600: "hours", 86400: "days"}
@@ -22,6 +23,11 @@ def reason_field(*, required: bool = False) -> forms.Field:
         max_length=MAX_REASON_LENGTH,
         help_text="It goes into the journal.",
     )
+
+
+def words_field(label: str, hint: str) -> forms.Field:
+    widget = forms.Textarea({"rows": 3, "maxlength": MAX_TEXT_LENGTH})
+    return forms.CharField(label=label, help_text=hint, widget=widget)
 
 
 class DurationWidget(forms.MultiWidget):

@@ -8,7 +8,7 @@ from django.urls import reverse
 from tongist.core.problems import Problem
 from tournaments.admin.pages import room_url
 from tournaments.models import Role, Round, Table, Tournament
-from tournaments.services import reading, running, seating, times
+from tournaments.services import dispute_reading, reading, running, seating, times
 
 Status = Tournament.Status
 
@@ -25,12 +25,25 @@ def next_step(tournament: Tournament, round_: Round | None) -> Step:
         return _before_the_start(tournament)
     if tournament.status == Status.CANCELLED:
         return Step("This tournament was cancelled. The journal says why.")
+    if step := _for_disputes(tournament):
+        return step
     if tournament.status == Status.FINISHED:
         return _after_the_end(tournament)
     if tournament.status == Status.PAUSED:
         return Step("All games and clocks are stopped.", "Resume", room_url(tournament, "resume"))
     assert round_ is not None  # The start seats one.
     return _in_round(tournament, round_)
+
+
+def _for_disputes(tournament: Tournament) -> Step | None:
+    waiting = list(dispute_reading.open_in(tournament))
+    if not waiting or tournament.status == Status.PAUSED:
+        return None
+    text = f"{len(waiting)} dispute{pluralize(len(waiting), ' waits,s wait')} for a ruling."
+    if holding := dispute_reading.holding(tournament):
+        text += f" {len(holding)} table{pluralize(len(holding), ' is,s are')} held until then."
+        waiting = next(iter(holding.values()))
+    return Step(text, "See the dispute", reverse("admin:dispute", args=[waiting[0].id]), Role.AUDITOR)
 
 
 def _before_the_start(tournament: Tournament) -> Step:

@@ -81,6 +81,7 @@ def page(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
     if league := context.get("league"):
         role = league.staff.filter(account=actor_of(request)).values_list("role", flat=True).first()
         context["may"] = {
+            "audit": role is not None,
             "own": role == Role.OWNER,
             "organise": role in Role.ORGANISER.and_above,
             "referee": role in Role.REFEREE.and_above,

@@ -5,17 +5,23 @@ from django.contrib.humanize.templatetags.humanize import ordinal
 
 from tournaments.admin.fields import reason_field
 from tournaments.models import Side, Table
+from tournaments.services.ripple import LaterTables
 from tournaments.services.tables import TypedResult
 
 ABSENT = "absent"
 COLUMNS = {"place": "Place", "score": "Game score", "tricks": "Tricks"}
 SOURCES = [(source.value, source.label) for source in (Table.Source.OVER_THE_BOARD, Table.Source.WALKOVER)]
+LATER_TABLES = [
+    ("", "Ask me, if there are any"),
+    (LaterTables.STAND.value, "Let them stand"),
+    (LaterTables.REPLAY.value, "Void and replay them"),
+]
 
 
 class ResultForm(forms.Form):
     """Its fields are named by entry, so that a swap made meanwhile cannot give a place to someone else."""
 
-    def __init__(self, data: Any, table: Table) -> None:
+    def __init__(self, data: Any, table: Table, *, may_choose: bool) -> None:
         super().__init__(data)
         self.sides = list(table.sides.select_related("entry"))
         places = [(place, ordinal(place)) for place in range(1, len(self.sides) + 1)]
@@ -36,6 +42,13 @@ class ResultForm(forms.Form):
             choices=SOURCES,
             initial=table.source if table.source in dict(SOURCES) else Table.Source.OVER_THE_BOARD,
         )
+        if may_choose and table.status == Table.Status.FINISHED:
+            self.fields["later_tables"] = forms.ChoiceField(
+                label="Later tables that have started",
+                choices=LATER_TABLES,
+                required=False,
+                help_text="If the correction changes who should have sat at them.",
+            )
         self.fields["reason"] = reason_field()
 
     @property

@@ -13,11 +13,11 @@ from tournaments import access
 from tournaments.admin.lists import journal_page, searched
 from tournaments.admin.next_step import next_step
 from tournaments.admin.pages import actor_of, page, paged, tournament_for
-from tournaments.admin.table_cards import card_of, tables_in
+from tournaments.admin.table_cards import cards_of, tables_in
 from tournaments.formats.preview import RoundPreview
 from tournaments.formats.values import TIE_BREAKS
-from tournaments.models import Entry, Penalty, Round, Stage, Tournament
-from tournaments.services import brackets, bundles, reading, running, seating, times
+from tournaments.models import Dispute, Entry, Penalty, Round, Stage, Tournament
+from tournaments.services import brackets, bundles, dispute_reading, reading, running, seating, times
 
 
 def tables(request: HttpRequest, id: UUID) -> HttpResponse:
@@ -35,7 +35,7 @@ def tables(request: HttpRequest, id: UUID) -> HttpResponse:
         round=shown,
         unopened=tournament.under_way and seating.is_unopened(shown),
         rows=rows,
-        cards=[card_of(tournament, table) for table in rows],
+        cards=cards_of(tournament, rows, actor_of(request)),
     )
 
 
@@ -75,6 +75,12 @@ def standings(request: HttpRequest, id: UUID) -> HttpResponse:
 def bracket(request: HttpRequest, id: UUID) -> HttpResponse:
     tournament = tournament_for(request, id)
     return _room(request, tournament, "bracket", brackets=brackets.brackets_of(tournament, drafts=True))
+
+
+def disputes(request: HttpRequest, id: UUID) -> HttpResponse:
+    tournament = tournament_for(request, id)
+    rows = dispute_reading.in_full(Dispute.objects.filter(table__tournament=tournament))
+    return _room(request, tournament, "disputes", rows=paged(request, rows))
 
 
 def penalties(request: HttpRequest, id: UUID) -> HttpResponse:
@@ -117,6 +123,7 @@ def _room(request: HttpRequest, tournament: Tournament, tab: str, **context: Any
         title=tournament.name,
         tournament=tournament,
         step=step,
+        open_disputes=dispute_reading.open_in(tournament).count(),
         may_step=access.has_role(actor_of(request), tournament.league_id, step.role),
         formats=[Stage.Format(name).label for name in formats],
         has_bracket=bool({Stage.Format.KNOCKOUT, Stage.Format.DOUBLE_ELIMINATION} & set(formats)),
@@ -150,6 +157,16 @@ urlpatterns = [
     path("tournament/<uuid:id>/", tables, name="tournaments_tournament_change"),
     *(
         path(f"tournament/<uuid:id>/{view.__name__}/", view, name=f"tournament_{view.__name__}")
-        for view in (entries, standings, bracket, penalties, announcements, journal, exports, bundle)
+        for view in (
+            entries,
+            standings,
+            bracket,
+            disputes,
+            penalties,
+            announcements,
+            journal,
+            exports,
+            bundle,
+        )
     ),
 ]

@@ -13,6 +13,7 @@ from tournaments.admin import stage_fields
 from tournaments.admin.fields import DurationField, LocalTimeField, PointsField, TieBreaksField, reason_field
 from tournaments.admin.pages import Fieldsets
 from tournaments.models import Division, Tournament
+from tournaments.models.tournament import LONGEST_WAIT_SECONDS
 from tournaments.services.setup import DEFAULT_TURN_SECONDS, FIXED_AT_START
 from tournaments.services.stage_settings import MAX_STAGES
 
@@ -20,8 +21,8 @@ BASICS = ["name", "division", "over_the_board", "draft_rounds"]
 ENTRIES = ["capacity", "seeding", "self_entry", "check_in"]
 TIMES = ["first_round_at", "days_between_rounds", "start_seconds"]
 SCORING = ["place_points", "tie_breaks"]
-SETTINGS = [*BASICS, *ENTRIES, *TIMES, *SCORING]
-MOST_SECONDS_TO_SIT = 30 * 24 * 60 * 60
+DISPUTES = ["dispute_window_seconds", "dispute_lapse_seconds"]
+SETTINGS = [*BASICS, *ENTRIES, *TIMES, *DISPUTES, *SCORING]
 
 
 class SettingsForm(forms.Form):
@@ -75,6 +76,7 @@ class SettingsForm(forms.Form):
             (None, {"fields": BASICS}),
             ("Entries", {"fields": [*ENTRIES, "teams"]}),
             ("Times", {"fields": [*TIMES, "turn_seconds"]}),
+            ("Disputes", {"fields": DISPUTES}),
             ("Standings", {"fields": SCORING}),
             ("Rules of play", {"fields": [*rules, "power_cards"]}),
             (None, {"fields": [name for name in self.fields if name == "reason"]}),
@@ -119,7 +121,7 @@ def _friendly_fields(tournament: Tournament) -> dict[str, forms.Field]:
             league, tournament.first_round_at, "If not given, as soon as you start.", label="First round"
         ),
         "start_seconds": DurationField(
-            MOST_SECONDS_TO_SIT,
+            LONGEST_WAIT_SECONDS,
             label="Time to sit down",
             help_text="Online, a player who is not ready this long after a table opens forfeits it.",
         ),
@@ -129,6 +131,12 @@ def _friendly_fields(tournament: Tournament) -> dict[str, forms.Field]:
             label="Time for a turn",
             help_text="Online, the cheapest card is played when it runs out. Leave empty for no clock.",
         ),
+        **{
+            name: DurationField(
+                LONGEST_WAIT_SECONDS, required=False, label=field.label, help_text=field.help_text
+            )
+            for name, field in forms.fields_for_model(Tournament, DISPUTES).items()
+        },
         "place_points": PointsField(
             label="Points by place",
             max_length=100,

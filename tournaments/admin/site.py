@@ -9,9 +9,13 @@ from django.urls import include, path
 
 from tongist.accounts.models import User
 from tournaments import access
+from tournaments.models import Dispute
+from tournaments.services.dispute_reading import in_full
+from tournaments.services.disputes import queue_of
 from tournaments.services.leagues import may_found_league
 
 EVENTS_SHOWN = 12
+DISPUTES_SHOWN = 8
 
 
 class Desk(admin.AdminSite):
@@ -34,6 +38,7 @@ class Desk(admin.AdminSite):
             "roles": user.league_roles.select_related("league").order_by("league__created_at"),
             # The statuses sort as running, paused, open.
             "events": events.order_by("-status", "-created_at")[:EVENTS_SHOWN],
+            "disputes": in_full(queue_of(user).filter(status=Dispute.Status.OPEN))[:DISPUTES_SHOWN],
             "may_found": may_found_league(user),
         }
         return super().index(request, context)

@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import path
 
 from games.services.officiating import MOST_ADDED_SECONDS
+from tournaments import access
 from tournaments.admin.actions import ask
 from tournaments.admin.fields import DurationField, LocalTimeField, reason_field
 from tournaments.admin.pages import actor_of, form_page, posted, return_url, tournament_for
@@ -56,17 +57,20 @@ def excuse(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
 
 def result(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
     table = _table_for(request, id, table_id)
-    form, back = ResultForm(posted(request), table), _back(request, table)
+    actor, back = actor_of(request), _back(request, table)
+    may_choose = access.has_role(actor, table.tournament.league_id, Role.ORGANISER)
+    form = ResultForm(posted(request), table, may_choose=may_choose)
 
     def save(cleaned: dict[str, Any]) -> str:
-        tables.type_result(actor_of(request), table, form.results(), cleaned["source"], cleaned["reason"])
+        later_tables = cleaned.get("later_tables") or None
+        tables.type_result(actor, table, form.results(), cleaned["source"], cleaned["reason"], later_tables)
         return back
 
     return form_page(
         request,
         form,
         save,
-        [(None, {"fields": ["source", "reason"]})],
+        [(None, {"fields": [name for name in ("source", "later_tables", "reason") if name in form.fields]})],
         template="result.html",
         title=f"Result of {_name(table)}",
         warning="The games played online at this table will be set aside, and count for nothing."

@@ -1,13 +1,15 @@
 """A table as the control room shows it."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.db.models import Case, QuerySet, When
 
 from games.engine.state import Status as GameStatus
 from games.models import Game
-from tournaments.models import Round, Side, Table, Tournament
-from tournaments.services import reading, seating
+from tongist.accounts.models import User
+from tournaments.models import Dispute, Round, Side, Table, Tournament
+from tournaments.services import dispute_reading, reading, seating
 
 
 class Card(NamedTuple):
@@ -17,6 +19,9 @@ class Card(NamedTuple):
     open_game: Game | None
     waits_for: list[str]
     paused: bool
+    disputes: list[Dispute]
+    held_by: list[Dispute]
+    others_games: list[Game]  # those that the reader does not sit in, and so might rule on
 
     @property
     def unfinished(self) -> bool:
@@ -41,14 +46,26 @@ def tables_in(tournament: Tournament, round_: Round) -> QuerySet[Table]:
     )
 
 
-def card_of(tournament: Tournament, table: Table) -> Card:
+def cards_of(tournament: Tournament, tables: Iterable[Table], reader: User) -> list[Card]:
+    disputes = list(dispute_reading.open_in(tournament).select_related("opened_by"))
+    holding = dispute_reading.holding(tournament)
+    return [_card(tournament, table, reader, disputes, holding.get(table.id, [])) for table in tables]
+
+
+def _card(
+    tournament: Tournament, table: Table, reader: User, disputes: list[Dispute], held_by: list[Dispute]
+) -> Card:
     games = [link.game for link in table.games.all()]
     open_game = next((game for game in games if game.ended_at is None), None)
     sides = sorted(table.sides.all(), key=lambda side: (side.absent, side.place or 0))
     paused = table.status in seating.UNFINISHED and (
         table.paused or tournament.status == Tournament.Status.PAUSED
     )
-    return Card(table, sides, games, open_game, _waits_for(open_game), paused)
+    disputes = [dispute for dispute in disputes if dispute.table_id == table.id]
+    others_games = [game for game in games if reader.username not in game.player_names]
+    return Card(
+        table, sides, games, open_game, _waits_for(open_game), paused, disputes, held_by, others_games
+    )
 
 
 def _waits_for(game: Game | None) -> list[str]:

@@ -1,4 +1,6 @@
 from tournaments.admin import (
+    audit,
+    disputes,
     entry_actions,
     event_actions,
     leagues,
@@ -6,12 +8,15 @@ from tournaments.admin import (
     room,
     roster,
     round_actions,
+    rulings,
     seasons,
     setup,
     table_actions,
 )
 
 _MODULES = (
+    audit,
+    disputes,
     entry_actions,
     event_actions,
     leagues,
@@ -19,6 +24,7 @@ _MODULES = (
     room,
     roster,
     round_actions,
+    rulings,
     seasons,
     setup,
     table_actions,

@@ -12,6 +12,7 @@ from rest_framework import serializers as s
 from tongist.accounts.services import find_accounts
 from tongist.core.api.serializers import StrictCharField
 from tongist.core.problems import Invalid
+from tournaments.services.ripple import LaterTables
 
 
 class AccountField(StrictCharField):
@@ -44,6 +45,15 @@ class RowField(s.UUIDField):
 
 def entry_field() -> RowField:
     return RowField(lambda context: context["subject"].tournament.entries.all(), help_text="An entry's id.")
+
+
+def later_tables_field() -> s.ChoiceField:
+    return s.ChoiceField(
+        [choice.value for choice in LaterTables],
+        required=False,
+        allow_null=True,
+        help_text="Needed if the correction changes who should have sat at tables that have started.",
+    )
 
 
 @extend_schema_field(str)

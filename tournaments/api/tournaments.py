@@ -19,7 +19,7 @@ from tournaments.services import notices, running, setup
 
 
 class TournamentResource(Resource):
-    shape = shapes.TournamentSerializer
+    shape = shapes.TournamentDetailSerializer
 
     def find(self) -> Tournament:
         return self.tournament(self.kwargs["id"])
@@ -39,12 +39,12 @@ class TournamentsView(TournamentResource):
                 rows = rows.filter(league=UUID(league))
             except ValueError:
                 raise Invalid("league", "Send a league's id.") from None
-        return self.listing(rows, self.shape)
+        return self.listing(rows, shapes.TournamentSerializer)
 
     @extend_schema(
         summary="Create a tournament",
         request=shapes.NewTournamentSerializer,
-        responses={201: shapes.TournamentSerializer},
+        responses={201: shapes.TournamentDetailSerializer},
     )
     def post(self, request: Request) -> Response:
         return self.show(
@@ -53,14 +53,14 @@ class TournamentsView(TournamentResource):
 
 
 class TournamentView(TournamentResource):
-    @extend_schema(summary="Read a tournament", responses=shapes.TournamentSerializer)
+    @extend_schema(summary="Read a tournament", responses=shapes.TournamentDetailSerializer)
     def get(self, request: Request, id: UUID) -> Response:
         return self.show(self.find())
 
     @extend_schema(
         summary="Change the settings",
         request=shapes.TournamentChangeSerializer,
-        responses=shapes.TournamentSerializer,
+        responses=shapes.TournamentDetailSerializer,
     )
     def patch(self, request: Request, id: UUID) -> Response:
         setup.change_tournament(self.actor, self.find(), **self.body(shapes.TournamentChangeSerializer))

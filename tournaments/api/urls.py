@@ -1,10 +1,11 @@
-from tournaments.api import bundles, entries, leagues, play, roster, seasons, standings, tournaments
+from tournaments.api import bundles, disputes, entries, leagues, play, roster, seasons, standings, tournaments
 
 urlpatterns = [
     *leagues.urlpatterns,
     *tournaments.urlpatterns,
     *entries.urlpatterns,
     *play.urlpatterns,
+    *disputes.urlpatterns,
     *roster.urlpatterns,
     *standings.urlpatterns,
     *bundles.urlpatterns,

@@ -14,7 +14,7 @@ from tongist.core.models import Note
 from tongist.core.problems import Invalid, Problem
 from tournaments import access
 from tournaments.models import Comment, Dispute, Role, Table, TableGame, Tournament
-from tournaments.services import holds, journal, leagues, progress
+from tournaments.services import dispute_mail, holds, journal, leagues, progress
 from tournaments.services.locking import acting, locked, require_amendable
 from tournaments.services.tables import describe
 
@@ -87,6 +87,7 @@ def open_dispute(
         )
         journal.record(player, tournament, "disputed", "Opened a dispute at {}", describe(link.table))
         holds.refresh(tournament)
+        dispute_mail.tell_referees(dispute)
     return dispute
 
 
@@ -118,6 +119,7 @@ def name_referee(actor: User, dispute: Dispute, referee: User) -> Dispute:
             leagues.refresh_admin_access(account)
         template = "Named {} to rule on the dispute at {}"
         journal.record(actor, tournament, "referee_named", template, referee, describe(dispute.table))
+        dispute_mail.tell_referees(dispute)
     return dispute
 
 
@@ -133,6 +135,8 @@ def lapse_overdue(tournament_id: UUID | str) -> None:
             journal.record(
                 None, tournament, "dispute_lapsed", "A dispute at {} lapsed unanswered", describe(table)
             )
+        for dispute in overdue:
+            dispute_mail.tell_of_lapse(dispute)
         if overdue.lapse():
             holds.refresh(tournament)
             progress.carry_on(tournament)

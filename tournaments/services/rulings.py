@@ -13,7 +13,7 @@ from tongist.core.models import Note
 from tongist.core.problems import Problem
 from tournaments import access
 from tournaments.models import Dispute, League, Role, Ruling, Table, TableGame, Tournament
-from tournaments.services import disputes, holds, journal, matches, progress, ratings, ripple
+from tournaments.services import dispute_mail, disputes, holds, journal, matches, progress, ratings, ripple
 from tournaments.services.consequences import Consequences, Snapshot
 from tournaments.services.locking import locked, require_amendable
 from tournaments.services.tables import describe
@@ -42,6 +42,7 @@ def rule(referee: User, game: Game, proposal: Proposal) -> Ruling:
         link = _lock(referee, game, proposal)
         ruling, affected = _apply(referee, link, proposal)
         ripple.require_choice(affected, proposal.later_tables, may_choose(referee, link, proposal))
+        dispute_mail.tell_of_ruling(ruling, link.table)
     return ruling
 
 

@@ -10,6 +10,7 @@ from django.urls import URLResolver, reverse
 from games.models import Event as GameEvent
 from tests.tournaments.admin.desk import Desk, staff_member
 from tests.tournaments.events import SWISS
+from tests.tournaments.services.refereeing import dispute
 from tongist.accounts.services import create_account
 from tournaments.models import JournalEntry, Penalty, Role, Round, Tournament
 from tournaments.services import leagues, seasons
@@ -22,21 +23,26 @@ PAGES = {
         tournaments_tournament_add tournament_enter tournament_enter_division tournament_import
         tournament_invitations tournament_start tournament_pause tournament_resume tournament_close
         tournament_cancel tournament_announce round_publish round_swap round_seat_again round_reschedule
-        entry_change entry_admit entry_withdraw entry_disqualify entry_substitute""",
+        entry_change entry_admit entry_withdraw entry_disqualify entry_substitute dispute_name_referee""",
     Role.REFEREE: """
-        entry_check_in entry_check_out entry_penalise penalty_revoke
+        entry_check_in entry_check_out entry_penalise penalty_revoke dispute_rule game_rule
         table_pause table_resume table_add_time table_reschedule table_excuse table_result""",
     Role.AUDITOR: """
-        league league_staff league_journal league_ratings season season_export
+        league league_audit league_staff league_journal league_ratings season season_export
+        dispute tournament_disputes
         tournaments_tournament_change tournament_entries tournament_standings tournament_bracket
         tournament_penalties tournament_announcements tournament_journal tournament_exports
         tournament_export tournament_bundle tournament_settings games_game_change""",
 }
 NEEDS = {name: role for role, names in PAGES.items() for name in names.split()}
-POST_NEEDS = {"tournament_settings": Role.ORGANISER, "league_ratings": Role.ORGANISER}
-LISTS = {"tournaments_tournament_changelist", "games_game_changelist"}
+POST_NEEDS = {
+    "dispute": Role.REFEREE,
+    "tournament_settings": Role.ORGANISER,
+    "league_ratings": Role.ORGANISER,
+}
+LISTS = {"disputes", "tournaments_tournament_changelist", "games_game_changelist"}
 # These belong to no league, or are Django's own, and must only give nothing away.
-OTHERS = {"league_add", "games_game_add", "games_game_delete", "games_game_history"}
+OTHERS = {"audit", "league_add", "games_game_add", "games_game_delete", "games_game_history"}
 
 
 def patterns(resolvers, prefix=""):
@@ -71,6 +77,8 @@ def addresses(cup):
         "round_id": Round.objects.get().id,
         "penalty_id": Penalty.objects.get().id,
         "object_id": cup.game_of("p01").id,
+        "game_id": cup.game_of("p01").id,
+        "dispute": dispute("p01").id,
         "what": "standings",
         "kind": "csv",
     }
@@ -133,7 +141,7 @@ def test_another_leagues_owner_finds_nothing(cup, addresses, superuser):
 def test_a_row_is_not_reached_through_ones_own_tournament(cup, addresses, event):
     theirs = event(SWISS, league=leagues.create_league(cup.organiser, name="Other").id)
     desk = Desk(staff_member(theirs, "owner"))
-    rows = [name for name in NEEDS if name.startswith(("entry_", "table_", "round_", "penalty_"))]
+    rows = [name for name in NEEDS if name.startswith(("entry_", "table_", "round_", "penalty_", "game_"))]
     for name in [*rows, "league_remove_staff"]:
         address = addresses[name].replace(cup.id, theirs.id).replace(cup.league, theirs.league)
         assert desk.client.post(address).status_code == 404, name

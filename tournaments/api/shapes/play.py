@@ -5,7 +5,7 @@ from uuid import UUID
 from rest_framework import serializers as s
 
 from tongist.core.api.serializers import StrictIntegerField, StrictSerializer
-from tournaments.api.fields import LocalTimeField, entry_field
+from tournaments.api.fields import LocalTimeField, entry_field, later_tables_field
 from tournaments.api.shapes.common import NeededReasonSerializer, ReasonSerializer
 from tournaments.models import Side, Table
 from tournaments.services import reading
@@ -48,6 +48,8 @@ class TypedPlaceSerializer(StrictSerializer):
 
 
 class TypedResultSerializer(ReasonSerializer):
+    later_tables = later_tables_field()
+
     def get_fields(self) -> dict[str, s.Field[Any, Any, Any, Any]]:
         # Declared here because `source` is also an attribute of every serializer.
         return super().get_fields() | {
@@ -79,6 +81,7 @@ class TableSerializer(s.Serializer[Any]):
     status = s.ChoiceField(Table.Status.values)
     published = s.BooleanField(source="round.published", help_text="Only staff see a draft.")
     paused = s.BooleanField(help_text="On its own. The tournament may also be paused as a whole.")
+    held = s.BooleanField(help_text="It does not open while a result that it was seated from is in dispute.")
     players = s.SerializerMethodField(help_text="In the first game's seat order. One alone has a bye.")
     games = s.SerializerMethodField(help_text="In order. Each opens when the one before it ends.")
     entries = SideSerializer(source="sides", many=True)

@@ -1,5 +1,6 @@
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
 from games.api.shapes import OptionsField
@@ -11,9 +12,10 @@ from tongist.core.api.serializers import (
 )
 from tournaments import access
 from tournaments.api.fields import LocalTimeField, NumberField, RowField
-from tournaments.api.shapes.common import ReasonSerializer
+from tournaments.api.shapes.common import ReasonSerializer, examples
 from tournaments.formats.values import TIE_BREAKS
-from tournaments.models import Division, Stage, Tournament
+from tournaments.models import Division, Entry, Stage, Tournament
+from tournaments.services import reading
 
 
 def _optional_count(help_text: str) -> StrictIntegerField:
@@ -52,8 +54,24 @@ class SettingsSerializer(StrictSerializer):
     start_seconds = StrictIntegerField(required=False, help_text="Time to send `ready`: 600 if not given.")
     first_round_at = LocalTimeField(required=False)
     days_between_rounds = _optional_count("If not given, each round follows the last at once.")
+    dispute_window_seconds = _optional_count("Each round opens no sooner than this after the last has ended.")
+    dispute_lapse_seconds = _optional_count("A dispute that no referee has answered lapses after this.")
 
 
+@examples(
+    {
+        "Swiss": {"name": "Club night", "stages": [{"format": "swiss", "rounds": 3}]},
+        "Groups and a playoff": {
+            "name": "Spring Cup",
+            "stages": [
+                {"format": "round_robin", "groups": 2, "advance": 4},
+                {"format": "knockout", "table_size": 2, "third_place": True},
+            ],
+            "rules": {"target_score": 200},
+            "dispute_window_seconds": 300,
+        },
+    }
+)
 class NewTournamentSerializer(SettingsSerializer):
     league = RowField(
         lambda context: access.visible_leagues(context["actor"]),
@@ -63,6 +81,12 @@ class NewTournamentSerializer(SettingsSerializer):
     )
 
 
+@examples(
+    {
+        "Times for disputes": {"dispute_window_seconds": 300, "dispute_lapse_seconds": 3600},
+        "Other stages": {"stages": [{"format": "knockout", "table_size": 4, "advance_per_table": 2}]},
+    }
+)
 class TournamentChangeSerializer(SettingsSerializer, ReasonSerializer):
     name = StrictCharField(required=False)
     stages = StageSerializer(many=True, required=False)
@@ -76,6 +100,24 @@ class TournamentSerializer(SettingsSerializer):
     first_round_at = s.DateTimeField(allow_null=True)  # type: ignore[assignment]
     created_at = s.DateTimeField()
     ended_at = s.DateTimeField(allow_null=True)
+
+
+class ChampionSerializer(s.Serializer[Any]):
+    entry = s.UUIDField(source="id")
+    name = s.CharField()
+    players = s.SerializerMethodField()
+
+    def get_players(self, entry: Entry) -> list[str]:
+        return [account.username for account in (entry.player, entry.partner) if account]
+
+
+class TournamentDetailSerializer(TournamentSerializer):
+    champion = s.SerializerMethodField(help_text="Null until it has finished, or if nobody came to win it.")
+
+    @extend_schema_field(ChampionSerializer(allow_null=True))
+    def get_champion(self, tournament: Tournament) -> Any:
+        champion = reading.champion_of(tournament)
+        return champion and ChampionSerializer(champion).data
 
 
 class NewAnnouncementSerializer(StrictSerializer):

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
+from django.urls import reverse
 
 from tongist.core.serving import serve
 from tournaments import demo
@@ -23,13 +24,14 @@ class Command(BaseCommand):
         serve("127.0.0.1", port, companions=[lambda stop: demo.play_bots(stop, pace)], announce=self.announce)
 
     def announce(self, url: str) -> None:
-        password, token, tournament, game, move = demo.prepare()
+        password, token, tournament, game, move, dispute = demo.prepare()
         curl = f"curl -H 'Authorization: Bearer {token}'"
         game_url = f"{url}/api/v1/games/{game.id}/"
         lines = [
             f"{tournament} is under way. Ctrl-C stops the demo, and the next run carries on.",
             "",
             f"Admin:      {url}/admin/tournaments/tournament/{tournament.id}/change/",
+            f"Dispute:    {url}{reverse('admin:dispute', args=[dispute.id])}",
             f"Username:   {demo.ORGANISER}",
             f"Password:   {password}",
             f"API docs:   {url}/api/v1/docs/",

@@ -1,0 +1,93 @@
+"""The rulings that a game's state allows, and a form for the terms of one."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.humanize.templatetags.humanize import ordinal
+
+from games import history
+from games.engine.rulings import MOST_POINTS
+from games.engine.state import State, Status
+from games.services.reading import names_of
+from games.services.rulings import terms_of
+from tongist.core.problems import Problem
+from tournaments.admin.fields import words_field
+from tournaments.models import Dispute, TableGame
+from tournaments.services.locking import require_amendable
+from tournaments.services.rulings import KINDS
+
+
+def kinds_open(link: TableGame, dispute: Dispute | None) -> dict[str, str]:
+    """What to offer. The engine has the last word."""
+    state = history.state_of(link.game)
+    counts = not link.void and _is_amendable(link)
+    stands = counts and state.status is not Status.ABORTED
+    in_play = stands and not state.is_over
+    allowed = {
+        "dismiss": dispute is not None,
+        "adjust_score": stands,
+        "void_round": in_play and state.deals > 0,
+        "forfeit": stands and len(_seats(state, "forfeit")) > 1,
+        "reinstate": in_play and bool(_seats(state, "reinstate")),
+        "set_places": stands and state.is_over,
+        "replay": counts,
+    }
+    return {kind: label for kind, label in KINDS.items() if allowed[kind]}
+
+
+class RulingForm(forms.Form):
+    def __init__(self, data: Any, kind: str, state: State, initial: dict[str, Any]) -> None:
+        super().__init__(data, initial=initial)
+        self.kind, self.sides, self.names = kind, state.sides, list(names_of(state))
+        wanted = terms_of(kind)
+        if "seat" in wanted:
+            self.fields["seat"] = forms.TypedChoiceField(
+                label="Player",
+                choices=[(seat, self.names[seat]) for seat in _seats(state, kind)],
+                coerce=int,
+                widget=forms.RadioSelect,
+            )
+        if "points" in wanted:
+            self.fields["points"] = forms.IntegerField(
+                min_value=-MOST_POINTS, max_value=MOST_POINTS, help_text="A minus sign takes points off."
+            )
+        if "round" in wanted:
+            # Sent back, so that a round that ends meanwhile does not take the next one with it.
+            self.fields["round"] = forms.IntegerField(initial=state.round, widget=forms.HiddenInput)
+        if "places" in wanted:
+            for side in self.sides:
+                self.fields[f"place-{side[0]}"] = forms.TypedChoiceField(
+                    label=f"Place of {' and '.join(self.names[seat] for seat in side)}",
+                    choices=[(place, ordinal(place)) for place in range(1, len(self.sides) + 1)],
+                    coerce=int,
+                    initial=state.players[side[0]].place,
+                )
+        self.fields["reason"] = words_field("Reason", "The table's players read it.")
+
+    def terms(self) -> dict[str, Any]:
+        if self.kind != "set_places":
+            return {name: self.cleaned_data[name] for name in terms_of(self.kind)}
+        # People write a shared second place as 1, 2, 2, 3 as often as 1, 2, 2, 4.
+        chosen = {side: self.cleaned_data[f"place-{side[0]}"] for side in self.sides}
+        places = {
+            seat: 1 + sum(other < place for other in chosen.values())
+            for side, place in chosen.items()
+            for seat in side
+        }
+        return {"places": [places[seat] for seat in sorted(places)]}
+
+
+def _seats(state: State, kind: str) -> list[int]:
+    return [
+        seat
+        for seat, player in enumerate(state.players)
+        if kind == "adjust_score" or bool(player.forfeit) == (kind == "reinstate")
+    ]
+
+
+def _is_amendable(link: TableGame) -> bool:
+    try:
+        require_amendable(link.table.tournament)
+    except Problem:
+        return False
+    return True

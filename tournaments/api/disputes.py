@@ -1,0 +1,145 @@
+"""Disputes and rulings. A dispute answers 404 to all but its table's players, its referee and the staff."""
+
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.permissions import IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.access import may_review, watched_game
+from tongist.core.problems import Invalid
+from tournaments.api.resources import Resource, action
+from tournaments.api.shapes import disputes as shapes
+from tournaments.models import Dispute, Ruling
+from tournaments.services import disputes, rulings
+from tournaments.services.dispute_reading import at_tables_of, in_full, verdict_of
+
+STATUS = OpenApiParameter("status", enum=Dispute.Status.values, description="Only those in this state.")
+MANY = shapes.DisputeSerializer(many=True)
+
+
+class DisputeResource(Resource):
+    permission_classes = [IsAuthenticated]
+    shape = shapes.DisputeSerializer
+
+    def find(self) -> Dispute:
+        return get_object_or_404(in_full(disputes.visible_to(self.actor)), id=self.kwargs["id"])
+
+    def show_all(self, rows: QuerySet[Dispute]) -> Response:
+        if status := self.request.query_params.get("status", "").strip().lower():
+            if status not in Dispute.Status.values:
+                raise Invalid("status", f"Give one of {', '.join(Dispute.Status.values)}.")
+            rows = rows.filter(status=status)
+        return self.listing(in_full(rows), self.shape)
+
+
+class OwnDisputesView(DisputeResource):
+    @extend_schema(
+        summary="List the disputes at your tables, open ones first",
+        operation_id="disputes_list",
+        parameters=[STATUS],
+        responses=MANY,
+    )
+    def get(self, request: Request) -> Response:
+        return self.show_all(at_tables_of(self.actor))
+
+
+class QueueView(DisputeResource):
+    @extend_schema(
+        summary="List the disputes of your leagues, and those that you were named for",
+        parameters=[STATUS],
+        responses=MANY,
+    )
+    def get(self, request: Request) -> Response:
+        return self.show_all(disputes.queue_of(self.actor))
+
+
+class DisputeView(DisputeResource):
+    @extend_schema(summary="Read a dispute, its comments and its outcome", responses=shapes.DisputeSerializer)
+    def get(self, request: Request, id: UUID) -> Response:
+        return self.show(self.find())
+
+
+class GameDisputesView(DisputeResource):
+    @extend_schema(summary="List a game's disputes", parameters=[STATUS], responses=MANY)
+    def get(self, request: Request, id: UUID) -> Response:
+        return self.show_all(disputes.visible_to(self.actor).filter(game=watched_game(self.actor, id)))
+
+    @extend_schema(
+        summary="Dispute a round or an event of your game",
+        request=shapes.NewDisputeSerializer,
+        responses={201: shapes.DisputeSerializer},
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        game = watched_game(self.actor, id)
+        return self.show(
+            disputes.open_dispute(self.actor, game, **self.body(shapes.NewDisputeSerializer)), 201
+        )
+
+
+class RulingResource(Resource):
+    shape = shapes.RulingSerializer
+
+    def context_for(self, row: Any) -> dict[str, Any]:
+        return {"with_reasons": True}
+
+    def proposal(self) -> rulings.Proposal:
+        terms = self.body(shapes.NewRulingSerializer)
+        rest = {name: terms.pop(name, None) for name in ("kind", "reason", "dispute", "later_tables")}
+        return rulings.Proposal(terms=terms, **rest)
+
+
+class RulingsView(RulingResource):
+    @extend_schema(summary="List a game's rulings", responses=shapes.RulingSerializer(many=True))
+    def get(self, request: Request, id: UUID) -> Response:
+        game = watched_game(self.viewer, id)
+        return self.listing(
+            Ruling.objects.filter(game=game).select_related("game", "author", "reason").order_by("seq"),
+            self.shape,
+            prepare=lambda page: [verdict_of(ruling) for ruling in page],
+            context={"with_reasons": may_review(self.viewer, game)},
+        )
+
+    @extend_schema(
+        summary="Rule on a game", request=shapes.NewRulingSerializer, responses={201: shapes.RulingSerializer}
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        return self.show(
+            verdict_of(rulings.rule(self.actor, watched_game(self.actor, id), self.proposal())), 201
+        )
+
+
+class RulingPreviewView(RulingResource):
+    @extend_schema(
+        summary="See all that a ruling would change",
+        description="Nothing is kept. With no `later_tables`, started tables are shown as standing.",
+        request=shapes.NewRulingSerializer,
+        responses=shapes.ConsequencesSerializer,
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        consequences = rulings.preview(self.actor, watched_game(self.actor, id), self.proposal())
+        return Response(shapes.ConsequencesSerializer(consequences).data)
+
+
+ONE = "disputes/<uuid:id>/"
+urlpatterns = [
+    path("disputes/", OwnDisputesView.as_view()),
+    path("disputes/queue/", QueueView.as_view()),
+    path(ONE, DisputeView.as_view()),
+    action(ONE + "comment/", DisputeResource, disputes.comment, "Comment", shapes.NewCommentSerializer),
+    action(
+        ONE + "name-referee/",
+        DisputeResource,
+        disputes.name_referee,
+        "Name a referee for this dispute alone",
+        shapes.NamedRefereeSerializer,
+    ),
+    path("games/<uuid:id>/disputes/", GameDisputesView.as_view()),
+    path("games/<uuid:id>/rulings/", RulingsView.as_view()),
+    path("games/<uuid:id>/rulings/preview/", RulingPreviewView.as_view()),
+]
