@@ -25,6 +25,7 @@ class CheckedBundle(NamedTuple):
 def check_bundle(document: reader.Json, pinned: Collection[str] = ()) -> CheckedBundle:
     """Raises a `BundleFault`, or `Unreadable` if it has not the shape of a bundle."""
     bundle = reader.shaped(document, Bundle)
+    message = signed_message(document)
     _check_settings(bundle)
     _check_layout(bundle)
     tables = TableChecker(bundle)
@@ -32,7 +33,7 @@ def check_bundle(document: reader.Json, pinned: Collection[str] = ()) -> Checked
         tables.check(table)
     _check_standings(bundle)
     # Last, because each check above can say where a changed bundle was changed.
-    if not is_signed_by(bundle.public_key, signed_message(document), str(document.get("signature"))):
+    if not is_signed_by(bundle.public_key, message, str(document.get("signature"))):
         raise BundleFault("The signature is not valid: the bundle was changed after it was signed.")
     if pinned and bundle.public_key.lower() not in pinned:
         raise BundleFault(f"The signature is by the key {bundle.public_key}, which you did not pin.")

@@ -126,7 +126,7 @@ def _seats(state: State) -> list[matches.SeatResult]:
 
 def _accounts_by_entry(bundle: Bundle) -> dict[EntryId, set[str]]:
     """Each entry's players, with those whom the journal says that they came in for."""
-    replaced = defaultdict(set)
+    replaced: dict[str, set[str]] = defaultdict(set)
     for line in bundle.journal:
         if line.action == "substituted" and len(line.subjects) == 2:
             (_, joining), (_, leaving) = line.subjects

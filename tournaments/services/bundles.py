@@ -96,8 +96,8 @@ def _reasons(tournament: Tournament) -> dict[UUID, list[bundle.Reason]]:
     """An erased reason has lost its salt, and is left out."""
     reasons = defaultdict(list)
     rulings = Ruling.objects.filter(game__host=tournament.id).exclude(reason__salt="")
-    for game_id, *reason in rulings.values_list("game_id", "seq", "reason__salt", "reason__text"):
-        reasons[game_id].append(bundle.Reason(*reason))
+    for game_id, seq, salt, text in rulings.values_list("game_id", "seq", "reason__salt", "reason__text"):
+        reasons[game_id].append(bundle.Reason(seq, salt, text))
     return reasons
 
 

@@ -143,9 +143,11 @@ def test_an_overturned_semi_final_and_a_replayed_table(verify, cup):
 
 def test_an_event_that_was_cut_short(verify, event):
     for route in ("close/", "cancel/"):
-        cup = event(SWISS).start()
+        cup = event(SWISS, draft_rounds=True).start()
+        cup.do(cup.round() + "publish/")
         cup.play_games()
         if route == "cancel/":
+            cup.do(cup.round() + "publish/")
             cup.deal("p01")
         cup.do(route, reason="Fire drill")
         holds(verify, cup)
