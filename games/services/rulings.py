@@ -54,4 +54,8 @@ def _read(kind: str, terms: dict[str, Any], **signed: str) -> events.Ruling:
     for name in terms_of(kind):
         if terms.get(name) is None:
             raise Invalid(name, f"A ruling of the kind {kind} needs this.")
-    return msgspec.convert({**terms, **signed}, KINDS[kind])
+    try:
+        return msgspec.convert({**terms, **signed}, KINDS[kind])
+    except msgspec.ValidationError as error:
+        field = next(name for name in terms if f"$.{name}" in str(error))
+        raise Invalid(field, "Give whole numbers.") from None

@@ -57,6 +57,26 @@ class Bracket:
         self.field = field
         self.seed_of = {entry: index for index, entry in enumerate(field.entries)}
         self.results = {(result.round, result.number): result for result in field.results}
+        self.handed_over: dict[Slot, EntryId | None] = {}
+        for table in plan:
+            if table.key in self.results:
+                self._hand_over(table)
+
+    def _hand_over(self, table: PlannedTable) -> None:
+        """An entry that stayed at a table after a correction gives its new place to the one it kept out."""
+        expected = self.expected(table)
+        stayed = {outcome.entry for outcome in self.results[table.key].outcomes}.difference(expected)
+        if not stayed:
+            return
+        seated = {
+            o.entry for result in self.field.results if result.round == table.round for o in result.outcomes
+        }
+        kept_out = (entry for entry in expected if entry not in seated)
+        for slot in (
+            slot for later in self.plan.values() if later.round > table.round for slot in later.slots
+        ):
+            if not isinstance(slot, Seed) and slot.table[0] < table.round and self.occupant(slot) in stayed:
+                self.handed_over[slot] = next(kept_out, None)
 
     def seat(self, round_: int) -> list[Seating]:
         """A place that nobody earned, or whose holder has gone, stays empty. An empty table is left out."""
@@ -81,6 +101,8 @@ class Bracket:
     def occupant(self, slot: Slot) -> EntryId | None:
         if isinstance(slot, Seed):
             return self.field.entries[slot.index]
+        if slot in self.handed_over:
+            return self.handed_over[slot]
         through, beaten = self.split(slot.table)
         entries = through if isinstance(slot, Through) else beaten
         return entries[slot.rank] if slot.rank < len(entries) else None

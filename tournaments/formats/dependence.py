@@ -77,10 +77,15 @@ def cut_again(competition: Competition, stage: int, pinned: Collection[EntryId] 
 
 
 def with_groups(competition: Competition, stage: int, new: Groups) -> Competition:
-    """Results of entries that are no longer in the stage are left out."""
-    records, members = list(competition.stages), {entry for group in new for entry in group}
+    """Results of entries that are no longer in their group are left out."""
+    records = list(competition.stages)
+    group_of = {entry: number for number, group in enumerate(new, start=1) for entry in group}
     record = records[stage - 1]
-    results = tuple(result for result in record.results if all(o.entry in members for o in result.outcomes))
+    results = tuple(
+        result
+        for result in record.results
+        if all(group_of.get(outcome.entry) == result.group for outcome in result.outcomes)
+    )
     records[stage - 1] = replace(record, groups=new, results=results)
     return replace(competition, stages=tuple(records))
 

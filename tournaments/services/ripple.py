@@ -7,7 +7,6 @@ once all before it has finished, since a replayed table has no result until then
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
-from itertools import groupby
 from typing import NamedTuple
 
 from django.db.models import Q
@@ -72,7 +71,7 @@ def correcting(
             409, "already_ended", "This tournament was ended early, so nothing in it can be replayed."
         )
     if may_play_on:
-        _Ripple(actor, tournament, later_tables == LaterTables.REPLAY, affected).spread(table, before, after)
+        _Ripple(actor, tournament, later_tables == LaterTables.REPLAY, affected).spread(table, before)
         _reopen(tournament)
 
 
@@ -111,26 +110,31 @@ class _Ripple:
         self.actor, self.tournament, self.replay, self.affected = actor, tournament, replay, affected
         self.undecided: Layout = {}  # tables whose result is now yet to come
 
-    def spread(self, table: Table, before: Competition, after: Competition) -> None:
+    def spread(self, table: Table, before: Competition) -> None:
         own = table.round.stage
         if table.status != Table.Status.FINISHED:
             self.undecided = layout_of(Table.objects.filter(id=table.id))
         later = Q(stage__number__gt=own.number) | Q(stage=own, number__gt=table.round.number)
-        rounds = Round.objects.filter(later, stage__tournament=self.tournament).select_related("stage")
-        for stage, of_stage in groupby(rounds, key=lambda round_: round_.stage):
-            intended = after
-            if stage != own and not self.undecided:
-                intended = dependence.with_groups(
-                    after, stage.number, dependence.cut_again(after, stage.number)
+        for round_ in Round.objects.filter(later, stage__tournament=self.tournament).select_related("stage"):
+            # Read again each time, so that a result which has just been voided leads nowhere.
+            after, stage = reading.competition_of(self.tournament), round_.stage.number
+            if stage != own.number and not any(place.stage < stage for place in self.undecided):
+                staying = layout_of(
+                    Table.objects.filter(round__stage=round_.stage, round__number__lt=round_.number)
                 )
-            for round_ in of_stage:
-                self._mend(round_, before, intended)
+                pinned = {entry for placed in staying.values() for entry in placed.entries}
+                after = dependence.with_groups(after, stage, dependence.cut_again(after, stage, pinned))
+            self._mend(round_, before, after)
 
     def _mend(self, round_: Round, before: Competition, after: Competition) -> None:
+        # Locked, or a last `ready` could deal a table between looking at it and taking it away.
+        list(matches.open_games(round_.tables.all()).select_for_update(no_key=True))
         layout = layout_of(round_.tables.all())
         stale = dependence.dependents(before, entries_at(self.undecided), entries_at(layout))
         was, now = _expected(before, round_), _expected(after, round_)
-        stale |= {place for place in was.keys() | now.keys() if was.get(place) != now.get(place)}
+        # A table that was let stand may have become right again.
+        seated = {place: frozenset(placed.entries) for place, placed in layout.items()}
+        stale |= {at for at in was.keys() | now.keys() if now.get(at) not in (was.get(at), seated.get(at))}
         # After a swap, an entry that no longer belongs in the round may sit anywhere in it.
         dropped = set().union(*was.values()) - set().union(*now.values())
         stale |= {place for place, placed in layout.items() if not dropped.isdisjoint(placed.entries)}
@@ -147,12 +151,8 @@ class _Ripple:
 
     def _take_away(self, place: Where, placed: Placed) -> None:
         table, label = placed.table, f"{placed.table} (stage {place.stage}, round {place.round})"
-        # Asked again under the game's lock: the last `ready` may have dealt it a moment ago.
-        is_bye = table.source == Table.Source.BYE
-        if is_bye or (not placed.started and matches.take_back_undealt_game(self.actor, table)):
-            fate = Fate.RESEATED
-        else:
-            fate = Fate.REPLAYED if self.replay else Fate.STANDS
+        if_started = Fate.REPLAYED if self.replay else Fate.STANDS
+        fate = if_started if placed.started else Fate.RESEATED
         self.affected.append(Affected(place, label, placed.entries, fate))
         if fate is not Fate.STANDS:
             matches.set_games_aside(self.actor, [table])

@@ -8,7 +8,7 @@ from itertools import combinations
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid, Problem
 from tournaments.models import Entry, Round, Side, Table, Tournament
-from tournaments.services import journal, progress, reading, seating, times
+from tournaments.services import holds, journal, progress, reading, seating, times
 from tournaments.services.locking import acting, require_under_way
 
 
@@ -38,8 +38,10 @@ def swap(actor: User, round_: Round, first: Entry, second: Entry, reason: str = 
             table.save(update_fields=["rematches", "announced"])
         round_.edited = True
         round_.save(update_fields=["edited"])
+        holds.refresh(tournament)
         template = "Swapped {} and {} in round {}"
         journal.record(actor, tournament, "swapped", template, first, second, round_.number, reason=reason)
+        progress.carry_on(tournament)
     return round_
 
 

@@ -55,8 +55,8 @@ def fill_next_gaps(tournament: Tournament) -> bool:
     if stage.format == Stage.Format.SWISS:
         kept_groups = {group for group, _ in standing}
         expected = [table for table in expected if table.group not in kept_groups]
-    round_.has_gaps = False
-    round_.save(update_fields=["has_gaps"])
+    round_.has_gaps, round_.starts_at = False, times.after_window(tournament, round_.starts_at)
+    round_.save(update_fields=["has_gaps", "starts_at"])
     add_tables(tournament, round_, dependence.fill_gaps(expected, standing))
     return True
 

@@ -121,6 +121,10 @@ def type_result(
     with _refereeing(actor, table) as tournament:
         if not table.round.published:
             raise Problem(409, "not_published", "Publish the round first.")
+        if table.games.filter(void=False, game__round__gt=0, game__seats__player=actor).exists():
+            raise Problem(
+                403, "own_game", "Nobody sets aside a game that they sit in. Open a dispute instead."
+            )
         outcomes = _outcomes(table, results)
         with ripple.correcting(actor, tournament, table, later_tables) as affected:
             matches.set_games_aside(actor, [table])

@@ -36,7 +36,11 @@ def round_start(tournament: Tournament, rounds_before: int) -> datetime | None:
 def opening_time(tournament: Tournament, rounds_before: int) -> datetime | None:
     """For a round seated now: its scheduled start, or the end of the window for disputes if that is later."""
     scheduled = round_start(tournament, rounds_before)
-    if not rounds_before or tournament.dispute_window_seconds is None:
+    return after_window(tournament, scheduled) if rounds_before else scheduled
+
+
+def after_window(tournament: Tournament, scheduled: datetime | None) -> datetime | None:
+    if tournament.dispute_window_seconds is None:
         return scheduled
     window_ends = timezone.now() + timedelta(seconds=tournament.dispute_window_seconds)
     return max(scheduled or window_ends, window_ends)

@@ -1,6 +1,5 @@
 """What a referee does at a table, and an organiser to the whole event."""
 
-
 import pytest
 from django.utils import timezone
 
@@ -61,7 +60,7 @@ def test_a_walkover_is_marked_and_its_absence_can_be_excused_afterwards(event):
     assert [side["name"] for side in table["entries"] if side["excused"]] == ["p01"]
 
 
-def test_a_slip_over_the_board_is_put_right_until_the_next_table_has_a_result(event):
+def test_a_slip_over_the_board_is_put_right(event):
     cup = event(KNOCKOUT, over_the_board=True).start()
     semi_final = cup.table("p01")
     assert ok(cup.type_result(("p04", 1), ("p01", 2)))["source"] == "over_the_board"
@@ -70,17 +69,20 @@ def test_a_slip_over_the_board_is_put_right_until_the_next_table_has_a_result(ev
     ok(cup.type_result(("p01", 1), ("p04", 2), table=semi_final))
     assert cup.seating(2) == [["p01", "p02"]]
     ok(cup.type_result(("p01", 1), ("p02", 2)))
-    assert refusal(cup.type_result(("p04", 1), ("p01", 2), table=semi_final)) == "already_ended"
-    ok(cup.type_result(("p02", 1), ("p01", 2)))
+    assert refusal(cup.type_result(("p04", 1), ("p01", 2), table=semi_final)) == "choice_needed"
+    ok(cup.type_result(("p04", 1), ("p01", 2), table=semi_final, later_tables="replay"))
+    assert (cup.status, cup.seating(2)) == ("running", [["p02", "p04"]])
+    ok(cup.type_result(("p02", 1), ("p04", 2)))
     assert (cup.status, next(iter(cup.points()))) == ("finished", "p02")
 
 
-def test_a_result_stands_once_a_later_table_is_dealt(event):
+def test_a_later_table_that_was_dealt_may_stand(event):
     cup = event(KNOCKOUT).start()
     cup.play_games()
     final = cup.deal("p01")
-    assert refusal(cup.type_result(("p04", 1), ("p01", 2))) == "table_finished"
-    assert state_of(final).status == "playing"
+    assert refusal(cup.type_result(("p04", 1), ("p01", 2))) == "choice_needed"
+    ok(cup.type_result(("p04", 1), ("p01", 2), later_tables="stand"))
+    assert (state_of(final).status, cup.points()["p04"]) == ("playing", 3)
 
 
 @pytest.mark.parametrize(
