@@ -29,6 +29,7 @@ class Link(NamedTuple):
 class DamagedGame(Problem):
     def __init__(self, game: Game, fault: str) -> None:
         super().__init__(500, "game_damaged", f"The stored events of game {game.id} are damaged: {fault}.")
+        self.fault = fault
 
 
 _cache: OrderedDict[UUID, tuple[State, str]] = OrderedDict()

@@ -3,6 +3,7 @@
 from celery import shared_task
 
 from tournaments.services import disputes, notices, progress, ratings
+from tournaments.services.audit import runs
 
 
 @shared_task(name="tournaments.advance")
@@ -14,6 +15,7 @@ def advance(tournament_id: str) -> None:
 def sweep() -> None:
     progress.sweep()
     disputes.sweep()
+    runs.sweep()
 
 
 @shared_task(name="tournaments.lapse_disputes")
@@ -34,3 +36,8 @@ def sweep_ratings() -> None:
 @shared_task(name="tournaments.sweep_notices")
 def sweep_notices() -> None:
     notices.sweep()
+
+
+@shared_task(name="tournaments.audit")
+def audit() -> None:
+    runs.work()

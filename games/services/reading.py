@@ -62,12 +62,13 @@ def record_of(game: Game) -> Json:
     if not history.state_of(game).is_over:
         raise Problem(409, "record_sealed", "The record holds the secret, so it opens when the game is over.")
     links = history.checked_links(game)
+    key, signature = signing.key_and_signature(chain.record_message(game.id, game.seq, game.head_hash))
     return {
         "format": chain.RECORD_FORMAT,
         "game": str(game.id),
         "secret": game.secret,
-        "public_key": signing.public_key(),
-        "signature": signing.sign(chain.record_message(game.id, game.seq, game.head_hash)),
+        "public_key": key,
+        "signature": signature,
         "events": [{**msgspec.json.decode(link.text), "hash": link.hash} for link in links],
     }
 

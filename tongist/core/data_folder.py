@@ -40,14 +40,32 @@ def stored_key(file: Path) -> str:
     )
 
 
+def replace(file: Path, text: str) -> None:
+    """Readers see the old file or the new one, whole. It keeps its owner, even if root writes it."""
+    with _draft(file, text) as draft:
+        if os.name == "posix" and os.geteuid() == 0:
+            owner = (file if file.exists() else file.parent).stat()
+            os.chown(draft, owner.st_uid, owner.st_gid)
+        draft.replace(file)
+
+
 def _generate_key(file: Path) -> None:
-    with tempfile.NamedTemporaryFile("w", dir=file.parent) as draft:  # Mode 0600.
-        draft.write(secrets.token_hex(KEY_BYTES) + "\n")
-        draft.flush()
-        os.fsync(draft.fileno())
-        # A link appears whole and, unlike a rename, never replaces the key of a process that came first.
-        with suppress(FileExistsError):
-            os.link(draft.name, file)
+    # A link appears whole and, unlike a rename, never replaces the key of a process that came first.
+    with _draft(file, secrets.token_hex(KEY_BYTES)) as draft, suppress(FileExistsError):
+        os.link(draft, file)
+
+
+@contextmanager
+def _draft(file: Path, text: str) -> Iterator[Path]:
+    descriptor, name = tempfile.mkstemp(dir=file.parent)  # Mode 0600.
+    try:
+        with os.fdopen(descriptor, "w") as draft:
+            draft.write(text + "\n")
+            draft.flush()
+            os.fsync(descriptor)
+        yield Path(name)
+    finally:
+        Path(name).unlink(missing_ok=True)
 
 
 def last_address(folder: Path) -> str:

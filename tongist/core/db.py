@@ -15,11 +15,27 @@ from tongist.core.append_only import guard_tables
 
 # Names the PostgreSQL advisory lock that is held while migrating.
 MIGRATION_LOCK = int.from_bytes(b"tongist")
+MIGRATIONS_PENDING = "The database has migrations pending. Run `tongist migrate` first."
 
 
 def write_transaction() -> transaction.Atomic:
     """The transaction that services write in. It nests, and on SQLite one thread is inside it at a time."""
     return transaction.atomic()
+
+
+@contextmanager
+def read_snapshot() -> Iterator[None]:
+    """Reads inside see the database at one moment, and hold up no writer, as `atomic` would on SQLite."""
+    if connection.in_atomic_block:
+        yield
+        return
+    mode = "DEFERRED" if connection.vendor == "sqlite" else "ISOLATION LEVEL REPEATABLE READ READ ONLY"
+    with connection.cursor() as cursor:
+        cursor.execute(f"BEGIN {mode}")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
 
 
 @contextmanager
@@ -46,16 +62,32 @@ def sole_worker(job: str) -> Iterator[bool]:
 
 def prepare_database() -> None:
     """Migrate an embedded or wholly empty database. A shared one is upgraded on purpose, by `migrate`."""
+    with _explaining_errors(), _migration_lock():
+        executor = MigrationExecutor(connection)
+        if not _is_behind(executor):
+            # A process may have died between its last migration and this step.
+            guard_tables(connection)
+        elif settings.EMBEDDED or not executor.loader.applied_migrations:
+            call_command("migrate", interactive=False, verbosity=0)
+        else:
+            raise CommandError(MIGRATIONS_PENDING)
+
+
+def require_migrated() -> None:
+    """For a command that must leave the database as it finds it."""
+    with _explaining_errors():
+        if _is_behind(MigrationExecutor(connection)):
+            raise CommandError(MIGRATIONS_PENDING)
+
+
+def _is_behind(executor: MigrationExecutor) -> bool:
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+@contextmanager
+def _explaining_errors() -> Iterator[None]:
     try:
-        with _migration_lock():
-            executor = MigrationExecutor(connection)
-            if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                # A process may have died between its last migration and this step.
-                guard_tables(connection)
-            elif settings.EMBEDDED or not executor.loader.applied_migrations:
-                call_command("migrate", interactive=False, verbosity=0)
-            else:
-                raise CommandError("The database has migrations pending. Run `tongist migrate` first.")
+        yield
     except DatabaseError as error:
         where = connection.settings_dict["NAME"] if connection.vendor == "sqlite" else "at DATABASE_URL"
         cause = str(error).partition("\n")[0]

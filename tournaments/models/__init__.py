@@ -1,3 +1,4 @@
+from tournaments.models.audit import AuditRun
 from tournaments.models.dispute import Comment, Dispute, Ruling
 from tournaments.models.entry import Entry, Penalty
 from tournaments.models.invitation import Invitation
@@ -10,6 +11,7 @@ from tournaments.models.tournament import Announcement, Stage, Tournament
 
 __all__ = [
     "Announcement",
+    "AuditRun",
     "Comment",
     "Dispute",
     "Division",

@@ -1,6 +1,7 @@
 """Keeps each league's ratings equal to a replay of its games in the order in which they ended."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from uuid import UUID
 
@@ -8,7 +9,7 @@ from django.db.models import Min, OuterRef, QuerySet, Subquery
 from openskill.models import PlackettLuce
 
 from games.engine.state import Status
-from games.models import Seat
+from games.models import Game, Seat
 from tongist.accounts.models import User
 from tongist.core.background import nudge
 from tongist.core.db import write_transaction
@@ -70,33 +71,46 @@ def _claim_owed(league: League) -> datetime | None:
     return min(filter(None, times), default=None)
 
 
-def _replay(league: League, since: datetime) -> int:
-    ratings = {rating.player_id: rating for rating in league.ratings.all()}
-    touched = _rewind(league, ratings, since)
+def owed_since(league: League) -> datetime | None:
+    """The ratings are up to date until this moment. None if they are so altogether."""
+    owed = _owed().filter(table__tournament__league=league)
+    since: datetime | None = owed.aggregate(first=Min("game__ended_at"))["first"]
+    return since
+
+
+def rate_games(
+    league: League, ratings: dict[UUID, Rating], since: datetime = THE_BEGINNING
+) -> Iterator[tuple[Game, list[Rating]]]:
+    """Moves `ratings` on, game by game, and gives those that each game moved. It saves nothing."""
     links = TableGame.objects.filter(
         table__tournament__league=league,
         rated=True,
         void=False,
         game__status=Status.FINISHED.value,
         game__ended_at__gte=since,
-    )
-    changes, games = [], 0
-    for link in (
-        links.select_related("game").prefetch_related("game__seats").order_by("game__ended_at", "game_id")
-    ):
+    ).order_by("game__ended_at", "game_id")
+    for link in links.select_related("game").prefetch_related("game__seats").iterator(BATCH):
         sides = _sides_that_came(link)
         if len(sides) < 2:
             continue
-        games += 1
         teams = [
             [ratings.setdefault(seat.player_id, _newcomer(league, seat.player_id)) for seat in side]
             for side in sides
         ]
         _rate(teams, [side[0].place or 0 for side in sides])
-        for rating in (rating for team in teams for rating in team):
+        yield link.game, [rating for team in teams for rating in team]
+
+
+def _replay(league: League, since: datetime) -> int:
+    ratings = {rating.player_id: rating for rating in league.ratings.all()}
+    touched = _rewind(league, ratings, since)
+    changes, games = [], 0
+    for game, moved in rate_games(league, ratings, since):
+        games += 1
+        for rating in moved:
             touched.add(rating.player_id)
             figures = {name: getattr(rating, name) for name in FIGURES}
-            changes.append(RatingChange(rating=rating, game=link.game, at=link.game.ended_at, **figures))
+            changes.append(RatingChange(rating=rating, game=game, at=game.ended_at, **figures))
     for player in touched:
         ratings[player].save()
     RatingChange.objects.bulk_create(changes, batch_size=BATCH)

@@ -26,7 +26,7 @@ def test_an_auditor_asks_for_an_audit_and_reads_its_findings(event):
 
 def test_a_superuser_audits_everything_even_if_the_task_is_lost(event, ada, clock, nudges):
     cup = event(KNOCKOUT).start()
-    ada.is_superuser = ada.is_staff = True
+    ada.is_superuser = True
     ada.save()
     Seat.objects.update(score=50)
     desk = Desk(ada).open("index").click("Audit").send()

@@ -7,9 +7,10 @@ from functools import partial
 import pytest
 
 from tests.games.services.test_races import at_once
-from tests.tournaments.events import SWISS, account, resign_in_turn
-from tournaments.models import JournalEntry
-from tournaments.services import journal, progress
+from tests.tournaments.events import KNOCKOUT, SWISS, account, resign_in_turn
+from tests.tournaments.services.refereeing import dispute, game_at, give_win, rule
+from tournaments.models import JournalEntry, Ruling
+from tournaments.services import journal, progress, ratings
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -68,3 +69,23 @@ def test_the_last_place_goes_to_one_of_those_who_want_it(event, overlap):
         *(partial(c.post, cup.path + "entries/", {"player": name}) for name, c in clients.items())
     )
     assert sorted(answer.json()["status"] for answer in answers) == ["entered", "waiting", "waiting"]
+
+
+def test_a_ruling_and_the_workers_seat_one_final(event, overlap):
+    cup = event(KNOCKOUT).start()
+    for game in cup.open_games():
+        resign_in_turn(game, strength=lambda name: -int(name[1:]))
+    overlap()
+    workers = partial(progress.advance, cup.id), partial(ratings.catch_up, cup.league)
+    ruling, *done = at_once(partial(give_win, "p04"), *workers)
+    assert (ruling, done) == (Ruling.objects.get(), [None, None])
+    assert (cup.seating(2), len(cup.open_games())) == ([["p02", "p04"]], 1)
+
+
+def test_a_dispute_is_ruled_on_once(event, overlap):
+    cup = event(KNOCKOUT).start()
+    game, raised = cup.deal("p01"), dispute("p01")
+    overlap()
+    answers = at_once(*[partial(rule, game, "adjust_score", dispute=raised, seat=0, points=5)] * 2)
+    assert {getattr(answer, "code", "ruled") for answer in answers} == {"ruled", "dispute_closed"}
+    assert game_at("p01").seats.get(number=0).score == 5

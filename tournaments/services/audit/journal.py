@@ -1,0 +1,53 @@
+"""Lines that are missing from the journal, where something else shows that they were written."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from django.db import connection
+from django.db.models import Count
+
+from tournaments.models import Dispute, JournalEntry, League, Round, Ruling, Tournament
+
+
+def numbering_faults() -> Iterator[str]:
+    """PostgreSQL uses up a number even in a transaction that is rolled back, so only SQLite can tell."""
+    if connection.vendor != "sqlite":
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = %s", [JournalEntry._meta.db_table])
+        (issued,) = cursor.fetchone()
+    ids = JournalEntry.objects.order_by("id").values_list("id", flat=True)
+    for before, after in pairwise(ids.iterator()):
+        if after > before + 1:
+            yield f"the lines between {before} and {after} were removed"
+    if (last := ids.last()) and last < (issued or 0):
+        yield f"it was cut after line {last}, and ran to line {issued}"
+
+
+def league_faults(league: League) -> Iterator[str]:
+    if not league.journal.filter(action="league_created").exists():
+        yield "its journal lacks the line for its creation"
+
+
+def tournament_faults(tournament: Tournament) -> Iterator[str]:
+    lines = Counter(dict(tournament.journal.order_by().values_list("action").annotate(count=Count("id"))))
+    lines["finished"] += lines["closed"]
+    rounds = Round.objects.filter(stage__tournament=tournament).count()
+    disputes = Dispute.objects.filter(table__tournament=tournament)
+    rulings = Ruling.objects.filter(game__host=tournament.id)
+    due = {
+        "started": int(rounds > 0),
+        "round_seated": rounds,
+        "disputed": disputes.count(),
+        "ruled": rulings.count(),
+        "finished": int(tournament.status == Tournament.Status.FINISHED),
+        "cancelled": int(tournament.status == Tournament.Status.CANCELLED),
+    }
+    for action, count in due.items():
+        if lines[action] < count:
+            yield f'its journal has {lines[action]} lines of the kind "{action}", and should have {count}'
+    if lines["disputed"] > due["disputed"]:
+        yield f"its journal tells of {lines['disputed']} disputes, and {due['disputed']} are left"
+    for id_ in disputes.filter(status=Dispute.Status.RULED, rulings=None).values_list("id", flat=True):
+        yield f"dispute {id_} is marked as ruled on, and has no ruling"

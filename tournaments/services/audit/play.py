@@ -1,0 +1,83 @@
+"""A game with its rulings, and a table against its games."""
+
+from collections.abc import Iterator
+
+from games.audit import Checked
+from games.engine import chain, commands
+from games.models import Game
+from games.services import auditing
+from games.services.rulings import KINDS
+from tournaments.formats.matches import combine
+from tournaments.formats.values import Outcome
+from tournaments.models import Ruling, Side, Table, TableGame
+from tournaments.services import matches, reading
+from tournaments.services.tables import describe
+
+
+def game_faults(game: Game) -> Iterator[str]:
+    checked, faults = auditing.check(game)
+    yield from faults
+    link = TableGame.objects.filter(game=game).select_related("table").first()
+    if game.host != (link and link.table.tournament_id):
+        yield "it is not at a table of the tournament that it was played for"
+    if checked is not None:
+        if link and checked.state.void and not link.void:
+            yield "a referee set it aside, and its table still counts it"
+        yield from _ruling_faults(game, checked)
+
+
+def table_faults(table: Table) -> Iterator[str]:
+    links = list(table.games.filter(void=False))
+    if gone := [link for link in table.games.all() if not Game.objects.filter(id=link.game_id).exists()]:
+        yield from (f"its game {link.game_id} was removed" for link in gone)
+    elif table.status == Table.Status.VOID and links:
+        yield "it is marked as void, and its games are not"
+    elif table.status == Table.Status.FINISHED:
+        yield from _result_faults(table, links)
+
+
+def _ruling_faults(game: Game, checked: Checked) -> Iterator[str]:
+    rows = {row.seq: row for row in Ruling.objects.filter(game=game)}
+    for seq, command in checked.commands:
+        if not isinstance(command, commands.Rule):
+            continue
+        event, row = command.ruling, rows.pop(seq, None)
+        if row is None:
+            yield f"the row of the ruling at event {seq} was removed"
+        elif (KINDS.get(row.kind), str(row.author_id)) != (type(event), event.by):
+            yield f"ruling {row.id} differs from event {seq} in its kind or its author"
+        elif row.reason.text and chain.reason_digest(row.reason.salt, row.reason.text) != event.reason:
+            yield f"the words of the ruling at event {seq} were altered"
+    for seq, row in rows.items():
+        yield f"ruling {row.id} refers to event {seq}, where there is no ruling"
+
+
+def _result_faults(table: Table, links: list[TableGame]) -> Iterator[str]:
+    sides = list(table.sides.all())
+    if not links and table.source != Table.Source.PLAYED and _was_typed(table):
+        return
+    if not links and table.source in (Table.Source.PLAYED, Table.Source.OVER_THE_BOARD):
+        yield "its result comes from no game, and the journal does not say that it was typed in"
+        return
+    entries = [str(side.entry_id) for side in sides]
+    stored = [Outcome(str(s.entry_id), s.place or 0, s.score, s.tricks, s.absent) for s in sides]
+    played = [matches.outcomes_of(link) for link in links]
+    unplayed = table.round.stage.games_per_table - len(played)
+    # Games are left unplayed only when one entry remains, or none.
+    endings = [[], *([Outcome(entry, 1)] for entry in entries)]
+    if not {entry for link in links for entry in link.entries} <= set(entries):
+        yield "a side that played here was removed or replaced"
+    elif not any(stored == combine(entries, played + [ending] * unplayed) for ending in endings):
+        yield "its result is not the one that its games give"
+    elif len(links) == 1 and not unplayed and not _same_players(links[0], sides):
+        yield "its players are not those of its game"
+
+
+def _was_typed(table: Table) -> bool:
+    return table.tournament.journal.filter(action="result_typed", subjects__0__1=describe(table)).exists()
+
+
+def _same_players(link: TableGame, sides: list[Side]) -> bool:
+    side_of = {str(side.entry_id): side for side in sides}
+    listed = reading.in_seat_order([side_of[entry] for entry in link.entries])
+    return [account.id for account in listed] == [seat.player_id for seat in link.game.seats.all()]
