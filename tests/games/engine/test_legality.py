@@ -69,7 +69,7 @@ def test_a_refusal_says_why(before, move, code, detail):
 
 
 def test_every_code_has_a_case():
-    assert {code for _, _, code, _ in REFUSALS} == set(Code)
+    assert {code for _, _, code, _ in REFUSALS} == set(Code) - {Code.BAD_RULING}  # which no move earns
 
 
 def test_a_partner_cannot_be_challenged():

@@ -30,8 +30,10 @@ def signed(bundle):
     return bundle | {"signature": signing.sign(f"tongist-bundle/1:{bundle['tournament']['id']}:{digest}")}
 
 
-def rule(cup, game, kind, **terms):
-    rulings.rule(cup.organiser, game, rulings.Proposal(kind, "Seen by Zoë.", terms, later_tables="replay"))
+def rule(cup, game, kind, later_tables="replay", **terms):
+    rulings.rule(
+        cup.organiser, game, rulings.Proposal(kind, "Seen by Zoë.", terms, later_tables=later_tables)
+    )
     cup.run_tasks()
 
 
@@ -139,6 +141,20 @@ def test_an_overturned_semi_final_and_a_replayed_table(verify, cup):
     rule(cup, cup.game_of("p02"), "replay")
     cup.play_to_the_end()
     assert "game voided" in holds(verify, cup)
+
+
+@pytest.mark.parametrize("later_tables", ["stand", "replay"])
+@pytest.mark.parametrize("stages", [[KNOCKOUT], [SWISS | {"rounds": 1, "advance": 4}, KNOCKOUT]])
+def test_a_correction_that_reaches_a_table_in_play(verify, event, stages, later_tables):
+    cup = event(*stages, entries=8).start()
+    game = cup.game_of("p01")
+    cup.play_games()
+    cup.deal("p01")
+    places = [2 if seat.player.username == "p01" else 1 for seat in game.seats.all()]
+    rule(cup, game, "set_places", later_tables, places=places)
+    holds(verify, cup)
+    cup.play_to_the_end()
+    holds(verify, cup)
 
 
 def test_an_event_that_was_cut_short(verify, event):
