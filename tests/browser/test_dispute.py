@@ -1,5 +1,3 @@
-import re
-
 from playwright.sync_api import expect
 
 from tests.browser.organiser import Organiser
@@ -43,7 +41,7 @@ def test_a_disputed_semi_final_is_overturned_and_the_bundle_verifies(embedded_in
     sees(player.locator("#position"), "Round 1")
     player.get_by_role("button", name="Next trick").click()
     sees(player.locator("#headline"), "won")
-    trick = player.locator("#headline").inner_text()
+    trick = player.locator("#headline").text_content()
     player.get_by_text("Dispute this").click()
     player.get_by_label("What went wrong?").fill("That trick was <b>mine</b>")
     player.get_by_role("button", name="Open the dispute").click()
@@ -69,7 +67,7 @@ def test_a_disputed_semi_final_is_overturned_and_the_bundle_verifies(embedded_in
 
     play_to_the_end()
     olga.follow("Cup", "Bracket")
-    drawn_final = page.locator(".bracket > g").filter(has_text=re.compile(r"^\s*Final"))
+    drawn_final = page.locator(".bracket > g").filter(has_text="2.1 Final")
     sees(drawn_final, loser)
     expect(drawn_final).not_to_contain_text(winner)
 

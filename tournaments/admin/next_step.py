@@ -25,19 +25,21 @@ def next_step(tournament: Tournament, round_: Round | None) -> Step:
         return _before_the_start(tournament)
     if tournament.status == Status.CANCELLED:
         return Step("This tournament was cancelled. The journal says why.")
-    if step := _for_disputes(tournament):
-        return step
     if tournament.status == Status.FINISHED:
-        return _after_the_end(tournament)
+        return _for_disputes(tournament) or _after_the_end(tournament)
     if tournament.status == Status.PAUSED:
         return Step("All games and clocks are stopped.", "Resume", room_url(tournament, "resume"))
     assert round_ is not None  # The start seats one.
-    return _in_round(tournament, round_)
+    step = _in_round(tournament, round_)
+    # A dispute that holds no table does not hide a draft to publish.
+    if step.button and not tournament.tables.filter(held=True).exists():
+        return step
+    return _for_disputes(tournament) or step
 
 
 def _for_disputes(tournament: Tournament) -> Step | None:
     waiting = list(dispute_reading.open_in(tournament))
-    if not waiting or tournament.status == Status.PAUSED:
+    if not waiting:
         return None
     text = f"{len(waiting)} dispute{pluralize(len(waiting), ' waits,s wait')} for a ruling."
     if holding := dispute_reading.holding(tournament):

@@ -52,7 +52,7 @@ def _rule(request: HttpRequest, link: TableGame, dispute: Dispute | None, back: 
         raise PermissionDenied("Only a referee who does not sit in this game may rule on it.")
     kinds, kind = kinds_open(link, dispute), request.GET.get("kind", "")
     context: dict[str, Any] = {"tournament": tournament, "link": link, "dispute": dispute, "back": back}
-    asking = context | {"title": "Make a ruling", "kinds": kinds}
+    asking: dict[str, Any] = context | {"title": "Make a ruling", "kinds": kinds}
     if kind not in kinds:
         warning = "That ruling does not fit the game as it now stands." if kind else ""
         return page(request, "disputes/rule.html", warning=warning, **asking)

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.shortcuts import get_object_or_404
 from rest_framework.generics import GenericAPIView
-from rest_framework.permissions import IsAuthenticatedOrReadOnly
+from rest_framework.permissions import BasePermission, IsAuthenticatedOrReadOnly
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
@@ -17,7 +17,7 @@ from tournaments.models import League, Role, Tournament
 
 
 class View(GenericAPIView[Any]):
-    permission_classes = [IsAuthenticatedOrReadOnly]
+    permission_classes: list[type[BasePermission]] = [IsAuthenticatedOrReadOnly]
 
     @property
     def actor(self) -> User:
