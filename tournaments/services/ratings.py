@@ -9,7 +9,7 @@ from django.db.models import Min, OuterRef, QuerySet, Subquery
 from openskill.models import PlackettLuce
 
 from games.engine.state import Status
-from games.models import Game, Seat
+from games.models import Seat
 from tongist.accounts.models import User
 from tongist.core.background import nudge
 from tongist.core.db import write_transaction
@@ -80,8 +80,8 @@ def owed_since(league: League) -> datetime | None:
 
 def rate_games(
     league: League, ratings: dict[UUID, Rating], since: datetime = THE_BEGINNING
-) -> Iterator[tuple[Game, list[Rating]]]:
-    """Moves `ratings` on, game by game, and gives those that each game moved. It saves nothing."""
+) -> Iterator[tuple[UUID, datetime, list[Rating]]]:
+    """Moves `ratings` on, game by game, and gives each game's id, its end and those that it moved."""
     links = TableGame.objects.filter(
         table__tournament__league=league,
         rated=True,
@@ -91,26 +91,26 @@ def rate_games(
     ).order_by("game__ended_at", "game_id")
     for link in links.select_related("game").prefetch_related("game__seats").iterator(BATCH):
         sides = _sides_that_came(link)
-        if len(sides) < 2:
+        if len(sides) < 2 or link.game.ended_at is None:
             continue
         teams = [
             [ratings.setdefault(seat.player_id, _newcomer(league, seat.player_id)) for seat in side]
             for side in sides
         ]
         _rate(teams, [side[0].place or 0 for side in sides])
-        yield link.game, [rating for team in teams for rating in team]
+        yield link.game_id, link.game.ended_at, [rating for team in teams for rating in team]
 
 
 def _replay(league: League, since: datetime) -> int:
     ratings = {rating.player_id: rating for rating in league.ratings.all()}
     touched = _rewind(league, ratings, since)
     changes, games = [], 0
-    for game, moved in rate_games(league, ratings, since):
+    for game_id, at, moved in rate_games(league, ratings, since):
         games += 1
         for rating in moved:
             touched.add(rating.player_id)
             figures = {name: getattr(rating, name) for name in FIGURES}
-            changes.append(RatingChange(rating=rating, game=game, at=game.ended_at, **figures))
+            changes.append(RatingChange(rating=rating, game_id=game_id, at=at, **figures))
     for player in touched:
         ratings[player].save()
     RatingChange.objects.bulk_create(changes, batch_size=BATCH)

@@ -112,7 +112,7 @@ class _Ripple:
 
     def spread(self, table: Table, before: Competition) -> None:
         own = table.round.stage
-        if table.status != Table.Status.FINISHED:
+        if self._insert_reset(table) or table.status != Table.Status.FINISHED:
             self.undecided = layout_of(Table.objects.filter(id=table.id))
         later = Q(stage__number__gt=own.number) | Q(stage=own, number__gt=table.round.number)
         for round_ in Round.objects.filter(later, stage__tournament=self.tournament).select_related("stage"):
@@ -125,6 +125,20 @@ class _Ripple:
                 pinned = {entry for placed in staying.values() for entry in placed.entries}
                 after = dependence.with_groups(after, stage, dependence.cut_again(after, stage, pinned))
             self._mend(round_, before, after)
+
+    def _insert_reset(self, table: Table) -> bool:
+        """A grand final may now call for its reset, which was passed over when the next stage was seated."""
+        stage, number = table.round.stage, table.round.number + 1
+        moved_on = Round.objects.filter(stage__tournament=self.tournament, stage__number__gt=stage.number)
+        if stage.format != Stage.Format.DOUBLE_ELIMINATION or not moved_on.exists():
+            return False
+        if stage.seated_rounds.filter(number=number).exists():
+            return False
+        if not stages.seat_round(reading.competition_of(self.tournament), stage.number, number):
+            return False
+        Round.objects.create(stage=stage, number=number, has_gaps=True)
+        journal.record(None, self.tournament, "round_seated", "Added the reset to stage {}", stage.number)
+        return True
 
     def _mend(self, round_: Round, before: Competition, after: Competition) -> None:
         # Locked, or a last `ready` could deal a table between looking at it and taking it away.

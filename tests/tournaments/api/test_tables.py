@@ -66,7 +66,7 @@ def test_a_slip_over_the_board_is_put_right(event):
     assert ok(cup.type_result(("p04", 1), ("p01", 2)))["source"] == "over_the_board"
     ok(cup.type_result(("p02", 1), ("p03", 2)))
     assert (cup.seating(2), cup.open_games()) == ([["p02", "p04"]], [])
-    ok(cup.type_result(("p01", 1), ("p04", 2), table=semi_final))
+    ok(cup.type_result(("p01", 1), ("p04", 2), table=semi_final, later_tables="replay"))
     assert cup.seating(2) == [["p01", "p02"]]
     ok(cup.type_result(("p01", 1), ("p02", 2)))
     assert refusal(cup.type_result(("p04", 1), ("p01", 2), table=semi_final)) == "choice_needed"

@@ -104,7 +104,7 @@ def test_gaps_in_the_journal_show_where_its_numbering_has_none(cup):
 
 
 def test_a_stacked_deal_is_found_and_no_card_is_shown(ada, ben):
-    game = started_game(ada, ben, hands=HANDS)
+    game = started_game(ada, ben, hands=HANDS, jokers=1)
     (found,) = findings()
     assert re.fullmatch(
         rf"Game {game.id}: event \d is chained and signed, but is not what the rules give.", found

@@ -89,6 +89,16 @@ def test_an_overturned_grand_final_calls_for_its_reset_and_takes_it_back(event):
     assert statuses(5) == ["playing"]
 
 
+def test_a_reset_that_is_called_for_late_comes_before_the_next_stage(event):
+    cup = event({**DOUBLE, "advance": 2}, KNOCKOUT, entries=2).start()
+    cup.play_games()
+    cup.play_games()
+    give_win("p02", 2)
+    assert (statuses(3), statuses(1, stage=2)) == (["playing"], [])
+    cup.play_to_the_end()
+    assert statuses(1, stage=2) == ["finished"]
+
+
 @pytest.mark.parametrize(("later", "losers_final"), [("stand", ["p02", "p03"]), ("replay", ["p01", "p03"])])
 def test_an_overturned_winners_final_leaves_two_entries_for_the_grand_final(event, later, losers_final):
     cup = event(DOUBLE).start()

@@ -14,15 +14,16 @@ def faults(league: League) -> Iterator[str]:
     changes = RatingChange.objects.filter(rating__league=league)
     replayed: dict[UUID, Rating] = {}
     count = 0
-    for game, rated in ratings.rate_games(league, replayed):
-        if owed_since and game.ended_at and game.ended_at >= owed_since:
+    for game_id, at, rated in ratings.rate_games(league, replayed):
+        if owed_since and at >= owed_since:
             return
         kept = {
-            change.rating.player_id: change for change in changes.filter(game=game).select_related("rating")
+            change.rating.player_id: change
+            for change in changes.filter(game=game_id).select_related("rating")
         }
         count += len(rated)
         if not all(_same(rating, kept.get(rating.player_id)) for rating in rated):
-            yield f"the ratings kept after game {game.id} are not those that the games give"
+            yield f"the ratings kept after game {game_id} are not those that the games give"
             return
     if owed_since:
         return
