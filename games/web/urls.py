@@ -1,6 +1,9 @@
 from django.urls import path
 
-from games.web import views
+from games.web import rules, views
 
 app_name = "games"
-urlpatterns = [path("<uuid:id>/replay/", views.replay, name="replay")]
+urlpatterns = [
+    path("games/<uuid:id>/replay/", views.replay, name="replay"),
+    path("rules/", rules.rules_page, name="rules"),
+]

@@ -12,7 +12,17 @@ from tongist.accounts.models import User
 
 @never_cache
 @require_safe
+def table(request: HttpRequest, id: UUID) -> HttpResponse:
+    return _game_page(request, id, "games/table.html")
+
+
+@never_cache
+@require_safe
 def replay(request: HttpRequest, id: UUID) -> HttpResponse:
+    return _game_page(request, id, "games/replay.html")
+
+
+def _game_page(request: HttpRequest, id: UUID, template: str) -> HttpResponse:
     """The page holds no cards. Its script asks the API, which decides what is open."""
     viewer = request.user if isinstance(request.user, User) else None
     try:
@@ -20,4 +30,4 @@ def replay(request: HttpRequest, id: UUID) -> HttpResponse:
     except NoSuchGame:
         raise Http404 from None
     players = list(game.seats.values_list("player__username", flat=True))
-    return render(request, "games/replay.html", {"game": game, "players": players})
+    return render(request, template, {"game": game, "players": players})

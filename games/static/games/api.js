@@ -1,14 +1,42 @@
 // The public API, as the logged-in reader.
 
-/** Resolves to the answer, or rejects with an Error that has the problem's `code` and words for the reader. */
-export async function get(route, query = {}) {
+const PATIENCE_MS = 15_000;
+
+/** Resolves to the answer. Rejects with words for the reader and, if the server refused, its `code`, `status` and `field`. */
+async function call(address, options) {
   let response, body;
   try {
-    response = await fetch(`/api/v1/${route}?${new URLSearchParams(query)}`, { headers: { Accept: "application/json" } });
-    body = await response.json();
+    const headers = { Accept: "application/json", ...options.headers };
+    response = await fetch(`/api/v1/${address}`, { ...options, headers, signal: AbortSignal.timeout(PATIENCE_MS) });
+    body = response.status === 204 ? null : await response.json();
   } catch {
     throw new Error("The server could not be reached. Check your connection, and try again.");
   }
-  if (!response.ok) throw Object.assign(new Error(body.detail), { code: body.code });
+  if (!response.ok) throw Object.assign(new Error(body.detail), { code: body.code, field: body.field, status: response.status });
   return body;
 }
+
+// The cookie comes first, since logging in again in another tab leaves this page's form with an old token.
+const csrfToken = () =>
+  /(?:^|; )csrftoken=([^;]+)/.exec(document.cookie)?.[1] ?? document.querySelector("[name=csrfmiddlewaretoken]")?.value ?? "";
+
+export const get = (route, query = {}) => call(`${route}?${new URLSearchParams(query)}`, {});
+
+export const post = (route, body = {}, headers = {}) =>
+  call(route, {
+    method: "POST",
+    body: JSON.stringify(body),
+    headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken(), ...headers },
+  });
+
+/** Whether the same request may succeed later. */
+export const isPassing = ({ status }) => !status || status === 429 || status > 500;
+
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** How long to wait after so many failures in a row. It varies, so that a hall of phones does not return at once. */
+export const backoff = (failures) => Math.min(400 * 2 ** failures, 5000) * (0.5 + Math.random() / 2);
+
+/** Letters and digits from the browser's own random source. */
+export const randomText = () =>
+  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
