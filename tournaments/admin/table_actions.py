@@ -16,7 +16,7 @@ from tournaments.admin.fields import DurationField, LocalTimeField, reason_field
 from tournaments.admin.pages import actor_of, form_page, posted, return_url, tournament_for
 from tournaments.admin.result_form import ResultForm
 from tournaments.models import Entry, Role, Table
-from tournaments.services import tables
+from tournaments.services import seating, tables
 
 
 def pause(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
@@ -55,6 +55,13 @@ def excuse(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
     return _ask(request, tables.excuse, table, fields, "Excuse", warning=warning)
 
 
+def unexcuse(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
+    table = _table_for(request, id, table_id)
+    excused = Entry.objects.filter(sides__table=table, sides__excused=True)
+    fields = {"entry": forms.ModelChoiceField(excused, label="Who is not excused", widget=forms.RadioSelect)}
+    return _ask(request, tables.unexcuse, table, fields, "Take back the excuse")
+
+
 def result(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
     table = _table_for(request, id, table_id)
     actor, back = actor_of(request), _back(request, table)
@@ -63,7 +70,9 @@ def result(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
 
     def save(cleaned: dict[str, Any]) -> str:
         later_tables = cleaned.get("later_tables") or None
-        tables.type_result(actor, table, form.results(), cleaned["source"], cleaned["reason"], later_tables)
+        first = cleaned["seen"] in seating.UNFINISHED
+        source, reason = cleaned["source"], cleaned["reason"]
+        tables.type_result(actor, table, form.results(), source, reason, later_tables, only_if_first=first)
         return back
 
     return form_page(
@@ -111,5 +120,5 @@ def _ask(
 
 urlpatterns = [
     path(f"tournament/<uuid:id>/table/<uuid:table_id>/{view.__name__}/", view, name=f"table_{view.__name__}")
-    for view in (pause, resume, add_time, reschedule, excuse, result)
+    for view in (pause, resume, add_time, reschedule, excuse, unexcuse, result)
 ]

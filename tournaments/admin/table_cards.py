@@ -35,6 +35,10 @@ class Card(NamedTuple):
     def excusable(self) -> bool:
         return self.undealt or any(side.absent and not side.excused for side in self.sides)
 
+    @property
+    def has_excused(self) -> bool:
+        return any(side.excused for side in self.sides)
+
 
 def tables_in(tournament: Tournament, round_: Round) -> QuerySet[Table]:
     """Finished tables come last, so that the first page shows what the round is waiting for."""

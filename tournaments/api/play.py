@@ -89,6 +89,9 @@ urlpatterns = [
     ),
     action(TABLE + "excuse/", TableResource, tables.excuse, "Excuse an absence", shapes.ExcuseSerializer),
     action(
+        TABLE + "unexcuse/", TableResource, tables.unexcuse, "Take an excuse back", shapes.UnexcuseSerializer
+    ),
+    action(
         TABLE + "result/", TableResource, tables.type_result, "Type a result", shapes.TypedResultSerializer
     ),
 ]

@@ -3,8 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
+from math import comb
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tournaments.formats import groups, plans, round_robin, stages, swiss
 from tournaments.formats.values import MAX_ROUNDS, EntryId, Field, FormatName, Settings
@@ -24,6 +26,7 @@ class StagePreview(Struct, frozen=True):
     groups: list[int]  # the size of each
     rounds: list[RoundPreview]
     repeats: int | None = None  # in a round robin, the pairs that meet more than once
+    unmet: int | None = None  # and the pairs of one group that never do
 
 
 def preview(settings: Sequence[Settings], entrants: int) -> list[StagePreview]:
@@ -64,8 +67,11 @@ def _stage(number: int, settings: Settings, entrants: int) -> StagePreview:
         )
         for round_ in sorted(sizes)
     ]
-    repeats = sum(count > 1 for count in meetings.values()) if settings.format == "round_robin" else None
-    return StagePreview(number, settings.format, entrants, list(map(len, dealt)), rounds, repeats)
+    whole = StagePreview(number, settings.format, entrants, list(map(len, dealt)), rounds)
+    if settings.format != "round_robin":
+        return whole
+    unmet = sum(comb(size, 2) for size in whole.groups) - len(meetings)
+    return replace(whole, repeats=sum(count > 1 for count in meetings.values()), unmet=unmet)
 
 
 def _tables(field: Field, meetings: Counter[tuple[EntryId, ...]]) -> Iterator[tuple[int, int, str]]:

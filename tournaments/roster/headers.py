@@ -11,7 +11,8 @@ MAX_HEADING_LENGTH = 80
 
 # What a column may be headed, in English and a few other languages.
 SPELLINGS = {
-    "name": "name, names, full name, player name, player's name, display name, participant name, "
+    "name": "your name, your full name, "
+    "name, names, full name, player name, player's name, display name, participant name, "
     "member name, vollständiger name, spielername, nom, nom complet, nombre, nombre completo, nome, "
     "nome completo, naam, namn, navn, imię i nazwisko, имя, фио, 名前, 氏名, 姓名, 이름",
     "player": "player, players, participant, participants, entrant, member, competitor, spieler, teilnehmer, "
@@ -20,7 +21,8 @@ SPELLINGS = {
     "förnamn, imię",
     "last name": "last name, last, surname, family name, nachname, familienname, nom de famille, apellido, "
     "apellidos, sobrenome, apelido, cognome, achternaam, efternamn, nazwisko, фамилия",
-    "email": "email, emails, email address, mail, mail address, player email, contact email, e-mail-adresse, "
+    "email": "your email, your email address, "
+    "email, emails, email address, mail, mail address, player email, contact email, e-mail-adresse, "
     "mailadresse, courriel, adresse e-mail, adresse mail, correo, correo electrónico, e-mailadres, e-post, "
     "adres e-mail, почта, эл. почта, электронная почта, メール, メールアドレス, 邮箱, 电子邮件, 이메일",
     "username": "username, user, login, login name, account, account name, handle, benutzername, benutzer, "

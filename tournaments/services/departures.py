@@ -78,6 +78,7 @@ def _leave(actor: User, tournament: Tournament, entry: Entry, status: str) -> No
         officiating.remove_players(game.id, actor, [account for account in accounts if account])
     entries.fill_from_waiting_list(tournament)
     seating.refresh_draft(tournament)
+    seating.spare_a_bye(tournament, entry)
     progress.carry_on(tournament)
 
 

@@ -11,7 +11,7 @@ from tongist.core.problems import Invalid, Problem
 from tournaments import access
 from tournaments.models import Entry, Role, Stage, Tournament
 from tournaments.models.tournament import MAX_ENTRIES
-from tournaments.services import journal, progress, reading, seating
+from tournaments.services import invitations, journal, progress, reading, seating
 from tournaments.services.checks import fill
 from tournaments.services.locking import acting, locked, require_not_ended, require_open
 
@@ -28,13 +28,22 @@ class Newcomer(NamedTuple):
     def accounts(self) -> list[User]:
         return [self.player] if self.partner is None else [self.player, self.partner]
 
+    @property
+    def are_house_bots(self) -> bool:
+        return all(account.is_house_bot for account in self.accounts)
+
 
 def name_for(accounts: Sequence[User]) -> str:
     return " & ".join(account.display_name or account.username for account in accounts)[:150]
 
 
 def enter(
-    actor: User, tournament: Tournament, newcomers: Sequence[Newcomer], reason: str = ""
+    actor: User,
+    tournament: Tournament,
+    newcomers: Sequence[Newcomer],
+    reason: str = "",
+    *,
+    as_reserves: bool = False,
 ) -> list[Entry]:
     """All or none. Past the cap they join the waiting list, and after the start they are late entries."""
     with locked(tournament.id) as tournament:
@@ -44,7 +53,7 @@ def enter(
         number = tournament.entries.aggregate(last=Max("number"))["last"] or 0
         if number + len(newcomers) > MAX_ENTRIES:
             raise Problem(409, "too_many_entries", f"A tournament takes {MAX_ENTRIES} entries at most.")
-        places, entries = _free_places(tournament), []
+        places, entries = 0 if as_reserves else free_places(tournament), []
         for index, newcomer in enumerate(newcomers):
             status = Status.ENTERED if index < places else Status.WAITING
             entry = _draft(tournament, newcomer, holders, status=status, number=number + index + 1)
@@ -55,7 +64,9 @@ def enter(
             template = "Entered {}" if places else "Put {} on the waiting list"
             journal.record(actor, tournament, "entered", template, entries[0], reason=reason)
         elif entries:
-            journal.record(actor, tournament, "entered", "Added {} entries", len(entries), reason=reason)
+            house = all(newcomer.are_house_bots for newcomer in newcomers)
+            template = "Filled {} places with house bots" if house else "Added {} entries"
+            journal.record(actor, tournament, "entered", template, len(entries), reason=reason)
         if tournament.under_way and entries[:places]:
             _join_late(tournament, entries[:places])
     return entries
@@ -116,6 +127,10 @@ def change_entry(actor: User, entry: Entry, **values: object) -> Entry:
             )
         if "name" in changed:
             journal.record(actor, tournament, "renamed", "Renamed an entry to {}", entry)
+            if entry.partner_id is None:
+                # The name came from a roster, and its player has not yet had a chance to mend it.
+                unclaimed = invitations.unclaimed(tournament).filter(account=entry.player_id)
+                User.objects.filter(id__in=unclaimed.values("account")).update(display_name=entry.name)
         entry.save()
     return entry
 
@@ -126,6 +141,15 @@ def holders_of_accounts(tournament: Tournament) -> dict[UUID, Entry]:
     return {account: entry for entry in entries for account in entry.account_ids}
 
 
+def is_too_late(tournament: Tournament) -> bool:
+    """Whether play has gone past the point where a new entry could be seated."""
+    round_ = reading.current_round(tournament)
+    if round_ is None:
+        return False
+    nothing_played = round_.number == 1 and seating.is_unopened(round_)
+    return round_.stage.number > 1 or not (nothing_played or round_.stage.format == Stage.Format.SWISS)
+
+
 def entries_of(account: User) -> QuerySet[Entry]:
     return Entry.objects.filter(Q(player=account) | Q(partner=account))
 
@@ -133,7 +157,7 @@ def entries_of(account: User) -> QuerySet[Entry]:
 def fill_from_waiting_list(tournament: Tournament, only: Q | None = None) -> None:
     if tournament.status == Tournament.Status.OPEN:
         waiting = tournament.entries.filter(only or Q(), status=Status.WAITING).order_by("number")
-        for entry in waiting[: _free_places(tournament)]:
+        for entry in waiting[: free_places(tournament)]:
             entry.status = Status.ENTERED
             entry.save(update_fields=["status"])
             journal.record(None, tournament, "admitted", "{} moved up from the waiting list", entry)
@@ -157,7 +181,7 @@ def _require_may_enter(actor: User, tournament: Tournament, newcomers: Sequence[
     require_open(tournament)
 
 
-def _free_places(tournament: Tournament) -> int:
+def free_places(tournament: Tournament) -> int:
     return max(
         0, (tournament.capacity or MAX_ENTRIES) - tournament.entries.filter(status=Status.ENTERED).count()
     )
@@ -177,6 +201,7 @@ def _draft(
             )
             raise Problem(409, "already_entered", f"{account} is {state}.")
     entry = Entry(tournament=tournament, player=newcomer.player, partner=newcomer.partner)
+    entry.checked_in = newcomer.are_house_bots
     fill(
         entry, {"name": newcomer.name.strip() or name_for(newcomer.accounts), "seed": newcomer.seed, **values}
     )
@@ -187,13 +212,12 @@ def _join_late(tournament: Tournament, entries: Sequence[Entry]) -> None:
     round_ = reading.current_round(tournament)
     assert round_ is not None  # The start seats one.
     stage = round_.stage
-    nothing_played = round_.number == 1 and seating.is_unopened(round_)
-    if stage.number > 1 or not (nothing_played or stage.format == Stage.Format.SWISS):
+    if is_too_late(tournament):
         raise Problem(
             409,
             "too_late",
             "Once play has begun, late entries can only join a first stage that is Swiss. "
-            "They can still come in as a substitute.",
+            "Importing them puts them on the waiting list, from which they can come in as a substitute.",
         )
     last = tournament.entries.aggregate(last=Max("position"))["last"]
     for position, entry in enumerate(entries, start=last + 1):

@@ -1,13 +1,14 @@
 """Links by which imported players take up their new accounts."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
+from uuid import UUID
 
 from django.conf import settings
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpResponse
 from django.urls import reverse
 from django.utils import timezone
@@ -16,7 +17,7 @@ from django.utils.crypto import salted_hmac
 from tongist.accounts.models import LoginLink, User, digest_of
 from tongist.accounts.services import letter, mail_is_set_up, queue_letters
 from tongist.core import spreadsheets
-from tournaments.models import Invitation, Tournament
+from tournaments.models import Entry, Invitation, Tournament
 from tournaments.services import journal
 from tournaments.services.locking import acting_in_league
 
@@ -45,6 +46,20 @@ def invite(actor: User, tournament: Tournament, accounts: Sequence[User]) -> Non
     """For accounts that a roster has made in this same transaction, and for no others."""
     invitations = [Invitation(account=account, tournament=tournament, nonce=_nonce()) for account in accounts]
     Invitation.objects.bulk_create(invitations, batch_size=500)
+    _mail(actor, tournament, invitations)
+
+
+def add_addresses(actor: User, tournament: Tournament, addresses: Mapping[UUID, str]) -> None:
+    """For accounts in `unclaimed_in`, whose invitations can now be mailed."""
+    for account, email in addresses.items():
+        User.objects.filter(id=account).update(email=email)
+    if addresses:
+        journal.record(actor, tournament, "addresses_added", "Added e-mail addresses: {}", len(addresses))
+        invited = Invitation.objects.select_related("account").in_bulk(list(addresses))
+        _mail(actor, tournament, list(invited.values()))
+
+
+def _mail(actor: User, tournament: Tournament, invitations: Sequence[Invitation]) -> None:
     # The others' links are made when they are first exported.
     to_mail = [invitation for invitation in invitations if mail_is_set_up() and invitation.account.email]
     about = {"league": tournament.league, "tournament": tournament, "weeks": LIFETIME.days // 7}
@@ -57,24 +72,27 @@ def invite(actor: User, tournament: Tournament, accounts: Sequence[User]) -> Non
         journal.record(actor, tournament, "invited", "Mailed invitations: {}", mailed)
 
 
-def unclaimed(tournament: Tournament) -> QuerySet[Invitation]:
-    """Those of its players whose accounts this league made, and which nobody has used since."""
-    entries = tournament.entries.all()
-    return (
-        Invitation.objects.filter(
-            Q(account__in=entries.values("player")) | Q(account__in=entries.values("partner")),
-            tournament__league=tournament.league_id,
-            account__password__startswith=UNUSABLE_PASSWORD_PREFIX,
-            account__last_login=None,
-            account__tokens=None,
-            account__is_active=True,
-            account__is_organiser=False,
-            account__is_superuser=False,
-            account__is_league_staff=False,
-        )
-        .select_related("account")
-        .order_by("account__username_key")
+def unclaimed_in(league_id: UUID) -> QuerySet[Invitation]:
+    """The accounts that this league made, which nobody has used since and no other league has entered."""
+    elsewhere = Entry.objects.exclude(tournament__league=league_id)
+    return Invitation.objects.filter(
+        ~Exists(elsewhere.filter(Q(player=OuterRef("account")) | Q(partner=OuterRef("account")))),
+        tournament__league=league_id,
+        account__password__startswith=UNUSABLE_PASSWORD_PREFIX,
+        account__last_login=None,
+        account__tokens=None,
+        account__is_active=True,
+        account__is_organiser=False,
+        account__is_superuser=False,
+        account__is_league_staff=False,
     )
+
+
+def unclaimed(tournament: Tournament) -> QuerySet[Invitation]:
+    entries = tournament.entries.all()
+    entered = Q(account__in=entries.values("player")) | Q(account__in=entries.values("partner"))
+    invitations = unclaimed_in(tournament.league_id).filter(entered)
+    return invitations.select_related("account").order_by("account__username_key")
 
 
 def export_links(actor: User, tournament: Tournament) -> list[Link]:

@@ -22,16 +22,15 @@ def announce(actor: User, tournament: Tournament, subject: str, text: str) -> An
         fill(announcement, {"subject": " ".join(subject.split()), "text": text})
         announcement.save()
         journal.record(actor, tournament, "announced", "Made an announcement", reason=announcement.subject)
-        entries = tournament.entries.filter(status__in=[Entry.Status.ENTERED, Entry.Status.WAITING])
-        readers = User.objects.filter(
-            Q(id__in=entries.values("player")) | Q(id__in=entries.values("partner"))
-        )
-        heading = f"{tournament}: {announcement.subject}"
-        body = (
-            f"{announcement.text}\n\nSent by {actor.display_name or actor.username} for {tournament.league}."
-        )
-        queue_letters(letter(reader, heading, body, kind="announcement") for reader in readers)
+        sender = f"Sent by {actor.display_name or actor.username} for {tournament.league}."
+        tell_entrants(tournament, announcement.subject, f"{announcement.text}\n\n{sender}")
     return announcement
+
+
+def tell_entrants(tournament: Tournament, subject: str, body: str) -> None:
+    entries = tournament.entries.filter(status__in=[Entry.Status.ENTERED, Entry.Status.WAITING])
+    readers = User.objects.filter(Q(id__in=entries.values("player")) | Q(id__in=entries.values("partner")))
+    queue_letters(letter(reader, f"{tournament}: {subject}", body, kind="announcement") for reader in readers)
 
 
 def sweep() -> None:

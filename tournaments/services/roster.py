@@ -68,6 +68,7 @@ class Plan:
     notes: list[str]
     faults: list[Fault]  # the first few, in the order of the file
     fault_count: int
+    new_addresses: dict[UUID, str]  # for the league's own unclaimed accounts that had none
 
     @property
     def added(self) -> int:
@@ -115,6 +116,7 @@ def import_roster(actor: User, tournament: Tournament, data: bytes) -> Plan:
             raise RosterRefused(plan.faults, plan.fault_count)
         if plan.added:
             _save(actor, tournament, plan)
+        invitations.add_addresses(actor, tournament, plan.new_addresses)
     return plan
 
 
@@ -144,7 +146,7 @@ def _save(actor: User, tournament: Tournament, plan: Plan) -> None:
         for it in plan.candidates
         if it.is_added
     ]
-    entries.enter(actor, tournament, newcomers)
+    entries.enter(actor, tournament, newcomers, as_reserves=entries.is_too_late(tournament))
     invitations.invite(actor, tournament, accounts)
 
 
@@ -161,7 +163,20 @@ def _plan(tournament: Tournament, roster: Roster) -> Plan:
             roster.notes.append(f"Column {roster.columns['team']} is ignored, as this is not a team event.")
     _decide(tournament, roster, candidates)
     faults = sorted(roster.faults, key=lambda fault: fault.row or 0)
-    return Plan(candidates, roster.notes, faults[:MAX_FAULTS_SHOWN], len(faults))
+    addresses = _new_addresses(tournament, roster, matches)
+    return Plan(candidates, roster.notes, faults[:MAX_FAULTS_SHOWN], len(faults), addresses)
+
+
+def _new_addresses(tournament: Tournament, roster: Roster, matches: list[Match]) -> dict[UUID, str]:
+    unclaimed = set(invitations.unclaimed_in(tournament.league_id).values_list("account", flat=True))
+    addresses = {
+        account.id: User.objects.normalize_email(person.email)
+        for person, account, _ in matches
+        if person.email and not account.email and account.id in unclaimed
+    }
+    if addresses:
+        roster.notes.append(f"Invited players who had no e-mail address, and now get one: {len(addresses)}.")
+    return addresses
 
 
 def _teams(roster: Roster, matches: list[Match]) -> list[Candidate]:
@@ -197,6 +212,9 @@ def _decide(tournament: Tournament, roster: Roster, candidates: list[Candidate])
     replaced = _ever_in(tournament).difference(*(entry.account_ids for entry in existing))
     entered = sum(entry.status == Entry.Status.ENTERED for entry in existing)
     places = (tournament.capacity or MAX_ENTRIES) - entered
+    if entries.is_too_late(tournament):
+        places = 0
+        roster.notes.append("It is too late to seat new entries. They wait, and can come in as substitutes.")
     for candidate in candidates:
         ids = frozenset(match.account.id for match in candidate.members)
         if entry := entry_of.get(ids):

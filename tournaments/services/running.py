@@ -10,7 +10,7 @@ from tongist.core.problems import Problem
 from tournaments.formats import stages
 from tournaments.formats.preview import StagePreview, preview
 from tournaments.models import Entry, Rating, Round, Table, Tournament
-from tournaments.services import entries, journal, matches, progress, reading, seating, times
+from tournaments.services import entries, journal, matches, notices, progress, reading, seating, times
 from tournaments.services.locking import acting, require_not_ended, require_open, require_under_way
 from tournaments.services.ratings import STARTING_VALUE
 
@@ -29,6 +29,7 @@ def preview_of(tournament: Tournament, entrants: int | None = None) -> list[Stag
 def start(actor: User, tournament: Tournament) -> Tournament:
     with acting(actor, tournament) as tournament:
         require_open(tournament)
+        times.require_not_overtaken(tournament)
         if tournament.check_in:
             entries.leave_out_unchecked(actor, tournament)
         times.check_schedule(tournament, sum(len(stage.rounds) for stage in preview_of(tournament)))
@@ -70,11 +71,16 @@ def close(actor: User, tournament: Tournament, reason: str = "") -> Tournament:
     """Ends the event early, with the standings as they are."""
     with acting(actor, tournament) as tournament:
         require_under_way(tournament)
-        if playing := playing_tables(tournament).count():
+        playing = playing_tables(tournament)
+        if tournament.status == Tournament.Status.PAUSED:
+            # Rounds open by themselves, so this is the way out between two of them.
+            playing = playing.filter(games__void=False, games__game__round__gt=0).distinct()
+        if count := playing.count():
             raise Problem(
                 409,
                 "tables_playing",
-                f"Tables still playing: {playing}. Wait for them, type in their results, or cancel.",
+                f"Tables still playing: {count}. Wait for them, type in their results, or cancel. "
+                "If no cards have been dealt, pause the tournament and then close it.",
             )
         _end(actor, tournament, Tournament.Status.FINISHED)
         tournament.closed_early = True
@@ -92,6 +98,9 @@ def cancel(actor: User, tournament: Tournament, reason: str) -> Tournament:
         _end(actor, tournament, Tournament.Status.CANCELLED)
         template = "Cancelled the tournament. Tables aborted: {}"
         journal.record(actor, tournament, "cancelled", template, aborted, reason=reason)
+        notices.tell_entrants(
+            tournament, "cancelled", f"{tournament} has been cancelled. Nothing more is played."
+        )
     return tournament
 
 

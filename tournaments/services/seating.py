@@ -84,6 +84,22 @@ def refresh_draft(tournament: Tournament) -> None:
         seat_again(tournament, round_)
 
 
+def spare_a_bye(tournament: Tournament, leaver: Entry) -> None:
+    """Seats an unopened Swiss round again if `leaver`'s going would give someone a bye out of turn."""
+    round_ = reading.current_round(tournament)
+    if round_ is None or round_.stage.format != Stage.Format.SWISS or not is_unopened(round_):
+        return
+    others = Side.objects.filter(
+        table__in=round_.tables.filter(sides__entry=leaver, status=Table.Status.SEATED),
+        entry__status=Entry.Status.ENTERED,
+    )
+    if others.count() == 1 and not _with_gaps(tournament).exists():
+        seat_again(tournament, round_)
+        journal.record(
+            None, tournament, "reseated", "Seated round {} again without {}", round_.number, leaver
+        )
+
+
 def is_unopened(round_: Round) -> bool:
     return not round_.tables.filter(UNDER_WAY | Q(status=Table.Status.FINISHED)).exists()
 
@@ -145,7 +161,7 @@ def _set_field(competition: Competition, stage: Stage, groups: dependence.Groups
 
 
 def _add_round(tournament: Tournament, stage: Stage, number: int, seatings: Sequence[Seating]) -> Round:
-    starts_at = times.opening_time(tournament, Round.objects.filter(stage__tournament=tournament).count())
+    starts_at = times.opening_time(tournament)
     published = not tournament.draft_rounds
     round_ = Round.objects.create(stage=stage, number=number, published=published, starts_at=starts_at)
     add_tables(tournament, round_, seatings)

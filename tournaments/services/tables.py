@@ -100,6 +100,26 @@ def excuse(actor: User, table: Table, entry: Entry, reason: str) -> Table:
     return table
 
 
+def unexcuse(actor: User, table: Table, entry: Entry, reason: str = "") -> Table:
+    """Before the deal the entry is seated after all. Once the table has finished, it is plainly absent."""
+    with _refereeing(actor, table) as tournament:
+        excused = table.sides.filter(entry=entry, excused=True)
+        if not excused.exists():
+            raise Invalid("entry", f"{entry} is not excused from this table.")
+        unfinished = table.status in seating.UNFINISHED
+        if unfinished and (has_played(table) or not matches.take_back_undealt_game(actor, table)):
+            raise Problem(
+                409, "already_started", "Play has begun here. Try again once the table has finished."
+            )
+        excused.update(excused=False)
+        if unfinished:
+            _save(table, announced=False)
+        template = "Took back the excuse of {} from {}"
+        journal.record(actor, tournament, "unexcused", template, entry, describe(table), reason=reason)
+        seating.refresh_draft(tournament)
+    return table
+
+
 def has_played(table: Table) -> bool:
     return table.games.filter(void=False, game__ended_at__isnull=False).exists()
 
@@ -111,6 +131,8 @@ def type_result(
     source: str,
     reason: str = "",
     later_tables: str | None = None,
+    *,
+    only_if_first: bool = False,
 ) -> Table:
     """A walkover or an over-the-board result. Games played here online are set aside.
 
@@ -125,6 +147,8 @@ def type_result(
             raise Problem(
                 403, "own_game", "Nobody sets aside a game that they sit in. Open a dispute instead."
             )
+        if only_if_first and table.status == Table.Status.FINISHED:
+            raise Problem(409, "table_finished", "This table got a result meanwhile. Go back and look at it.")
         outcomes = _outcomes(table, results)
         with ripple.correcting(actor, tournament, table, later_tables) as affected:
             matches.set_games_aside(actor, [table])

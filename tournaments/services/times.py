@@ -1,12 +1,13 @@
 """When rounds start."""
 
 from datetime import datetime, timedelta
+from itertools import count
 
 from django.utils import timezone
 
 from tongist.core.problems import Invalid
 from tournaments.formats import schedule
-from tournaments.models import League, Tournament
+from tournaments.models import League, Round, Tournament
 
 
 def moment(league: League, time: datetime, field: str) -> datetime:
@@ -33,10 +34,22 @@ def round_start(tournament: Tournament, rounds_before: int) -> datetime | None:
     return wall.replace(tzinfo=zone)
 
 
-def opening_time(tournament: Tournament, rounds_before: int) -> datetime | None:
-    """For a round seated now: its scheduled start, or the end of the window for disputes if that is later."""
-    scheduled = round_start(tournament, rounds_before)
-    return after_window(tournament, scheduled) if rounds_before else scheduled
+def opening_time(tournament: Tournament) -> datetime | None:
+    """For a round seated now. One whose day has gone by takes the next, or nobody would know to come."""
+    earlier = list(Round.objects.filter(stage__tournament=tournament).values_list("starts_at", flat=True))
+    if not earlier:
+        return tournament.first_round_at
+    too_soon = max([timezone.now(), *filter(None, earlier)])
+    slots = (round_start(tournament, rounds_before) for rounds_before in count(len(earlier)))
+    return after_window(tournament, next(slot for slot in slots if slot is None or slot > too_soon))
+
+
+def require_not_overtaken(tournament: Tournament) -> None:
+    """A late start is ordinary. A first round that is a day or more in the past is a slip."""
+    first = tournament.first_round_at
+    if first is not None and first < timezone.now() - timedelta(days=1):
+        when = in_words(tournament.league, first)
+        raise Invalid("first_round_at", f"The first round is set for {when}, which has passed. Change it.")
 
 
 def after_window(tournament: Tournament, scheduled: datetime | None) -> datetime | None:

@@ -21,12 +21,14 @@ PAGES = {
         league_new_season season_settings season_end season_add_division
         division_rename division_remove division_place division_take_out
         tournaments_tournament_add tournament_enter tournament_enter_division tournament_import
+        tournament_add_bots
         tournament_invitations tournament_start tournament_pause tournament_resume tournament_close
         tournament_cancel tournament_announce round_publish round_swap round_seat_again round_reschedule
         entry_change entry_admit entry_withdraw entry_disqualify entry_substitute dispute_name_referee""",
     Role.REFEREE: """
         entry_check_in entry_check_out entry_penalise penalty_revoke dispute_rule game_rule
-        table_pause table_resume table_add_time table_reschedule table_excuse table_result""",
+        table_pause table_resume table_add_time table_reschedule table_excuse table_unexcuse
+        table_result""",
     Role.AUDITOR: """
         league league_audit league_staff league_journal league_ratings season season_export
         dispute tournament_disputes

@@ -52,6 +52,9 @@ def calls(event, api, organiser):
         public = [league, entry, table, *(live.path + route for route in lists)]
         private = [league + "staff/", league + "journal/"]
         private += [live.path + route for route in ("journal/", "preview/", "cancel/preview/")]
+        excused = event(SWISS, league=paused.league).start()
+        sick = {"entry": excused.entry_id("p01")}
+        excused.do(excused.table("p01") + "excuse/", **sick, **WHY)
         return [
             *(("get", path, None, EVERYONE) for path in public),
             ("get", f"/api/v1/games/{live.game_of('p01').id}/", None, EVERYONE),
@@ -67,6 +70,7 @@ def calls(event, api, organiser):
             ("post", live.path + "cancel/", WHY, ORGANISERS),
             ("post", live.path + "announcements/", {"subject": "Tea", "text": "At four"}, ORGANISERS),
             ("post", new.path + "entries/", {"player": spare, **WHY}, ORGANISERS),
+            ("post", live.path + "bots/", {"count": 2, **WHY}, ORGANISERS),
             ("patch", entry, {"seed": 3}, ORGANISERS),
             ("post", entry + "check-in/", {}, REFEREES | {"p01"}),
             ("post", entry + "withdraw/", WHY, ORGANISERS | {"p01"}),
@@ -84,6 +88,7 @@ def calls(event, api, organiser):
             ("post", table + "add-time/", {"seconds": 5, **WHY}, REFEREES),
             ("post", table + "reschedule/", later | WHY, REFEREES),
             ("post", table + "excuse/", {"entry": own, **WHY}, REFEREES),
+            ("post", excused.path + excused.table("p01") + "unexcuse/", sick | WHY, REFEREES),
             ("post", table + "result/", {"source": "walkover", "results": results, **WHY}, REFEREES),
         ]
 

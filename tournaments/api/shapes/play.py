@@ -33,6 +33,10 @@ class AddedTimeSerializer(ReasonSerializer):
     seconds = StrictIntegerField()
 
 
+class UnexcuseSerializer(ReasonSerializer):
+    entry = entry_field()
+
+
 class ExcuseSerializer(NeededReasonSerializer):
     entry = entry_field()
 
@@ -62,6 +66,7 @@ class SideSerializer(s.Serializer[Any]):
     entry = s.UUIDField(source="entry_id")
     name = s.CharField(source="entry.name")
     players = s.SerializerMethodField()
+    bot = s.SerializerMethodField(help_text="A program plays it or, in a team, either seat.")
     place = s.IntegerField(allow_null=True, help_text="Null until the table has finished.")
     score = s.IntegerField()
     tricks = s.IntegerField()
@@ -70,6 +75,9 @@ class SideSerializer(s.Serializer[Any]):
 
     def get_players(self, side: Side) -> list[str]:
         return [account.username for account in reading.in_seat_order([side])]
+
+    def get_bot(self, side: Side) -> bool:
+        return any(account.is_bot for account in reading.in_seat_order([side]))
 
 
 class TableSerializer(s.Serializer[Any]):

@@ -12,6 +12,7 @@ class StandingSerializer(s.Serializer[Any]):
     player = s.SerializerMethodField(help_text="The username, or a team's name.")
     name = s.CharField(source="entry.name")
     players = s.SerializerMethodField()
+    bot = s.BooleanField(source="entry.is_bot")
     entry = s.UUIDField(source="entry.id")
     status = s.ChoiceField(Entry.Status.values, source="entry.status")
     stage = s.IntegerField(source="standing.stage", help_text="The stage that these figures are from.")
@@ -50,3 +51,4 @@ class StagePreviewSerializer(s.Serializer[Any]):
     groups = s.ListField(child=s.IntegerField(), help_text="The size of each.")
     rounds = RoundPreviewSerializer(many=True)
     repeats = s.IntegerField(allow_null=True, help_text="In a round robin, the pairs that meet again.")
+    unmet = s.IntegerField(allow_null=True, help_text="In a round robin, a group's pairs that never meet.")
