@@ -10,8 +10,8 @@ from celery.worker import WorkController, state
 
 from tongist.celery import app
 
-# Two, so that one long task does not hold up the clocks.
-WORKER_THREADS = 2
+# Enough that an audit and a slow mail server together do not hold up the clocks.
+WORKER_THREADS = 4
 STOP_SECONDS = 10
 HARMLESS_TASK = "celery.accumulate"
 
