@@ -43,7 +43,11 @@ def bundle_of(tournament: Tournament, *, with_reasons: bool = True) -> Json:
         reasons = _reasons(tournament) if with_reasons else {}
     whole = replace(outline, tables=tuple(_table(table, reasons) for table in tables))
     document: Json = msgspec.json.decode(msgspec.json.encode(whole))
-    return {**document, "signature": signing.sign(bundle.signed_message(document))}
+    while True:
+        key, signature = signing.key_and_signature(bundle.signed_message(document))
+        if key == document["public_key"]:
+            return {**document, "signature": signature}
+        document["public_key"] = key  # It was rotated meanwhile, and the signature covers it.
 
 
 def _outline(tournament: Tournament, with_reasons: bool) -> bundle.Bundle:

@@ -95,6 +95,8 @@ def _apply(referee: User, link: TableGame, proposal: Proposal) -> tuple[Ruling, 
     reason = Note.objects.create(author=referee.id, text=disputes.read_text(proposal.reason, "reason"))
     with ripple.correcting(referee, tournament, table, proposal.later_tables) as affected:
         seq = game_rulings.rule(link.game_id, referee, kind, proposal.terms, reason)
+        if kind == "set_places":
+            _require_absent_last(link)
         if kind != "dismiss":
             TableGame.objects.filter(id=link.id).update(rated=False, void=kind == "replay")
             if table.status == Table.Status.FINISHED:
@@ -110,6 +112,18 @@ def _apply(referee: User, link: TableGame, proposal: Proposal) -> tuple[Ruling, 
     progress.carry_on(tournament)
     ratings.catch_up(tournament.league_id)
     return ruling, affected
+
+
+def _require_absent_last(link: TableGame) -> None:
+    """An entry that never sat down scores nothing and never goes on, whatever place it is given."""
+    outcomes = matches.outcomes_of(TableGame.objects.get(id=link.id))
+    last_who_came = max((outcome.place for outcome in outcomes if not outcome.absent), default=0)
+    if any(outcome.absent and outcome.place <= last_who_came for outcome in outcomes):
+        raise Problem(
+            409,
+            "bad_ruling",
+            "Someone who never sat down stays below those who did. Replay the table, or type in a walkover.",
+        )
 
 
 def _tell_journal(

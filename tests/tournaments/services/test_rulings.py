@@ -1,7 +1,7 @@
 import pytest
 from django.apps import apps
 
-from tests.games.playing import play_out, state_of, types_of
+from tests.games.playing import move, play_out, state_of, types_of
 from tests.support.tasks import run_commit_callbacks
 from tests.tournaments.events import KNOCKOUT, SWISS, account, refusal
 from tests.tournaments.services.refereeing import (
@@ -190,3 +190,12 @@ def test_a_preview_changes_nothing_and_is_what_then_happens(event, nudges):
     now = {row["player"]: (row["rank"], row["points"]) for row in cup.rows("standings/")}
     assert {"p01", "p04"} <= {row.name for row in seen.standings}
     assert all(now[row.name] == (row.rank_after, row.points_after) for row in seen.standings)
+
+
+def test_places_cannot_lift_someone_who_never_sat_down(event):
+    cup = event(KNOCKOUT, entries=2).start()
+    game = game_at("p01")
+    move(game, account("p02"), type="resign")
+    with refused("bad_ruling"):
+        give_win("p02")
+    assert (cup.status, order(), Ruling.objects.count()) == ("running", ["p01", "p02"], 0)
