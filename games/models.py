@@ -33,8 +33,17 @@ class Game(models.Model):
     failures = models.PositiveIntegerField(default=0)
     retry_at = models.DateTimeField(null=True)
 
+    # Kept on this row, which a move has read already, so that finding a house bot's turn costs no query.
+    house_seats = models.PositiveSmallIntegerField(default=0, help_text="A bit for each house bot's seat.")
+    house_due_at = models.DateTimeField(null=True, help_text="When a house bot should have moved.")
+
     class Meta:
-        indexes = [models.Index(fields=["due_at"], name="game_due", condition=models.Q(due_at__isnull=False))]
+        indexes = [
+            models.Index(fields=["due_at"], name="game_due", condition=models.Q(due_at__isnull=False)),
+            models.Index(
+                fields=["house_due_at"], name="house_bot_due", condition=models.Q(house_due_at__isnull=False)
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"Game {str(self.id)[:8]}"

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 from uuid import UUID
 
+from django.conf import settings
 from django.utils import timezone
 
 from games import history
@@ -25,6 +26,8 @@ from tongist.core.problems import Problem
 # Deadlines nearer than this are handed to a worker's timer. It is longer than the sweep's period, so that
 # each is handed over in time, and short, because a timer dies with its worker.
 LOOK_AHEAD = timedelta(seconds=1.5)
+# A house bot never pauses into this much of its clock.
+HOUSE_BOT_MARGIN = timedelta(seconds=2)
 
 
 class Request(NamedTuple):
@@ -63,7 +66,8 @@ class LockedGame:
         summary = {**game_summary(self.state), "failures": 0, "retry_at": None}
         for name, value in summary.items():
             setattr(game, name, value)
-        game.save(update_fields=["seq", "head_hash", "head_signature", *summary])
+        _schedule_house_bot(game, self.now)
+        game.save(update_fields=["seq", "head_hash", "head_signature", "house_due_at", *summary])
         self._update_seats(before)
         history.remember(game, self.state)
         ring(game.id, game.status, game.due_at, self.now)
@@ -89,12 +93,14 @@ def lock_row(game_id: UUID | str) -> Game:
         raise NoSuchGame from None
 
 
-def create(first: events.GameCreated, secret: bytes, host: UUID | None) -> Game:
+def create(first: events.GameCreated, secret: bytes, host: UUID | None, house_seats: int) -> Game:
     now = timezone.now()
     state = begin(first, now)
     game = Game(id=UUID(first.game), secret=secret.hex(), host=host, created_at=now, **game_summary(state))
     rows = _extend_chain(game, [first], now)
+    game.house_seats = house_seats
     with write_transaction():
+        _schedule_house_bot(game, now)
         game.save(force_insert=True)
         Event.objects.bulk_create(rows)
         Seat.objects.bulk_create(
@@ -112,6 +118,21 @@ def ring(game_id: UUID, status: str, due_at: datetime | None, now: datetime) -> 
         nudge("games.score_round", str(game_id))
     elif due_at is not None and due_at <= now + LOOK_AHEAD:
         nudge("games.run_clock", str(game_id), at=due_at if due_at > now else None)
+
+
+def ring_house_bot(game_id: UUID, seq: int, at: datetime | None) -> None:
+    nudge("games.play_house_bot", str(game_id), str(seq), at=at)
+
+
+def _schedule_house_bot(game: Game, now: datetime) -> None:
+    game.house_due_at = None
+    if game.awaited & game.house_seats:
+        pause = timedelta(seconds=settings.BOT_PACE if game.status == Status.PLAYING else 0)
+        if game.due_at:
+            # Only a part of what is left, since a turn may take several token actions.
+            pause = max(timedelta(), min(pause, (game.due_at - now - HOUSE_BOT_MARGIN) / 3))
+        game.house_due_at = now + pause
+        ring_house_bot(game.id, game.seq, game.house_due_at if pause else None)
 
 
 def _extend_chain(game: Game, new: Sequence[events.Event], at: datetime) -> list[Event]:

@@ -2,7 +2,7 @@
 
 from celery import shared_task
 
-from games.services import clocks
+from games.services import clocks, house_bots
 
 
 @shared_task(name="games.score_round")
@@ -20,6 +20,12 @@ def give_time_back(game_id: str) -> None:
     clocks.give_time_back(game_id)
 
 
+@shared_task(name="games.play_house_bot")
+def play_house_bot(game_id: str, seq: str) -> None:
+    house_bots.play(game_id, int(seq))
+
+
 @shared_task(name="games.sweep")
 def sweep() -> None:
     clocks.sweep()
+    house_bots.sweep()

@@ -13,6 +13,7 @@ DATA_DIR = environment.data_dir()
 DEMO = environment.switch("TONGIST_DEMO", default=False)
 SIGNUP_OPEN = environment.switch("TONGIST_SIGNUP", default=True)
 RATE_LIMIT = environment.text("TONGIST_RATE_LIMIT", "3000/min")
+BOT_PACE = environment.seconds("TONGIST_BOT_PACE", default=1.0)
 REDIS_URL = environment.redis_url()
 EMBEDDED = not REDIS_URL
 

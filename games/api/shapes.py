@@ -17,7 +17,7 @@ from games.engine.power_cards import POWER_CARDS
 from games.engine.rules import LIMITS, MAX_PLAYERS, MIN_PLAYERS, NULLABLE, SWAP_DISCARDS, Rules
 from games.engine.state import Status
 from games.options import OPTION_TEXTS
-from tongist.core.api.serializers import StrictCharField, StrictSerializer
+from tongist.core.api.serializers import StrictCharField, StrictIntegerField, StrictSerializer
 
 Fields = dict[str, s.Field[Any, Any, Any, Any]]
 STATUSES = [status.value for status in Status]
@@ -56,7 +56,11 @@ class OptionsField(s.DictField):
 )
 class NewGameSerializer(StrictSerializer):
     players = s.ListField(
-        child=StrictCharField(), help_text=f"{MIN_PLAYERS} to {MAX_PLAYERS} usernames, in seat order."
+        child=StrictCharField(),
+        help_text=f"Usernames, in seat order. A game has {MIN_PLAYERS} to {MAX_PLAYERS} seats.",
+    )
+    bots = StrictIntegerField(
+        default=0, min_value=0, max_value=MAX_PLAYERS, help_text="House bots, for further seats after those."
     )
     rules = OptionsField(default=dict)
 
@@ -113,6 +117,7 @@ class MoveField(s.DictField):
 class SeatViewSerializer(s.Serializer[Any]):
     seat = s.IntegerField()
     player = s.CharField()
+    bot = s.BooleanField(required=False, help_text="A program plays this seat. Left out of a replay.")
     ready = s.BooleanField()
     score = s.IntegerField(help_text="Over scored rounds.")
     tokens = s.IntegerField()

@@ -47,7 +47,7 @@ class GamesView(GenericAPIView[Any]):
     def post(self, request: Request) -> Response:
         """You must be one of the players, or an organiser."""
         creator, body = account_of(request), shapes.NewGameSerializer.read(request)
-        game = creation.create_friendly(creator, body["players"], body["rules"])
+        game = creation.create_friendly(creator, body["players"], body["rules"], body["bots"])
         view = reading.view_for(creator, history.state_of(game))
         return Response(view, 201, headers={**PRIVATE, "Location": f"{request.path}{game.id}/"})
 

@@ -11,6 +11,7 @@ from games.engine import decide
 from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, BadOption, Rules, read_rules
 from games.engine.shuffle import SECRET_BYTES
 from games.models import Game
+from games.services.house_bots import house_bots
 from tongist.accounts.models import User
 from tongist.accounts.services import find_accounts
 from tongist.core.problems import Invalid, Problem
@@ -23,10 +24,13 @@ def rules_for(options: Mapping[str, Any], players: int) -> Rules:
         raise Invalid(f"rules.{bad.option[:60]}", bad.reason) from None
 
 
-def create_friendly(creator: User, names: Sequence[str], options: Mapping[str, Any]) -> Game:
-    if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
-        raise Invalid("players", f"A game has {MIN_PLAYERS} to {MAX_PLAYERS} players, not {len(names)}.")
-    rules = rules_for(options, len(names))
+def create_friendly(creator: User, names: Sequence[str], options: Mapping[str, Any], bots: int = 0) -> Game:
+    """House bots take `bots` further seats, after those named."""
+    seats = len(names) + bots
+    if not MIN_PLAYERS <= seats <= MAX_PLAYERS:
+        field = "bots" if bots and len(names) <= MAX_PLAYERS else "players"
+        raise Invalid(field, f"A game has {MIN_PLAYERS} to {MAX_PLAYERS} players, not {seats}.")
+    rules = rules_for(options, seats)
     players = find_accounts(names, "players")
     for player in players:
         if players.count(player) > 1:
@@ -35,6 +39,7 @@ def create_friendly(creator: User, names: Sequence[str], options: Mapping[str, A
         raise Problem(
             403, "forbidden", "List yourself among the players. Only an organiser may seat others alone."
         )
+    players += house_bots(bots, besides=[player.id for player in players])
     return create_game([player.id for player in players], rules)
 
 
@@ -50,4 +55,6 @@ def create_game(
     first = decide.create(
         str(uuid.uuid4()), accounts, rules, secret, friendly=host is None, start_deadline=start_deadline
     )
-    return store.create(first, secret, host)
+    house = set(User.objects.filter(id__in=players, is_house_bot=True).values_list("id", flat=True))
+    house_seats = sum(1 << seat for seat, player in enumerate(players) if player in house)
+    return store.create(first, secret, host, house_seats)

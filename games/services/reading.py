@@ -24,15 +24,15 @@ class Line(NamedTuple):
 
 
 def names_of(state: State) -> list[str]:
-    accounts = [player.account for player in state.players]
-    names = {
-        str(id_): name for id_, name in User.objects.filter(id__in=accounts).values_list("id", "username")
-    }
-    return [names[account] for account in accounts]
+    return [name for name, _ in _names_and_bots(state)]
 
 
 def view_for(user: User | None, state: State) -> Json:
-    return views.view_of(state, _seat(user, state), names_of(state))
+    players = _names_and_bots(state)
+    view = views.view_of(state, _seat(user, state), [name for name, _ in players])
+    for seat, (_, is_bot) in zip(view["seats"], players, strict=True):
+        seat["bot"] = is_bot
+    return view
 
 
 def events_for(user: User | None, game: Game, after: int, limit: int) -> list[Json]:
@@ -83,6 +83,13 @@ def seats_of(user: User) -> QuerySet[Seat]:
         .select_related("game")
         .prefetch_related(Prefetch("game__seats", Seat.objects.select_related("player")))
     )
+
+
+def _names_and_bots(state: State) -> list[tuple[str, bool]]:
+    accounts = [player.account for player in state.players]
+    rows = User.objects.filter(id__in=accounts).values_list("id", "username", "is_bot")
+    found = {str(id_): (name, is_bot) for id_, name, is_bot in rows}
+    return [found[account] for account in accounts]
 
 
 def _seat(user: User | None, state: State) -> int | None:

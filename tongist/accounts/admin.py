@@ -34,7 +34,7 @@ admin.site.unregister(Group)
 @admin.register(User)
 class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     list_display = ["username", "display_name", "email", "is_organiser", "is_bot", "is_active", "date_joined"]
-    list_filter = ["is_organiser", "is_superuser", "is_bot", "is_active"]
+    list_filter = ["is_organiser", "is_superuser", "is_bot", "is_house_bot", "is_active"]
     search_fields = ["username_key", "display_name"]
     fieldsets = [
         (None, {"fields": ["username", "display_name", "email"]}),
@@ -48,6 +48,8 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
         """Nobody can shut themselves out, so a superuser always remains."""
+        if obj and obj.is_house_bot:
+            return ["email", "is_bot", "is_organiser", "is_superuser"]
         return ["is_active", "is_superuser"] if obj == request.user else []
 
     def get_search_results(

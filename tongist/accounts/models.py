@@ -68,6 +68,9 @@ class User(AbstractBaseUser):
         default=False, editable=False, help_text="Has a role in some league, and so may enter the admin."
     )
     is_bot = models.BooleanField("bot", default=False, help_text="A program plays this account.")
+    is_house_bot = models.BooleanField(
+        "house bot", default=False, editable=False, help_text="The server plays it, and nobody can log in."
+    )
     mail_tables = models.BooleanField("your table in each round", default=True)
     mail_reminders = models.BooleanField("reminders before a game starts", default=True)
     mail_turns = models.BooleanField("your turn in a slow game", default=True)

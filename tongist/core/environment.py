@@ -33,6 +33,13 @@ def switch(name: str, *, default: bool) -> bool:
     return value in SWITCH_ON
 
 
+def seconds(name: str, *, default: float) -> float:
+    value = text(name, str(default))
+    if not re.fullmatch(r"\d+\.?\d*|\.\d+", value) or float(value) > 3600:
+        raise ImproperlyConfigured(f"{name} must be a number of seconds from 0 to 3600, not {value!r}.")
+    return float(value)
+
+
 def hex_keys(name: str) -> list[str]:
     keys = [key.lower() for key in words(name)]
     if not all(re.fullmatch(r"[0-9a-f]{64}", key) for key in keys):

@@ -73,6 +73,15 @@ class Migration(migrations.Migration):
                         default=False, help_text="A program plays this account.", verbose_name="bot"
                     ),
                 ),
+                (
+                    "is_house_bot",
+                    models.BooleanField(
+                        default=False,
+                        editable=False,
+                        help_text="The server plays it, and nobody can log in.",
+                        verbose_name="house bot",
+                    ),
+                ),
                 ("mail_tables", models.BooleanField(default=True, verbose_name="your table in each round")),
                 (
                     "mail_reminders",

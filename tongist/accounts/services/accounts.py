@@ -8,7 +8,7 @@ from django.db.models import Q
 from tongist.accounts.models import User
 from tongist.accounts.names import username_key
 from tongist.core.db import write_transaction
-from tongist.core.problems import Invalid
+from tongist.core.problems import Invalid, Problem
 
 MAX_NAMES_REPORTED = 20
 ACTIVE_STAFF = Q(is_active=True) & (Q(is_organiser=True) | Q(is_superuser=True))
@@ -57,6 +57,12 @@ def check_new_password(user: User, password: str) -> None:
         validate_password(password, user)
     except ValidationError as error:
         raise Invalid("password", " ".join(error.messages)) from None
+
+
+def refuse_house_bot(user: User) -> None:
+    """Whoever got into one would see its hand at every table."""
+    if user.is_house_bot:
+        raise Problem(409, "house_bot", f"{user} is a house bot. The server plays it, and nobody can log in.")
 
 
 def save_account(user: User) -> User:

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from tongist.accounts.models import User, digest_of
-from tongist.accounts.services.accounts import ACTIVE_STAFF, create_account
+from tongist.accounts.services.accounts import ACTIVE_STAFF, create_account, refuse_house_bot
 from tongist.core.db import write_transaction
 from tongist.core.problems import Problem
 
@@ -55,6 +55,7 @@ def first_organiser_link(base_url: str) -> str | None:
 
 
 def add_link(user: User, base_url: str, lifetime: timedelta = LINK_LIFETIME) -> str:
+    refuse_house_bot(user)
     secret = secrets.token_urlsafe(32)
     user.login_links.create(digest=digest_of(secret), expires_at=timezone.now() + lifetime)
     return f"{base_url.rstrip('/')}{reverse('accounts:welcome')}?key={secret}"

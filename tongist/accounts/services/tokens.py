@@ -7,7 +7,7 @@ from django.contrib.auth import authenticate
 
 from tongist.accounts.models import Token, User, digest_of
 from tongist.accounts.names import username_key
-from tongist.accounts.services.accounts import create_account, draft_account, save_account
+from tongist.accounts.services.accounts import create_account, draft_account, refuse_house_bot, save_account
 from tongist.core.db import write_transaction
 from tongist.core.problems import Invalid, Problem
 
@@ -17,6 +17,7 @@ TOKEN_PREFIX = "tg_"
 
 def issue_token(user: User, name: str = "") -> tuple[Token, str]:
     """A new token and its text, which cannot be had again."""
+    refuse_house_bot(user)
     text = TOKEN_PREFIX + secrets.token_urlsafe(32)
     with write_transaction():
         return Token.objects.create(user=user, name=name, digest=digest_of(text)), text

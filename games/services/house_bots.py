@@ -1,0 +1,73 @@
+"""Accounts that the server plays by itself. Each sees its own view alone, and moves as anyone else does."""
+
+from collections.abc import Collection, Iterator
+from datetime import timedelta
+from itertools import count as numbers
+from itertools import islice
+from random import SystemRandom
+from uuid import UUID
+
+from django.contrib.auth.hashers import make_password
+from django.utils import timezone
+
+from games import history, store
+from games.engine.bots import sensible_move
+from games.models import Game
+from games.services import moves, reading
+from tongist.accounts.models import User
+from tongist.core.db import write_transaction
+from tongist.core.problems import Problem
+
+TREES = ("ash", "birch", "cedar", "elm", "fir", "hazel", "juniper", "larch", "maple", "oak", "rowan", "yew")
+SWEEP_BATCH = 500
+# The sweep leaves a move to its timer for this long, and then sends for it no more often than RESEND.
+GRACE = timedelta(seconds=0.5)
+RESEND = timedelta(seconds=3)
+
+
+def house_bots(count: int, *, besides: Collection[UUID] = ()) -> list[User]:
+    """That many house bots, made if need be. One may sit at any number of tables."""
+    known = User.objects.filter(is_house_bot=True, is_active=True).exclude(id__in=besides)
+    while len(bots := list(known.order_by("date_joined", "username_key")[:count])) < count:
+        # A name that somebody else holds is passed over: the flag makes a house bot, and the name never does.
+        taken = set(User.objects.filter(username_key__contains="-bot").values_list("username_key", flat=True))
+        free = islice((name for name in _names() if name not in taken), count - len(bots))
+        with write_transaction():
+            User.objects.bulk_create(map(_draft, free), batch_size=500, ignore_conflicts=True)
+    return bots
+
+
+def play(game_id: UUID | str, seq: int) -> None:
+    """Makes the move that a house bot owes at `seq`. Any later event has sent for a move of its own."""
+    game = Game.objects.filter(id=game_id, seq=seq).first()
+    if game is None or not game.awaited & game.house_seats:
+        return
+    state = history.state_of(game)
+    seat = next(seat for seat in state.awaited_seats if game.house_seats >> seat & 1)
+    bot = User.objects.get(id=state.players[seat].account)
+    if move := sensible_move(reading.view_for(bot, state), SystemRandom()):
+        try:
+            moves.submit_move(bot, game.id, {**move, "seq": seq})
+        except Problem as problem:
+            if problem.code != "stale_seq":
+                raise
+
+
+def sweep() -> None:
+    """Sends again for each move that is late, so that a lost message only delays it."""
+    now = timezone.now()
+    late = Game.objects.filter(house_due_at__lte=now - GRACE)
+    for game_id, seq in late.order_by("house_due_at").values_list("id", "seq")[:SWEEP_BATCH]:
+        with write_transaction():
+            if late.filter(id=game_id, seq=seq).update(house_due_at=now + RESEND):
+                store.ring_house_bot(game_id, seq, None)
+
+
+def _names() -> Iterator[str]:
+    return (f"{tree}-bot{number if number > 1 else ''}" for number in numbers(1) for tree in TREES)
+
+
+def _draft(name: str) -> User:
+    return User(
+        username=name, username_key=name, password=make_password(None), is_bot=True, is_house_bot=True
+    )
