@@ -1,14 +1,16 @@
 """Who may look at a game. Games know no tournaments, so whoever hosts games answers for them here."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Protocol
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
+from games import topics
 from games.models import Game, Seat
 from games.store import NoSuchGame
 from tongist.accounts.models import User
+from tongist.core.streams.feeds import Subject
 
 
 class Hosts(Protocol):
@@ -22,6 +24,12 @@ class Hosts(Protocol):
 
     def ruling_words(self, host: UUID, game: UUID) -> Mapping[int, str]:
         """The reason for each of a game's rulings, by its event's `seq`."""
+
+    def rulings_for(self, account: UUID) -> Iterable[tuple[UUID, int]]:
+        """The game and `seq` of each ruling on an account's games."""
+
+    def audiences(self, hosts: Collection[UUID]) -> Mapping[UUID, object]:
+        """For each host, a value that changes when fewer people may watch."""
 
 
 _hosts: Hosts
@@ -52,6 +60,14 @@ def may_review(user: User | None, game: Game) -> bool:
 
 def ruling_words(game: Game) -> Mapping[int, str]:
     return {} if game.host is None else _hosts.ruling_words(game.host, game.id)
+
+
+def rulings_for(account: UUID) -> Iterable[tuple[UUID, int]]:
+    return _hosts.rulings_for(account)
+
+
+def audience_of(host: UUID) -> Subject:
+    return Subject(topics.audience(host), _hosts.audiences, host)
 
 
 def watched_game(user: User | None, game_id: UUID) -> Game:

@@ -9,7 +9,7 @@ from uuid import UUID
 from django.conf import settings
 from django.utils import timezone
 
-from games import history
+from games import history, topics
 from games.engine import chain, events
 from games.engine.commands import Command
 from games.engine.decide import decide
@@ -22,6 +22,7 @@ from tongist.core import signing
 from tongist.core.background import nudge
 from tongist.core.db import write_transaction
 from tongist.core.problems import Problem
+from tongist.core.streams.wakeups import wake
 
 # Deadlines nearer than this are handed to a worker's timer. It is longer than the sweep's period, so that
 # each is handed over in time, and short, because a timer dies with its worker.
@@ -71,6 +72,7 @@ class LockedGame:
         self._update_seats(before)
         history.remember(game, self.state)
         ring(game.id, game.status, game.due_at, self.now)
+        _wake_streams(game, self.state, decision.events)
         if self.state.is_over:
             game_ended.send(Game, game=game)
 
@@ -109,6 +111,7 @@ def create(first: events.GameCreated, secret: bytes, host: UUID | None, house_se
         )
         history.remember(game, state)
         ring(game.id, game.status, game.due_at, now)
+        _wake_streams(game, state, [first])
     return game
 
 
@@ -133,6 +136,12 @@ def _schedule_house_bot(game: Game, now: datetime) -> None:
             pause = max(timedelta(), min(pause, (game.due_at - now - HOUSE_BOT_MARGIN) / 3))
         game.house_due_at = now + pause
         ring_house_bot(game.id, game.seq, game.house_due_at if pause else None)
+
+
+def _wake_streams(game: Game, state: State, new: Sequence[events.Event]) -> None:
+    concerns_all = state.is_over or any(isinstance(event, events.Ruling) for event in new)
+    players = state.players if concerns_all else [state.players[seat] for seat in state.awaited_seats]
+    wake(topics.game(game.id), *(topics.player(player.account) for player in players))
 
 
 def _extend_chain(game: Game, new: Sequence[events.Event], at: datetime) -> list[Event]:

@@ -1,4 +1,4 @@
-"""What uvicorn runs. Routes that must not hold a thread, such as streams, belong in front of Django here."""
+"""What uvicorn runs. Django answers every request, and streams then carry on without it."""
 
 import os
 
@@ -11,12 +11,15 @@ django_handler = get_wsgi_application()
 # These need Django to be set up.
 from tongist.core.serving.bridge import WSGIBridge  # noqa: E402
 from tongist.core.serving.lifespan import lifespan  # noqa: E402
+from tongist.core.streams.application import StreamingApplication  # noqa: E402
+from tongist.core.streams.hub import Hub  # noqa: E402
 
-django = WSGIBridge(django_handler)
+hub = Hub()
+http = StreamingApplication(WSGIBridge(django_handler), hub)
 
 
 async def application(scope: Scope, receive: Receive, send: Send) -> None:
     if scope["type"] == "lifespan":
-        await lifespan(receive, send)
+        await lifespan(receive, send, hub)
     elif scope["type"] == "http":
-        await django(scope, receive, send)
+        await http(scope, receive, send)

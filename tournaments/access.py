@@ -1,9 +1,9 @@
 """Who may see a league, and who may do what in it. Being a superuser gives no role in any league."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from tongist.accounts.models import User
 from tongist.core.problems import Problem
@@ -64,7 +64,8 @@ def _roles(user: User, role: Role) -> QuerySet[Staff]:
 
 
 class TournamentHosts:
-    def may_watch(self, user: User | None, host: UUID) -> bool:
+    @staticmethod
+    def may_watch(user: User | None, host: UUID) -> bool:
         return visible_tournaments(user).filter(id=host).exists()
 
     def staffed_by(self, user: User) -> Iterable[UUID]:
@@ -76,3 +77,10 @@ class TournamentHosts:
 
     def ruling_words(self, host: UUID, game: UUID) -> Mapping[int, str]:
         return dict(Ruling.objects.filter(game=game).values_list("seq", "reason__text"))
+
+    def rulings_for(self, account: UUID) -> Iterable[tuple[UUID, int]]:
+        return Ruling.objects.filter(game__seats__player=account).values_list("game", "seq")
+
+    def audiences(self, hosts: Collection[UUID]) -> Mapping[UUID, object]:
+        rows = Tournament.objects.filter(id__in=hosts).order_by().values_list("id", "league__is_public")
+        return {id_: stamp for id_, *stamp in rows.annotate(staff=Count("league__staff"))}

@@ -1,14 +1,17 @@
 from django.urls import path
 
-from games.api import replay, views
+from games.api import replay, scene, streams, views
 
 urlpatterns = [
     path("games/", views.GamesView.as_view()),
     path("games/<uuid:id>/", views.GameView.as_view()),
+    path("games/<uuid:id>/scene/", scene.SceneView.as_view()),
     path("games/<uuid:id>/moves/", views.MovesView.as_view()),
     path("games/<uuid:id>/events/", views.EventsView.as_view()),
+    path("games/<uuid:id>/stream/", streams.GameStreamView.as_view()),
     path("games/<uuid:id>/record/", views.RecordView.as_view()),
     path("games/<uuid:id>/replay/", replay.FrameView.as_view()),
     path("games/<uuid:id>/replay/index/", replay.IndexView.as_view()),
     path("games/<uuid:id>/replay/frames/", replay.FramesView.as_view()),
+    path("me/stream/", streams.AccountStreamView.as_view()),
 ]

@@ -2,6 +2,7 @@ import logging
 import re
 
 from django.apps import AppConfig
+from django.db.models.signals import post_delete, post_save
 
 from tongist.core.api.throttling import request_limiter
 
@@ -21,6 +22,12 @@ class AccountsConfig(AppConfig):
     name = "tongist.accounts"
 
     def ready(self) -> None:
+        from tongist.accounts.services import logins
+
+        # Signals, because Django's own views and the admin also end sessions and shut accounts out.
+        post_save.connect(logins.on_account_saved, "accounts.User")
+        post_delete.connect(logins.on_token_deleted, "accounts.Token")
+        post_delete.connect(logins.on_session_deleted, "sessions.Session")
         request_limiter()  # A bad rate stops the start, rather than failing every request.
         for access_log in ("uvicorn.access", "django.server"):
             logging.getLogger(access_log).addFilter(hide_link_keys)

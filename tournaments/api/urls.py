@@ -1,4 +1,15 @@
-from tournaments.api import bundles, disputes, entries, leagues, play, roster, seasons, standings, tournaments
+from tournaments.api import (
+    bundles,
+    disputes,
+    entries,
+    leagues,
+    play,
+    roster,
+    seasons,
+    standings,
+    streams,
+    tournaments,
+)
 
 urlpatterns = [
     *leagues.urlpatterns,
@@ -10,4 +21,5 @@ urlpatterns = [
     *standings.urlpatterns,
     *bundles.urlpatterns,
     *seasons.urlpatterns,
+    *streams.urlpatterns,
 ]

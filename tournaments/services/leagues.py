@@ -4,10 +4,12 @@ from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
 
+from games import topics
 from tongist.accounts.models import User
 from tongist.accounts.services import set_league_staff
 from tongist.core.db import write_transaction
 from tongist.core.problems import Invalid, Problem
+from tongist.core.streams.wakeups import wake
 from tournaments import access
 from tournaments.models import Dispute, Invitation, League, Role, Staff
 from tournaments.services import journal
@@ -51,6 +53,7 @@ def change_league(actor: User, league: League, **values: Any) -> League:
             league.save()
             changes = ", ".join(f"{name.replace('_', ' ')} to {getattr(league, name)}" for name in changed)
             journal.record(actor, league, "league_changed", "Changed the league: {}", changes)
+            _recheck_watchers(league)
     return league
 
 
@@ -72,6 +75,7 @@ def remove_staff(actor: User, staff: Staff) -> None:
         _require_an_owner(league)
         refresh_admin_access(staff.account)
         journal.record(actor, league, "role_removed", "Took {} off the staff", staff.account)
+        _recheck_watchers(league)
 
 
 def revoke_invitation(account: User, unless_from: League | None) -> None:
@@ -100,3 +104,8 @@ def _fill(league: League, values: dict[str, Any]) -> list[str]:
         if values["time_zone"] is None:
             raise Invalid("time_zone", "That is not a time zone. Give one such as Europe/Berlin.")
     return fill(league, values)
+
+
+def _recheck_watchers(league: League) -> None:
+    """Closes the streams of those who may no longer see the league."""
+    wake(*map(topics.audience, league.tournaments.values_list("id", flat=True)))

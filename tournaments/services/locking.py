@@ -5,7 +5,8 @@ from uuid import UUID
 from tongist.accounts.models import User
 from tongist.core.db import write_transaction
 from tongist.core.problems import Problem
-from tournaments import access
+from tongist.core.streams.wakeups import wake
+from tournaments import access, topics
 from tournaments.models import League, Role, Tournament
 
 
@@ -13,7 +14,9 @@ from tournaments.models import League, Role, Tournament
 def locked(tournament_id: UUID | str) -> Iterator[Tournament]:
     """The tournament, freshly read, for this transaction alone to change. Lock it before any of its games."""
     with write_transaction():
-        yield Tournament.objects.select_for_update(no_key=True).get(id=tournament_id)
+        tournament = Tournament.objects.select_for_update(no_key=True).get(id=tournament_id)
+        wake(topics.tournament(tournament.id))
+        yield tournament
 
 
 @contextmanager

@@ -18,8 +18,12 @@ MAX_QUERY_INTEGER = 2**31 - 1
 
 
 def query_integer(request: Request, name: str, default: int, minimum: int = 0) -> int:
-    """A whole number from the query string, small enough for any database column."""
-    text = request.query_params.get(name, "").strip()
+    return whole_number(request.query_params.get(name, ""), name, default, minimum)
+
+
+def whole_number(text: str, name: str, default: int, minimum: int = 0) -> int:
+    """A number from the query string or a header, small enough for any database column."""
+    text = text.strip()
     if not text:
         return default
     readable = text.isdecimal() and len(text) <= len(str(MAX_QUERY_INTEGER))

@@ -4,11 +4,15 @@ import errno
 import ipaddress
 import os
 import socket
+import sys
 
 from django.conf import settings
 from django.core.management import CommandError
 
 from tongist.core import data_folder
+
+# A client that acknowledges nothing for this long is gone, such as a phone that left the network mid-stream.
+VANISHED_MILLISECONDS = 60_000
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -26,6 +30,8 @@ def listen(host: str, port: int) -> socket.socket:
             f"Cannot listen on {host}, port {port}: {os.strerror(error.errno or 0)}."
         ) from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if sys.platform == "linux":
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, VANISHED_MILLISECONDS)
     return listener
 
 

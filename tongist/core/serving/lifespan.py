@@ -1,27 +1,48 @@
 """What runs in a web process for as long as it serves."""
 
 import asyncio
+import signal
+import threading
 import traceback
+from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 
 from a2wsgi.asgi_typing import Receive, Send
 from django.conf import settings
 
 from tongist.core import heartbeat
 from tongist.core.serving.embedded import embedded_scheduler, embedded_worker
+from tongist.core.streams.hub import Hub
 
 
-async def lifespan(receive: Receive, send: Send) -> None:
+async def lifespan(receive: Receive, send: Send, hub: Hub) -> None:
     await receive()
     try:
         running = await asyncio.to_thread(_start)
     except Exception:
         await send({"type": "lifespan.startup.failed", "message": traceback.format_exc()})
         return
-    await send({"type": "lifespan.startup.complete"})
-    await receive()
+    _when_told_to_stop(hub.stopping.set)
+    async with hub.running():
+        await send({"type": "lifespan.startup.complete"})
+        await receive()
     await asyncio.to_thread(running.close)
     await send({"type": "lifespan.shutdown.complete"})
+
+
+def _when_told_to_stop(callback: Callable[[], None]) -> None:
+    """uvicorn waits for open responses before it tells the application to stop, and streams never end."""
+    loop = asyncio.get_running_loop()
+
+    def handle(uvicorns_handler: Callable[..., object], *arguments: object) -> None:
+        uvicorns_handler(*arguments)
+        loop.call_soon_threadsafe(callback)
+
+    if threading.current_thread() is threading.main_thread():
+        for number in (signal.SIGINT, signal.SIGTERM):
+            if callable(handler := signal.getsignal(number)):
+                signal.signal(number, partial(handle, handler))
 
 
 def _start() -> ExitStack:

@@ -7,6 +7,7 @@ import socket
 import sys
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from types import FrameType
 
 import redis
@@ -26,6 +27,7 @@ logger = logging.getLogger(__name__)
 Companion = Callable[[threading.Event], object]
 
 STOP_SECONDS = 5
+OPEN_FILES = 10_240  # The most that macOS allows.
 
 
 def serve(
@@ -45,6 +47,7 @@ def serve(
     with address.listen(host, port) as listener:
         prepare_database()
         _load_keys()
+        _allow_many_connections()
         if not settings.EMBEDDED:
             _check_redis()
         announce(address.publish(listener))
@@ -61,6 +64,18 @@ def _load_keys() -> None:
     """A key that cannot be read or made should stop the start, not somebody's first move."""
     signing.public_key()
     str(settings.SECRET_KEY)
+
+
+def _allow_many_connections() -> None:
+    """Each stream is an open file, and the usual allowance is 1,024 or fewer."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if most == resource.RLIM_INFINITY else most
+        if 0 <= allowed < wanted:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
 
 
 def _check_redis() -> None:

@@ -1,0 +1,51 @@
+from uuid import UUID
+
+from django.http import StreamingHttpResponse
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+
+from games import access
+from games.services.feeds import AccountFeed, GameFeed
+from tongist.accounts.api.authentication import account_of, viewer_of
+from tongist.accounts.api.streams import StreamView
+from tongist.core.api.pagination import query_integer, whole_number
+from tongist.core.streams.responses import described
+
+LAST_EVENT_ID = "Last-Event-ID"
+
+
+class GameStreamView(StreamView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(
+        tags=["games"],
+        summary="Follow a game's events, as you may see them",
+        parameters=[
+            OpenApiParameter("after", int, description="The last `seq` that you have."),
+            OpenApiParameter(LAST_EVENT_ID, int, OpenApiParameter.HEADER, description="Overrides `after`."),
+        ],
+        responses=described(
+            "Each frame's `id` is a `seq`, and its `data` an item of `events/`. "
+            "Once the game is over, a frame named `end` gives its `status`."
+        ),
+    )
+    def get(self, request: Request, id: UUID) -> StreamingHttpResponse:
+        # The header wins, because a browser reconnects to the address that it began with.
+        resumed = request.headers.get(LAST_EVENT_ID, "")
+        after = whole_number(resumed, LAST_EVENT_ID, query_integer(request, "after", 0))
+        viewer = viewer_of(request)
+        return self.stream(GameFeed(viewer, access.watched_game(viewer, id), after))
+
+
+class AccountStreamView(StreamView):
+    @extend_schema(
+        tags=["games"],
+        summary="Follow what happens to your games",
+        responses=described(
+            "Frames named `table_ready` {game, tournament}, `your_turn` {game, seq, deadline}, "
+            "`game_over` {game} and `ruling` {game, seq}. It begins with whatever waits on you now."
+        ),
+    )
+    def get(self, request: Request) -> StreamingHttpResponse:
+        return self.stream(AccountFeed(account_of(request)))

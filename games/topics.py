@@ -1,0 +1,16 @@
+"""The names by which streams are woken."""
+
+from uuid import UUID
+
+
+def game(id: UUID) -> str:
+    return f"game:{id}"
+
+
+def player(account: UUID | str) -> str:
+    return f"player:{account}"
+
+
+def audience(host: UUID) -> str:
+    """Who may watch the games of a host."""
+    return f"audience:{host}"

@@ -1,0 +1,112 @@
+"""Tells streams to look at the database. A wake-up carries no data, and may be lost."""
+
+import asyncio
+import logging
+import os
+import secrets
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import cache
+
+import redis
+import redis.asyncio
+from django.conf import settings
+from django.db import transaction
+
+logger = logging.getLogger(__name__)
+
+CHANNEL = "tongist.wakeups"
+TIMEOUT_SECONDS = 2.0
+REST_SECONDS = 1.0
+
+Listener = Callable[[Sequence[str]], object]
+
+# Those in this process, which hear without Redis. They are called from any thread.
+listeners: list[Listener] = []
+
+
+def wake(*topics: str) -> None:
+    """Wakes the streams on these topics when the current transaction has committed. Never raises or waits."""
+    transaction.on_commit(lambda: _announce(topics))
+
+
+def _announce(topics: Sequence[str]) -> None:
+    # The loop and the publisher's thread refuse work while the process is stopping.
+    with suppress(RuntimeError):
+        for listener in listeners:
+            listener(topics)
+        if settings.REDIS_URL:
+            _publisher(os.getpid()).publish(topics)
+
+
+class Publisher:
+    """Talks to Redis from a thread of its own, so that a hung Redis holds up no move."""
+
+    def __init__(self) -> None:
+        self.name = secrets.token_hex(8)
+        self._thread = ThreadPoolExecutor(1, "wakeups")
+        self._resting_until = 0.0
+        self._client: redis.Redis | None = None
+
+    def publish(self, topics: Sequence[str]) -> None:
+        self._thread.submit(self._send, " ".join([self.name, *topics]))
+
+    def _send(self, message: str) -> None:
+        # Dropping messages after a failure empties the queue that grew behind it.
+        if time.monotonic() < self._resting_until:
+            return
+        try:
+            self._client = self._client or redis.Redis.from_url(
+                settings.REDIS_URL, socket_timeout=TIMEOUT_SECONDS, socket_connect_timeout=TIMEOUT_SECONDS
+            )
+            self._client.publish(CHANNEL, message)
+        except redis.RedisError as error:
+            self._resting_until = time.monotonic() + REST_SECONDS
+            logger.debug("Could not publish a wake-up: %s", error)
+
+
+@cache
+def _publisher(process: int) -> Publisher:
+    """One for each process, because a thread does not survive a worker's fork."""
+    return Publisher()
+
+
+class Subscriber:
+    """Hears the wake-ups of other processes, and knows when it cannot."""
+
+    def __init__(self, listener: Listener) -> None:
+        self.listener = listener
+        self.is_deaf = False
+
+    async def listen(self) -> None:
+        while True:
+            try:
+                await self._listen_until_failure()
+            except (redis.RedisError, OSError) as error:
+                if not self.is_deaf:
+                    logger.warning("Streams are slower until Redis is back: %r", error)
+                self.is_deaf = True
+            await asyncio.sleep(REST_SECONDS)
+
+    async def _listen_until_failure(self) -> None:
+        own_name = _publisher(os.getpid()).name
+        client = redis.asyncio.Redis.from_url(
+            settings.REDIS_URL, socket_timeout=TIMEOUT_SECONDS, socket_connect_timeout=TIMEOUT_SECONDS
+        )
+        async with client, client.pubsub() as channel:
+            await channel.subscribe(CHANNEL)
+            while True:
+                message = await channel.get_message(timeout=TIMEOUT_SECONDS)
+                if message is None:
+                    # A hung Redis is as silent as an idle one.
+                    await channel.ping()
+                    message = await channel.get_message(timeout=TIMEOUT_SECONDS)
+                if message is None:
+                    raise TimeoutError("Redis does not answer")
+                self.is_deaf = False
+                if message["type"] == "message":
+                    sender, _, topics = message["data"].decode(errors="replace").partition(" ")
+                    if sender != own_name:
+                        self.listener(topics.split())
