@@ -4,6 +4,7 @@ from games.web import rules, views
 
 app_name = "games"
 urlpatterns = [
+    path("games/<uuid:id>/", views.table, name="table"),
     path("games/<uuid:id>/replay/", views.replay, name="replay"),
     path("rules/", rules.rules_page, name="rules"),
 ]

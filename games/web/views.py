@@ -3,6 +3,7 @@ from uuid import UUID
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from games import access
@@ -10,6 +11,7 @@ from games.store import NoSuchGame
 from tongist.accounts.models import User
 
 
+@ensure_csrf_cookie
 @never_cache
 @require_safe
 def table(request: HttpRequest, id: UUID) -> HttpResponse:
@@ -30,4 +32,5 @@ def _game_page(request: HttpRequest, id: UUID, template: str) -> HttpResponse:
     except NoSuchGame:
         raise Http404 from None
     players = list(game.seats.values_list("player__username", flat=True))
-    return render(request, template, {"game": game, "players": players})
+    seated = viewer is not None and viewer.username in players
+    return render(request, template, {"game": game, "players": players, "seated": seated})

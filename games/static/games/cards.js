@@ -162,3 +162,7 @@ export function withChips(text, names) {
     return names.includes(piece) ? html("bdi", {}, piece) : drawChip(piece);
   });
 }
+
+/** The same sentence for a screen reader, with its cards named in full. */
+export const spoken = (text, names) =>
+  withChips(text, names).map((piece) => piece.getAttribute?.("aria-label") ?? piece.textContent ?? piece).join("");

@@ -6,7 +6,7 @@ const ACTORS = { player: "A player", clock: "The clock", server: "The server", r
 const CLOCK_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "long" });
 
 export const headline = (entry, names) => withChips(entry.text.split("\n")[0], names);
-const signed = (points) => (points > 0 ? `+${points}` : `${points}`.replace("-", "−"));
+export const signed = (points) => (points > 0 ? `+${points}` : `${points}`.replace("-", "−"));
 const rule = (text) => html("p", { class: "rule" }, html("b", {}, "Rule: "), text);
 const part = (title, ...children) => html("section", {}, html("h3", {}, title), ...children);
 const term = (name, ...value) => [html("dt", {}, name), html("dd", {}, ...value)];
@@ -64,9 +64,8 @@ function drawSheet({ seat, total, lines }, names) {
   return html("section", { class: "score-sheet" }, title, html("ul", {}, items));
 }
 
-/** `link(seq, ...children)` makes a link to an event. */
-export function drawScores({ seats, rounds, rules }, entries, link) {
-  const scored = entries.filter((entry) => entry.type === "round_scored");
+/** `link(round, label)` makes the heading of a round's row. */
+export function drawScores({ seats, rounds, rules }, link) {
   const row = (title, values) => html("tr", {}, html("th", { scope: "row" }, title), values.map((value) => html("td", {}, value)));
   const ruled = seats.map(({ seat, score }) => rounds.reduce((rest, lines) => rest - lines[seat].total, score));
   const partner = (seat) => seats[(seat + seats.length / 2) % seats.length];
@@ -75,7 +74,7 @@ export function drawScores({ seats, rounds, rules }, entries, link) {
     html(
       "tbody",
       {},
-      rounds.map((lines, i) => row(link(scored[i].seq, `Round ${i + 1}`), lines.map((line) => signed(line.total)))),
+      rounds.map((lines, i) => row(link(i + 1, `Round ${i + 1}`), lines.map((line) => signed(line.total)))),
       ruled.some(Boolean) && row("Rulings", ruled.map(signed)),
     ),
     html(

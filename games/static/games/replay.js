@@ -73,7 +73,8 @@ function show(frame) {
   byId("position").textContent = position;
   slider.setAttribute("aria-valuetext", position);
   byId("facts").replaceChildren(...drawFacts(frame, players));
-  byId("scores").replaceChildren(...drawScores(frame.state, events, link));
+  const scored = events.filter((entry) => entry.type === "round_scored");
+  byId("scores").replaceChildren(...drawScores(frame.state, (round, label) => link(scored[round - 1].seq, label)));
   byId("permalink").href = address(seq);
   markCurrent();
   clearTimeout(addressTimer);

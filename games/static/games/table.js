@@ -10,26 +10,26 @@ const PLACES = {
   5: ["bottom", "left", "top-left", "top-right", "right"],
   6: ["bottom", "left", "top-left", "top", "top-right", "right"],
 };
-const ORDINALS = ["1st", "2nd", "3rd", "4th", "5th", "6th"];
+export const ORDINALS = ["1st", "2nd", "3rd", "4th", "5th", "6th"];
 const STATUSES = { waiting: "Waiting", scoring: "Scoring", paused: "Paused", finished: "Game over", aborted: "Aborted" };
 
 /**
  * Fills `root` with the table. Every option may be left out.
  *   bottom     the seat nearest the reader: by default their own, or seat 0
  *   lastTrick  show the trick just won, while no new one has begun
- *   handCard   (picture, card, seat) => element, to make a card that can be seen in a hand into a button
- *   trickCard  (picture, played) => element, the same for a card in the trick
+ *   handCard   (picture, card, seat, index) => element, to make a card that can be seen in a hand into a button
+ *   bots       the seats to mark as bots
  */
 export function drawTable(root, view, options = {}) {
-  const { bottom = view.you?.seat ?? 0, lastTrick = false, handCard = same, trickCard = same } = options;
+  const { bottom = view.you?.seat ?? 0, lastTrick = false, handCard = same, bots = [] } = options;
   const size = view.seats.length;
   const placeOf = (seat) => PLACES[size][(seat - bottom + size) % size];
   const won = lastTrick && !view.trick.length ? view.last_trick : null;
   const felt = html(
     "div",
     { class: "felt", "data-seats": size },
-    view.seats.map((seat) => drawSeat(view, seat, placeOf(seat.seat), handCard)),
-    drawTrick(view, won, placeOf, trickCard),
+    view.seats.map((seat) => drawSeat(view, seat, placeOf(seat.seat), handCard, bots.includes(seat.seat))),
+    drawTrick(view, won, placeOf),
     drawPile(view),
     drawProgress(view),
   );
@@ -40,7 +40,7 @@ export function drawTable(root, view, options = {}) {
 const same = (picture) => picture;
 const badge = (text, kind = "") => html("span", { class: `badge ${kind}` }, text);
 
-function drawSeat(view, seat, place, handCard) {
+function drawSeat(view, seat, place, handCard, isBot) {
   const toPlay = view.turn === seat.seat && view.trick.length < view.seats.length;
   const team = view.rules.teams && "ABC"[seat.seat % (view.seats.length / 2)];
   return html(
@@ -57,6 +57,7 @@ function drawSeat(view, seat, place, handCard) {
     html(
       "div",
       { class: "badges" },
+      isBot && badge("Bot", "bot"),
       seat.place && badge(`${ORDINALS[seat.place - 1]} place`, seat.place === 1 ? "bright" : ""),
       toPlay && badge("To play", "bright"),
       view.status === "waiting" && badge(seat.ready ? "Ready" : "Not ready"),
@@ -71,12 +72,12 @@ function drawSeat(view, seat, place, handCard) {
 
 function drawHand(view, { seat, cards }, handCard) {
   const known = view.hands?.[seat] ?? (view.you?.seat === seat ? view.you.hand : null);
-  const pictures = known?.map((card) => handCard(drawCard(card), card, seat)) ?? Array.from({ length: cards }, drawBack);
+  const pictures = known?.map((card, index) => handCard(drawCard(card), card, seat, index)) ?? Array.from({ length: cards }, drawBack);
   const label = known ? { role: "group", "aria-label": "Hand" } : { role: "img", "aria-label": count(cards, "hidden card") };
   return html("div", { class: "hand", ...label }, pictures.map((picture) => html("div", {}, picture)));
 }
 
-function drawTrick(view, won, placeOf, trickCard) {
+function drawTrick(view, won, placeOf) {
   const plays = (won?.cards ?? view.trick).map((played, order) => {
     const wins = won?.winner === played.seat;
     const lie = played.card && played.claim && played.card !== played.claim;
@@ -85,7 +86,7 @@ function drawTrick(view, won, placeOf, trickCard) {
     return html(
       "figure",
       { class: `play${wins ? " wins" : ""}`, "data-place": placeOf(played.seat) },
-      trickCard(drawCard(played.card), played),
+      drawCard(played.card),
       said && html("span", { class: `claim${lie ? " lie" : ""}`, title: cardName(said) }, verb, " ", drawChip(said)),
       html("figcaption", {}, html("bdi", {}, view.seats[played.seat].player), wins ? " wins" : order === 0 && " led"),
     );

@@ -1,0 +1,31 @@
+"""A view with all that a page needs to put it into words. It is read apart, so a move never pays for it."""
+
+from django.utils import timezone
+
+from games import history
+from games.engine import explanation, guidance
+from games.engine.narration import SCORE_PARTS, describe
+from games.engine.views import Json
+from games.models import Game
+from games.services import reading
+from tongist.accounts.models import User
+
+STORY_LENGTH = 40
+
+
+def scene_for(user: User | None, game: Game, after: int) -> Json:
+    state = history.state_of(game)
+    view = reading.view_for(user, state)
+    names = [seat["player"] for seat in view["seats"]]
+    after = min(max(after, state.seq - STORY_LENGTH), state.seq)
+    events = reading.events_for(user, game, after, state.seq - after) if after < state.seq else []
+    return {
+        "game": view,
+        "bots": list(game.seats.filter(player__is_bot=True).values_list("number", flat=True)),
+        "choices": guidance.choices_of(state, view["you"] and view["you"]["seat"]),
+        "actions": guidance.ACTIONS,
+        "score_parts": SCORE_PARTS,
+        "trick_reason": state.last_trick and explanation.trick_reason(state.last_trick, names),
+        "story": [{**event, "text": describe(event["type"], event["data"], names)} for event in events],
+        "now": timezone.now(),
+    }

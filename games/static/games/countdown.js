@@ -1,0 +1,34 @@
+// Counts down to a deadline from the server's time. The device's own date is never read.
+
+const HURRY_SECONDS = 10;
+const TICK_MS = 250;
+
+export function timeInWords(seconds) {
+  const [minutes, hours] = [Math.floor(seconds / 60), Math.floor(seconds / 3600)];
+  if (hours >= 48) return `${Math.floor(hours / 24)} d ${hours % 24} h`;
+  return hours ? `${hours} h ${minutes % 60} min` : `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/** Returns a function that sets the clock. `onHurry` gets the seconds left, once for each deadline. */
+export function countdown(element, onHurry) {
+  let deadline, endsAt, hurried;
+
+  function tick() {
+    element.hidden = !deadline;
+    if (!deadline) return;
+    const seconds = Math.max(0, Math.floor((endsAt - performance.now()) / 1000));
+    const hurry = seconds <= HURRY_SECONDS;
+    element.textContent = timeInWords(seconds);
+    element.classList.toggle("hurry", hurry);
+    if (hurry && hurried !== deadline) {
+      hurried = deadline;
+      onHurry(seconds);
+    }
+  }
+
+  setInterval(tick, TICK_MS);
+  return (until, now) => {
+    [deadline, endsAt] = [until, performance.now() + Date.parse(until) - Date.parse(now)];
+    tick();
+  };
+}

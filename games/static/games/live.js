@@ -1,0 +1,197 @@
+// The live table: what is shown when. The hand and its buttons never wait, so nothing here costs a player time.
+import { randomText } from "./api.js";
+import { spoken, withChips } from "./cards.js";
+import { drawScores } from "./commentary.js";
+import { connect } from "./connection.js";
+import { button, drawActionHelp, handButton, namesOf, openPicker, turnButtons, turnHint } from "./controls.js";
+import { countdown } from "./countdown.js";
+import { count, html } from "./dom.js";
+import { drawLastTrick, drawPlaces, drawRoundSheet, isOver, mustSit, ownSeat, standing, termsOf, trickHeadline } from "./reports.js";
+import { drawTable } from "./table.js";
+
+const TRICK_HOLD_MS = 3000;
+const LINES_KEPT = 60;
+const CONNECTION = { live: "Live", lost: "Reconnecting…", ended: "" };
+const REFUSALS = {
+  stale_seq: "The game moved on before your move arrived, so it was not made.",
+  not_authenticated: "You have been logged out. Log in again to play.",
+};
+
+const byId = (id) => document.getElementById(id);
+const [root, picker, resigning] = ["live", "picker", "resigning"].map(byId);
+const pageTitle = document.title;
+
+let scene; // the latest answer of `scene/`
+let story = [];
+let chosen = null; // a position in the hand
+let holding = null; // the timer that keeps a finished trick on the felt
+let sheet = null; // the round whose score sheet is open, or "places"
+let sending = false;
+let notice = "";
+
+function say(text) {
+  const voice = byId("voice");
+  voice.append(html("p", {}, spoken(text, namesOf(scene.game))));
+  if (voice.children.length > LINES_KEPT) voice.firstChild.remove();
+}
+
+function release() {
+  clearTimeout(holding);
+  holding = null;
+}
+
+function receive(next) {
+  const [before, { game }] = [scene?.game, next];
+  const handChanged = String(before?.you?.hand) !== String(game.you?.hand);
+  scene = next;
+  if (game.seq !== before?.seq || handChanged) {
+    story = [...story, ...next.story].slice(-LINES_KEPT);
+    if (handChanged) chosen = null;
+    if (handChanged || !next.choices) picker.close();
+    if (isOver(game)) resigning.close();
+    if (before) tellNews(before);
+    if (game.status === "finished" && !game.void && before?.status !== "finished") sheet = "places";
+    if (game.void) sheet = null;
+    notice = "";
+    drawAside();
+    draw();
+  }
+  setClock(game.deadline, next.now);
+}
+
+function tellNews(before) {
+  const { game, choices, story: news, trick_reason: reason } = scene;
+  const trick = game.last_trick && news.findLast((event) => event.type === "trick_won");
+  for (const event of news) say(event === trick ? `${event.text} ${reason.why}` : event.text);
+  if (choices && (before.turn !== game.turn || trick || before.status !== "playing")) say("Your turn.");
+  if (game.rounds.length > before.rounds.length) sheet = game.rounds.length;
+  if (trick) {
+    release();
+    holding = setTimeout(() => {
+      release();
+      draw();
+    }, TRICK_HOLD_MS);
+  }
+  // A player on the clock must see the cards that they are to answer. The last trick's panel remains.
+  if (!game.last_trick || (choices && game.deadline && game.trick.length)) release();
+}
+
+function choose(index) {
+  if (!holding) sheet = null;
+  release();
+  [chosen, notice] = [index, ""];
+  draw(`card-${index}`);
+}
+
+function explain(words) {
+  notice = words;
+  if (scene) {
+    say(words);
+    draw();
+  } else byId("hint").textContent = words;
+}
+
+async function submit(body) {
+  if (sending) return;
+  [sending, notice] = [true, ""];
+  draw();
+  const refusal = await send(body).catch((error) => error);
+  sending = false;
+  if (refusal) explain(REFUSALS[refusal.code] ?? refusal.message);
+  else draw();
+}
+
+function showSheet(which) {
+  release();
+  sheet = which;
+  draw(which ? "close-sheet" : undefined);
+}
+
+function drawSheet() {
+  const { game } = scene;
+  const round = sheet === "places" ? game.rounds.length : sheet;
+  byId("sheet").hidden = !sheet || Boolean(holding);
+  if (!sheet) return;
+  byId("sheet-body").replaceChildren(...(sheet === "places" ? drawPlaces(game) : []), ...(round ? drawRoundSheet(scene, round) : []));
+}
+
+function drawButtons() {
+  const { game } = scene;
+  if (mustSit(game)) return [button("sit", { class: "button" }, () => submit({ type: "ready", entropy: randomText() }), "Take your seat")];
+  if (!game.you || !game.round || isOver(game) || ownSeat(game).forfeited) return [];
+  return turnButtons(scene, game.you.hand[chosen], {
+    move: (body) => submit({ ...body, seq: scene.game.seq }),
+    pick: (...question) => openPicker(picker, ...question),
+    explain,
+  });
+}
+
+function drawWords() {
+  const { game, choices, trick_reason: reason } = scene;
+  const names = namesOf(game);
+  const [headline, sentence] = standing(game, story);
+  const waitsOnMe = Boolean(choices) || mustSit(game);
+  let hint = withChips(sentence, names);
+  if (choices) hint = turnHint(scene, game.you.hand[chosen]);
+  if (holding) hint = [html("b", {}, `${trickHeadline(game)}. `), ...withChips(reason.why, names)];
+  if (notice) hint = [html("strong", {}, withChips(notice, names))];
+  if (sending) hint = ["Sending your move…"];
+  byId("headline").textContent = headline;
+  byId("hint").replaceChildren(...hint);
+  root.classList.toggle("waits-on-me", waitsOnMe);
+  document.title = `${waitsOnMe ? "● " : ""}${headline} · ${pageTitle}`;
+}
+
+/** Focus stays on the control that had it or, if that has gone, goes to the hand. */
+function keepingFocus(redraw, wanted) {
+  const focused = document.activeElement;
+  const key = wanted ?? focused.dataset.key;
+  redraw();
+  if (!wanted && focused.isConnected && focused.getClientRects().length) return;
+  const spent = ["play", "claim"].includes(key) && chosen === null;
+  const candidates = [!spent && `[data-key="${key}"]`, ".hand [tabindex='0']", "#headline"].filter(Boolean);
+  const next = candidates.map((selector) => root.querySelector(selector)).find((element) => element?.getClientRects().length);
+  next.focus({ preventScroll: wanted !== "close-sheet" });
+}
+
+function draw(focusOn) {
+  const { game, bots } = scene;
+  const underWay = game.seats.some((seat) => seat.tricks);
+  const handCard = (picture, card, seat, index) => (isOver(game) ? picture : handButton(scene, picture, index, { chosen, choose }));
+  keepingFocus(() => {
+    drawTable(byId("table"), holding ? { ...game, trick: [] } : game, { bots, handCard, lastTrick: holding || underWay });
+    drawWords();
+    drawSheet();
+    byId("buttons").replaceChildren(...drawButtons());
+    byId("buttons").setAttribute("aria-busy", sending);
+    byId("onward").hidden = !isOver(game);
+    byId("resign").hidden = !game.you || isOver(game) || ownSeat(game).forfeited;
+  }, focusOn);
+  Object.assign(root.dataset, { seq: game.seq, status: game.status });
+}
+
+function drawAside() {
+  const { game } = scene;
+  const roundButton = (round, label) => button(`round-${round}`, { class: "link" }, () => showSheet(round), label);
+  keepingFocus(() => byId("scores").replaceChildren(...drawScores(game, roundButton)));
+  byId("last-trick").hidden = !game.last_trick;
+  if (game.last_trick) byId("last-trick").replaceChildren(...drawLastTrick(scene));
+  byId("story").replaceChildren(...story.toReversed().map(({ text }) => html("li", {}, withChips(text.split("\n")[0], namesOf(game)))));
+  byId("terms").textContent = termsOf(game);
+  byId("action-help").replaceChildren(...drawActionHelp(scene));
+  byId("aside").hidden = false;
+}
+
+function showConnection(state) {
+  if (byId("connection").dataset.state === state) return;
+  byId("connection").dataset.state = state;
+  byId("connection").textContent = CONNECTION[state];
+}
+
+const setClock = countdown(byId("clock"), (seconds) => scene.choices && say(`${count(seconds, "second")} left.`));
+const send = connect(root.dataset.game, { onScene: receive, onState: showConnection, onError: (error) => explain(error.message) });
+
+byId("close-sheet").addEventListener("click", () => showSheet(null));
+byId("resign").addEventListener("click", () => resigning.showModal());
+byId("really-resign").addEventListener("click", () => submit({ type: "resign" }));
+document.addEventListener("keydown", ({ key }) => key === "Escape" && sheet && !root.querySelector("dialog[open]") && showSheet(null));

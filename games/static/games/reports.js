@@ -1,0 +1,90 @@
+// What the live table says: how things stand, the last trick, a round's score sheet and the places.
+import { cardName, drawCard, withChips } from "./cards.js";
+import { signed } from "./commentary.js";
+import { namesOf } from "./controls.js";
+import { timeInWords } from "./countdown.js";
+import { count, html } from "./dom.js";
+import { ORDINALS } from "./table.js";
+
+const listed = (items) => new Intl.ListFormat("en-GB").format(items);
+const playersIn = (seats) => listed(seats.map((seat) => seat.player));
+
+export const ownSeat = (game) => game.you && game.seats[game.you.seat];
+export const isOver = (game) => ["finished", "aborted"].includes(game.status);
+export const mustSit = (game) => game.status === "waiting" && Boolean(game.you) && !ownSeat(game).ready && !ownSeat(game).forfeited;
+
+/** A headline, and a sentence to go with it. */
+export function standing(game, story) {
+  const me = ownSeat(game);
+  const told = (...types) => story.findLast((event) => types.includes(event.type))?.text ?? "";
+  if (game.void) return ["Game set aside", "A referee set this game aside. It counts for nothing."];
+  if (game.status === "aborted") return ["Game aborted", told("game_aborted")];
+  if (game.status === "finished") {
+    const winners = game.seats.filter((seat) => seat.place === 1);
+    const headline = me?.place === 1 ? "You won" : `${playersIn(winners)} won`;
+    const forfeit = game.seats.some((seat) => seat.forfeited) ? told("seats_forfeited", "seat_ruled_out") : "";
+    return [headline, `${forfeit} The game is over${me?.place > 1 ? `, and you came ${ORDINALS[me.place - 1]}` : ""}.`];
+  }
+  if (game.status === "paused") return ["Paused", "A referee paused the game. The clock has stopped."];
+  if (game.status === "waiting") {
+    if (mustSit(game)) return ["Your table is ready", "The cards are dealt once everyone has sat down."];
+    return ["Waiting to start", `Still to sit down: ${playersIn(game.seats.filter((seat) => !seat.ready && !seat.forfeited))}.`];
+  }
+  const headline = game.status === "scoring" ? "Scoring the round" : game.turn === me?.seat ? "Your turn" : `${game.seats[game.turn].player} to play`;
+  if (me?.forfeited) return [headline, "Your seat is forfeited, and the server plays its cards."];
+  return [headline, story.at(-1)?.text.split("\n")[0] ?? ""];
+}
+
+export function trickHeadline({ last_trick: trick, seats, you }) {
+  const winner = trick.winner === you?.seat ? "You" : seats[trick.winner].player;
+  return `${winner} won ${count(trick.points, "point")}${trick.doubled ? ", doubled" : ""}`;
+}
+
+export function drawLastTrick({ game, trick_reason: reason }) {
+  const { cards, winner } = game.last_trick;
+  const play = ({ card, seat }) =>
+    html("figure", { class: seat === winner && "wins" }, drawCard(card), html("figcaption", {}, html("bdi", {}, game.seats[seat].player)));
+  return [
+    html("h2", {}, "Last trick ", html("span", {}, trickHeadline(game))),
+    html("div", { class: "taken" }, cards.map(play)),
+    html("p", {}, withChips(reason.why, namesOf(game))),
+  ];
+}
+
+function line(game, seat, lead, sum, detail) {
+  return html(
+    "li",
+    { class: seat.seat === game.you?.seat && "own" },
+    html("p", { class: "sum" }, html("span", {}, lead, html("bdi", {}, seat.player)), html("span", {}, sum)),
+    detail && html("p", { class: "hint" }, detail),
+  );
+}
+
+export function drawRoundSheet({ game, score_parts: labels }, round) {
+  const lines = game.rounds[round - 1];
+  const parts = (points) => Object.entries(labels).filter(([part]) => points[part]).map(([part, label]) => `${label} ${signed(points[part])}`);
+  const seats = game.seats.toSorted((a, b) => lines[b.seat].total - lines[a.seat].total);
+  return [
+    html("h2", {}, `Round ${round} score sheet`),
+    html("ul", {}, seats.map((seat) => line(game, seat, null, signed(lines[seat.seat].total), parts(lines[seat.seat]).join(" · ")))),
+  ];
+}
+
+export function drawPlaces(game) {
+  const place = (seat) => html("span", { class: `place place-${seat.place}` }, ORDINALS[seat.place - 1]);
+  const seats = game.seats.toSorted((a, b) => a.place - b.place);
+  return [
+    html("h2", {}, "Final places"),
+    html("ol", { class: "places" }, seats.map((seat) => line(game, seat, place(seat), `${seat.forfeited ? "Forfeited · " : ""}${seat.score} pts`))),
+  ];
+}
+
+export function termsOf({ rules }) {
+  const extras = [rules.jokers && count(rules.jokers, "Joker"), ...rules.power_cards.map(cardName)].filter(Boolean);
+  return [
+    `Playing to ${rules.target_score}${rules.max_rounds ? `, or for ${count(rules.max_rounds, "round")}` : ""}${rules.teams ? ", in teams" : ""}.`,
+    `${count(rules.decks, "deck")}${extras.length ? `, with ${listed(extras)}` : ""}.`,
+    `${count(rules.tokens, "token")} a round.`,
+    rules.turn_seconds ? `Time for a turn: ${timeInWords(rules.turn_seconds)}.` : "No clock.",
+  ].join(" ");
+}
