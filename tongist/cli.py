@@ -17,13 +17,18 @@ INSTALLATION_VARIABLES = (
 
 
 def main() -> None:
-    # Each branch imports what it needs: `verify` must start at once, wherever Django could not.
+    # Each branch imports what it needs: `verify` and `bot` must start at once, wherever Django could not.
     try:
         if sys.argv[1:2] == ["verify"]:
             from tournaments.audit import verify
 
             sys.exit(verify.main(sys.argv[2:]))
-        run_django()
+        if sys.argv[1:2] == ["bot"]:
+            from tongist.client import command
+
+            command.main(sys.argv[2:])
+        else:
+            run_django()
     except KeyboardInterrupt:
         sys.exit(130)
 

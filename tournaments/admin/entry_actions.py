@@ -18,7 +18,7 @@ from tournaments.admin.fields import reason_field
 from tournaments.admin.pages import return_url, room_url, tournament_for
 from tournaments.admin.player_fields import UsernamesField, accounts_named, known_players
 from tournaments.models import Entry, Penalty, Role, Tournament
-from tournaments.services import departures, entries, penalties
+from tournaments.services import bots, departures, entries, penalties
 
 
 def enter(request: HttpRequest, id: UUID) -> HttpResponse:
@@ -60,6 +60,26 @@ def enter(request: HttpRequest, id: UUID) -> HttpResponse:
         title="Enter a team" if tournament.teams else "Enter players",
         warning="Late entries earn nothing for the rounds that they missed." if tournament.under_way else "",
         button="Enter",
+        tournament=tournament,
+    )
+
+
+def add_bots(request: HttpRequest, id: UUID) -> HttpResponse:
+    tournament = tournament_for(request, id, Role.ORGANISER)
+    count = forms.IntegerField(
+        label="How many teams" if tournament.teams else "How many",
+        initial=min(entries.free_places(tournament), bots.MOST_AT_ONCE) if tournament.capacity else 1,
+    )
+    return ask(
+        request,
+        bots.add_bots,
+        tournament,
+        {"count": count, "reason": reason_field()},
+        room_url(tournament, "entries"),
+        title="Add house bots",
+        intro="The server plays them. They are marked as bots, and count like any other entry.",
+        button="Add",
+        done="The house bots are entered.",
         tournament=tournament,
     )
 
@@ -189,6 +209,7 @@ def _ask(
 
 urlpatterns = [
     path("tournament/<uuid:id>/enter/", enter, name="tournament_enter"),
+    path("tournament/<uuid:id>/bots/", add_bots, name="tournament_add_bots"),
     path("tournament/<uuid:id>/penalty/<uuid:penalty_id>/revoke/", revoke, name="penalty_revoke"),
     *(
         path(

@@ -14,7 +14,7 @@ from tournaments.api.resources import Resource, action
 from tournaments.api.shapes import entries as shapes
 from tournaments.api.shapes.common import NeededReasonSerializer
 from tournaments.models import Entry, Penalty, Tournament
-from tournaments.services import departures, entries, penalties
+from tournaments.services import bots, departures, entries, penalties
 
 
 class EntryResource(Resource):
@@ -38,6 +38,17 @@ class EntriesView(EntryResource):
         reason = body.pop("reason", "")
         (entry,) = entries.enter(self.actor, tournament, [entries.Newcomer(**body)], reason)
         return self.show(entry, 201)
+
+
+class BotsView(EntryResource):
+    @extend_schema(
+        summary="Fill places with house bots",
+        request=shapes.BotsSerializer,
+        responses={201: shapes.AddedEntriesSerializer},
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        added = bots.add_bots(self.actor, self.tournament(id), **self.body(shapes.BotsSerializer))
+        return Response(shapes.AddedEntriesSerializer({"results": added, "next": None}).data, 201)
 
 
 class EntryView(EntryResource):
@@ -92,6 +103,7 @@ ENTRY = "tournaments/<uuid:id>/entries/<uuid:entry>/"
 PENALTIES = "tournaments/<uuid:id>/penalties/"
 urlpatterns = [
     path("tournaments/<uuid:id>/entries/", EntriesView.as_view()),
+    path("tournaments/<uuid:id>/bots/", BotsView.as_view()),
     path(ENTRY, EntryView.as_view()),
     action(ENTRY + "check-in/", EntryResource, entries.check_in, "Check in", shapes.CheckInSerializer),
     action(ENTRY + "admit/", EntryResource, entries.admit, "Let in an entry that waits or has left"),

@@ -51,6 +51,11 @@ class Entry(Identified):
     def account_ids(self) -> list[UUID]:
         return [self.player_id] if self.partner_id is None else [self.player_id, self.partner_id]
 
+    @property
+    def is_bot(self) -> bool:
+        """Whether a program plays it or, in a team, either seat. Select `player` and `partner` with it."""
+        return self.player.is_bot or bool(self.partner and self.partner.is_bot)
+
 
 class Penalty(Identified):
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="penalties")

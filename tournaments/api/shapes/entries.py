@@ -23,6 +23,15 @@ class NewEntrySerializer(EntryChangeSerializer, ReasonSerializer):
     partner = AccountField(required=False, allow_null=True, help_text="In a team event.")
 
 
+class BotsSerializer(ReasonSerializer):
+    count = StrictIntegerField(required=False, help_text="Entries to add. If not given, up to the capacity.")
+
+
+class AddedEntriesSerializer(s.Serializer[Any]):
+    def get_fields(self) -> dict[str, s.Field[Any, Any, Any, Any]]:
+        return {"results": EntrySerializer(many=True), "next": s.URLField(allow_null=True)}
+
+
 class CheckInSerializer(StrictSerializer):
     present = StrictBooleanField(required=False, help_text="False takes a check-in back.")
 
@@ -37,6 +46,7 @@ class EntrySerializer(s.Serializer[Any]):
     name = s.CharField()
     player = s.CharField(source="player.username")
     partner = s.CharField(source="partner.username", allow_null=True)
+    bot = s.BooleanField(source="is_bot", help_text="A program plays it or, in a team, either seat.")
     status = s.ChoiceField(Entry.Status.values)
     checked_in = s.BooleanField()
     seed = s.IntegerField(allow_null=True, help_text="As typed in.")
