@@ -1,18 +1,26 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from tongist.accounts.web import urls as account_urls
 from tongist.core.health import healthz
+from tournaments.web.demo import take_seat
+from tournaments.web.home import home
+
+# The home page knows every app, so the highest one draws it. The lower ones lead to it by this name.
+account_pages = [path("", home, name="home"), *account_urls.urlpatterns]
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
+    path("demo/", take_seat, name="demo_seat"),
     path("admin/", admin.site.urls),
     path("api/v1/", include("tongist.core.api.urls")),
     path("api/v1/", include("tongist.accounts.api.urls")),
     path("api/v1/", include("games.api.urls")),
     path("api/v1/", include("tournaments.api.urls")),
-    path("games/", include("games.web.urls")),
+    path("", include("games.web.urls")),
+    path("", include("tournaments.web.public_urls")),
     path("", include("tournaments.web.urls")),
-    path("", include("tongist.accounts.web.urls")),
+    path("", include((account_pages, "accounts"))),
 ]
 
 handler400 = "tongist.core.api.errors.handler400"

@@ -1,10 +1,11 @@
 from django.urls import path
 
-from games.web import rules, views
+from games.web import friendly, rules, views
 
 app_name = "games"
 urlpatterns = [
     path("games/<uuid:id>/", views.table, name="table"),
     path("games/<uuid:id>/replay/", views.replay, name="replay"),
+    path("games/new/", friendly.new_game, name="new"),
     path("rules/", rules.rules_page, name="rules"),
 ]

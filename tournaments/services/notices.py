@@ -3,14 +3,13 @@
 import uuid
 from collections.abc import Iterator
 
-from django.conf import settings
 from django.db.models import Q
 
 from games.engine.state import Status
 from tongist.accounts.models import Mail, User
 from tongist.accounts.services import letter, mail_is_set_up, queue_letters
 from tournaments.models import Announcement, Entry, Side, Table, Tournament
-from tournaments.services import journal, reading, reminders, seating, times
+from tournaments.services import addresses, journal, reading, reminders, seating, times
 from tournaments.services.checks import fill
 from tournaments.services.locking import acting, locked
 
@@ -30,6 +29,7 @@ def announce(actor: User, tournament: Tournament, subject: str, text: str) -> An
 def tell_entrants(tournament: Tournament, subject: str, body: str) -> None:
     entries = tournament.entries.filter(status__in=[Entry.Status.ENTERED, Entry.Status.WAITING])
     readers = User.objects.filter(Q(id__in=entries.values("player")) | Q(id__in=entries.values("partner")))
+    body += f"\n\n{addresses.of_tournament(tournament.id)}"
     queue_letters(letter(reader, f"{tournament}: {subject}", body, kind="announcement") for reader in readers)
 
 
@@ -69,7 +69,7 @@ def _letters(tournament: Tournament, table: Table) -> Iterator[Mail]:
             body = f"You are at {where}.\n{_company(side, sides)}\n{_when(tournament, table)}"
         for player in filter(None, (side.player, side.partner)):
             key = f"{table.id}:{uuid.uuid4().hex}"
-            yield letter(player, subject, f"{body}\n\n{settings.PUBLIC_URL}/", kind="table", key=key)
+            yield letter(player, subject, f"{body}\n\n{addresses.of_table(table)}", kind="table", key=key)
 
 
 def _company(side: Side, sides: list[Side]) -> str:
@@ -86,5 +86,5 @@ def _when(tournament: Tournament, table: Table) -> str:
     for link in table.games.all():
         if link.game.status == Status.WAITING and link.game.deadline:
             deadline = times.in_words(league, link.game.deadline)
-            return f"It is open now. Be ready in game {link.game_id} by {deadline}, or you forfeit it."
+            return f"It is open now. Take your seat by {deadline}, or you forfeit it."
     return "It is open now."

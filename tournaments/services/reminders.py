@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from itertools import chain
 
-from django.conf import settings
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
@@ -14,7 +13,7 @@ from games.models import Event
 from tongist.accounts.models import Mail, User
 from tongist.accounts.services import letter
 from tournaments.models import Entry, Side, Table, TableGame, Tournament
-from tournaments.services import times
+from tournaments.services import addresses, times
 
 BEFORE_START = timedelta(hours=1)
 LONGEST_WARNING = timedelta(days=1)
@@ -61,6 +60,7 @@ def _before_starts(now: datetime) -> Iterator[Mail]:
         text = (
             f"You are at {place_of(table)}, which starts on {times.in_words(table.tournament.league, start)}."
         )
+        text += f"\n\n{addresses.of_tournament(table.tournament_id)}"
         for player in (player for side in sides for player in (side.player, side.partner) if player):
             told = told_at.get((str(table.id), player.id))
             if told is None or told < start - BEFORE_START:
@@ -73,8 +73,8 @@ def _before_start_deadlines(now: datetime) -> Iterator[Mail]:
         game, table = link.game, link.table
         if game.due_at and game.due_at - now <= timedelta(seconds=table.tournament.start_seconds / 2):
             deadline = times.in_words(table.tournament.league, game.due_at)
-            text = f"Game {game.id}, at {place_of(table)}, is waiting for you.\n"
-            text += f"Be ready by {deadline}, or you forfeit it."
+            text = f"Your game at {place_of(table)} is waiting for you.\n"
+            text += f"Be ready by {deadline}, or you forfeit it.\n\n{addresses.of_game(game.id)}"
             for player in _awaited(link):
                 yield _letter(
                     player, table, "time to sit down", text, "reminder", f"sit:{game.id}", game.due_at
@@ -90,11 +90,12 @@ def _of_turns(now: datetime) -> Iterator[Mail]:
         if now - since < TURN_PATIENCE:
             continue
         subject, key = "it is your turn", f"turn:{game.id}:{game.seq}"
-        text = f"It is your turn in game {game.id}, at {place_of(table)}."
+        text = f"It is your turn at {place_of(table)}."
         if game.due_at:
             text += f"\nMove by {times.in_words(table.tournament.league, game.due_at)}."
             if game.due_at - now <= min((game.due_at - since) / 4, LONGEST_WARNING):
                 subject, key = "your time is running out", f"{key}:late"
+        text += f"\n\n{addresses.of_game(game.id)}"
         for player in _awaited(link):
             yield _letter(player, table, subject, text, "turn", key, game.due_at)
 
@@ -114,5 +115,4 @@ def _awaited(link: TableGame) -> list[User]:
 def _letter(
     player: User, table: Table, subject: str, text: str, kind: str, key: str, until: datetime | None
 ) -> Mail:
-    body = f"{text}\n\n{settings.PUBLIC_URL}/"
-    return letter(player, f"{table.tournament}: {subject}", body, kind=kind, key=key, until=until)
+    return letter(player, f"{table.tournament}: {subject}", text, kind=kind, key=key, until=until)

@@ -1,11 +1,8 @@
 """A player's pages for disputes."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import cast
 from uuid import UUID
 
-from django import forms
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -15,7 +12,7 @@ from django.views.decorators.cache import never_cache
 
 from games.models import Game
 from tongist.accounts.models import User
-from tongist.core.problems import Invalid, Problem
+from tongist.core.pages import refusals_on
 from tournaments.models import Dispute
 from tournaments.services import disputes
 from tournaments.services.dispute_reading import at_tables_of, in_full, outcome_of
@@ -38,7 +35,7 @@ def open_dispute(request: HttpRequest, game_id: UUID) -> HttpResponse:
     game = get_object_or_404(Game, id=game_id, seats__player=player)
     form = DisputeForm(request.POST or None, game)
     if form.is_valid():
-        with _refusals_on(form):
+        with refusals_on(form):
             opened = disputes.open_dispute(player, game, form.cleaned_data["reason"], **form.subject())
             return redirect("disputes:dispute", opened.id)
     return render(request, "tournaments/open_dispute.html", {"game": game, "form": form})
@@ -53,7 +50,7 @@ def dispute(request: HttpRequest, id: UUID) -> HttpResponse:
         return redirect("admin:dispute", id)
     form = CommentForm(request.POST or None)
     if form.is_valid():
-        with _refusals_on(form):
+        with refusals_on(form):
             disputes.comment(player, found, form.cleaned_data["text"])
             return redirect("disputes:dispute", id)
     context = {
@@ -64,11 +61,3 @@ def dispute(request: HttpRequest, id: UUID) -> HttpResponse:
     }
     with timezone.override(found.table.tournament.league.zone):
         return render(request, "tournaments/dispute.html", context)
-
-
-@contextmanager
-def _refusals_on(form: forms.Form) -> Iterator[None]:
-    try:
-        yield
-    except Problem as problem:
-        form.add_error(None, problem.reason if isinstance(problem, Invalid) else problem.detail)

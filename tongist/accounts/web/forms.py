@@ -7,7 +7,9 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
 from tongist.accounts.models import MAIL_SWITCHES, User
+from tongist.accounts.names import MAX_USERNAME_LENGTH
 from tongist.core.api.throttling import take_password_attempt
+from tongist.core.pages import posted
 
 
 class LogInForm(AuthenticationForm):
@@ -24,15 +26,51 @@ class LogInForm(AuthenticationForm):
         return super().clean()
 
 
-class ResetForm(forms.Form):
-    account = forms.CharField(label="E-mail address or username", max_length=254)
+class CountedForm(forms.Form):
+    """Each sending counts as an attempt at a password."""
 
     def __init__(self, request: HttpRequest) -> None:
-        super().__init__(request.POST if request.method == "POST" else None)
+        super().__init__(posted(request))
         self.request = request
 
     def clean(self) -> None:
         _count_attempt(self.request)
+
+
+class ResetForm(CountedForm):
+    account = forms.CharField(label="E-mail address or username", max_length=254)
+
+
+class SignUpForm(CountedForm):
+    username = forms.CharField(
+        max_length=MAX_USERNAME_LENGTH,
+        help_text="In any script, with no spaces. Friends invite you by it.",
+        widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}),
+    )
+    password = forms.CharField(
+        max_length=1024, strip=False, widget=forms.PasswordInput({"autocomplete": "new-password"})
+    )
+    display_name = forms.CharField(
+        label="Your name (optional)", max_length=150, required=False, help_text="Shown in standings."
+    )
+    email = forms.EmailField(
+        label="E-mail address (optional)",
+        max_length=254,
+        required=False,
+        help_text="For word of your tables, and to reset your password. Other players never see it.",
+    )
+
+
+class DetailsForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = User
+        fields = ["display_name", "email"]
+        labels = {"display_name": "Your name"}
+        help_texts = {"display_name": "Shown in ratings, and in the tournaments that you enter from now on."}
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label="What is it for?", max_length=100, required=False)
 
 
 class MailForm(forms.ModelForm):  # type: ignore[type-arg]

@@ -8,14 +8,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
-from django.views.decorators.http import require_http_methods
 
 from tongist.accounts import services
 from tongist.accounts.models import User
 from tongist.accounts.services import resets, subscriptions
 from tongist.accounts.web.forms import MailForm, ResetForm
-
-form_page = require_http_methods(["GET", "HEAD", "POST"])
+from tongist.core.pages import form_page, posted
 
 
 @form_page
@@ -34,7 +32,7 @@ def reset_password(request: HttpRequest) -> HttpResponse:
 def choose_mail(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
     # A copy, because a model form writes into its instance while it validates.
-    form = MailForm(request.POST if request.method == "POST" else None, instance=copy(user))
+    form = MailForm(posted(request), instance=copy(user))
     if form.is_valid():
         services.change_profile(user, **form.cleaned_data)
         return redirect(f"{request.path}?saved")

@@ -1,10 +1,12 @@
 from django.urls import path
 
-from tongist.accounts.web import mail, views
+from tongist.accounts.web import mail, own, views
 
-app_name = "accounts"
 urlpatterns = [
-    path("", views.home, name="home"),
+    path("signup/", views.sign_up, name="sign_up"),
+    path("details/", own.details, name="details"),
+    path("tokens/", own.tokens, name="tokens"),
+    path("tokens/<uuid:id>/revoke/", own.revoke_token, name="revoke_token"),
     path("login/", views.LogInView.as_view(), name="login"),
     path("logout/", views.LogOutView.as_view(), name="logout"),
     path("welcome/", views.welcome, name="welcome"),

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -6,27 +8,45 @@ from django.contrib.auth.views import LoginView, LogoutView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods, require_safe
 
 from tongist.accounts import services
 from tongist.accounts.models import User
-from tongist.accounts.web.forms import LogInForm
+from tongist.accounts.web.forms import LogInForm, SignUpForm
+from tongist.core.pages import form_page, posted, refusals_on
 
 
 def _landing_page(user: AbstractBaseUser) -> str:
     return reverse("admin:index" if isinstance(user, User) and user.is_staff else "accounts:home")
 
 
-@require_safe
-def home(request: HttpRequest) -> HttpResponse:
-    return render(request, "accounts/home.html", {"signup_open": settings.SIGNUP_OPEN})
+@sensitive_post_parameters()
+@form_page
+def sign_up(request: HttpRequest) -> HttpResponse:
+    if not settings.SIGNUP_OPEN:
+        return render(request, "accounts/sign_up.html", status=403)
+    form = SignUpForm(request)
+    if form.is_valid():
+        with refusals_on(form):
+            details = dict(form.cleaned_data)
+            login(request, services.create_account(details.pop("username"), **details))
+            wanted = request.GET.get("next", "")
+            return redirect(wanted if _is_own_path(wanted) else "accounts:home")
+    return render(request, "accounts/sign_up.html", {"form": form})
+
+
+def _is_own_path(address: str) -> bool:
+    return address.startswith("/") and url_has_allowed_host_and_scheme(address, None)
 
 
 class LogInView(LoginView):
     template_name = "accounts/login.html"
     form_class = LogInForm
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return super().get_context_data(signup_open=settings.SIGNUP_OPEN, **context)
 
     def get_default_redirect_url(self) -> str:
         return _landing_page(self.request.user)  # type: ignore[arg-type]
@@ -42,7 +62,7 @@ class LogOutView(LogoutView):
 
 @never_cache
 @sensitive_post_parameters()
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def welcome(request: HttpRequest) -> HttpResponse:
     """Where a login link leads."""
     response = _set_password(request, request.GET.get("key", "").strip())
@@ -53,7 +73,7 @@ def welcome(request: HttpRequest) -> HttpResponse:
 
 def _set_password(request: HttpRequest, key: str) -> HttpResponse:
     if user := services.find_link_holder(key):
-        form = SetPasswordForm(user, request.POST if request.method == "POST" else None)
+        form = SetPasswordForm(user, posted(request))
         if not form.is_valid():
             return render(request, "accounts/welcome.html", {"form": form, "holder": user})
         if services.redeem_login_link(key, user, form.cleaned_data["new_password1"]):

@@ -1,0 +1,59 @@
+"""A new friendly game, against people or bots."""
+
+import re
+from typing import Any, cast
+
+from django import forms
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from games.engine.rules import MAX_PLAYERS
+from games.forms import OPTIONS, chosen_options, option_fields
+from games.services.creation import create_friendly
+from games.services.house_bots import house_bots
+from tongist.accounts.models import User
+from tongist.accounts.names import username_key
+from tongist.core.pages import form_page, posted, refusals_on
+
+
+class FriendlyForm(forms.Form):
+    players = forms.CharField(
+        label="People",
+        required=False,
+        max_length=1000,
+        help_text="Their usernames, with spaces or commas between.",
+        widget=forms.TextInput({"autocapitalize": "none", "spellcheck": "false"}),
+    )
+    bots = forms.TypedChoiceField(
+        choices=[(count, str(count or "None")) for count in range(MAX_PLAYERS)], coerce=int, initial=2
+    )
+
+    def __init__(self, data: Any = None) -> None:
+        super().__init__(data)
+        self.fields.update(option_fields())
+
+    def opponents(self) -> list[forms.BoundField]:
+        return [self["players"], self["bots"]]
+
+    def options(self) -> list[forms.BoundField]:
+        return [self[name] for name in OPTIONS]
+
+    def options_at_fault(self) -> bool:
+        return any(name in self.errors for name in OPTIONS)
+
+    def names_with(self, host: User) -> list[str]:
+        typed = re.findall(r"[^\s,;]+", self.cleaned_data["players"])
+        guests = [name for name in typed if username_key(name) != host.username_key]
+        return [host.username, *guests, *(bot.username for bot in house_bots(self.cleaned_data["bots"]))]
+
+
+@login_required
+@form_page
+def new_game(request: HttpRequest) -> HttpResponse:
+    host, form = cast(User, request.user), FriendlyForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            game = create_friendly(host, form.names_with(host), chosen_options(form.cleaned_data))
+            return redirect("games:table", game.id)
+    return render(request, "games/new_game.html", {"game_form": form})

@@ -1,0 +1,21 @@
+"""The rules for a newcomer. Every figure on the page comes from the engine."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from games.engine import cards, rules, scoring
+from games.engine.power_cards import POWER_CARDS
+
+
+@require_safe
+def rules_page(request: HttpRequest) -> HttpResponse:
+    context = {
+        "rules": rules,
+        "usual": rules.Rules(),
+        "scoring": scoring,
+        "points": cards.POINTS,
+        "power_cards": POWER_CARDS,
+        "failed_challenge": rules.FAILED_CHALLENGE_LOSS * scoring.UNSPENT_TOKEN_PENALTY,
+    }
+    return render(request, "games/rules.html", context)

@@ -1,0 +1,55 @@
+"""An account's own details and API tokens."""
+
+from copy import copy
+from typing import cast
+from uuid import UUID
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from tongist.accounts import services
+from tongist.accounts.models import User
+from tongist.accounts.web.forms import DetailsForm, TokenForm
+from tongist.core.pages import form_page, paged, posted
+from tongist.core.problems import Problem
+
+
+@never_cache
+@login_required
+@form_page
+def details(request: HttpRequest) -> HttpResponse:
+    user = cast(User, request.user)
+    form = DetailsForm(posted(request), instance=copy(user))
+    if form.is_valid():
+        services.change_profile(user, **form.cleaned_data)
+        messages.success(request, "Your details are saved.")
+        return redirect("accounts:home")
+    return render(request, "accounts/details.html", {"form": form})
+
+
+@never_cache
+@login_required
+@form_page
+def tokens(request: HttpRequest) -> HttpResponse:
+    """A new token's text is in this one answer, and is kept nowhere, not even in the session."""
+    user, form, text = cast(User, request.user), TokenForm(posted(request)), None
+    if form.is_valid():
+        _, text = services.issue_token(user, form.cleaned_data["name"])
+        form = TokenForm()
+    context = {"token_form": form, "text": text, "tokens": paged(request, user.tokens.all())}
+    return render(request, "accounts/tokens.html", context)
+
+
+@login_required
+@require_POST
+def revoke_token(request: HttpRequest, id: UUID) -> HttpResponse:
+    try:
+        services.revoke_token(cast(User, request.user), id)
+        messages.success(request, "The token is revoked.")
+    except Problem as problem:
+        messages.error(request, problem.detail)
+    return redirect("accounts:tokens")

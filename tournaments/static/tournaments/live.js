@@ -1,0 +1,89 @@
+// Keeps each `data-live` part of a page up to date. A stream says when to look, and the server draws the page again.
+import { follow } from "../games/stream.js";
+
+const BETWEEN_LOOKS_MS = 1000;
+// Some changes have no frame, such as a table that is seated and not yet open.
+const UNPROMPTED_MS = 60_000;
+const PATIENCE_MS = 20_000;
+
+const stale = document.getElementById("stale");
+let [looking, wanted] = [false, false];
+
+const alike = (old, fresh) => old.nodeName === fresh.nodeName && idOf(old) === idOf(fresh);
+const idOf = (node) => node.getAttribute?.("id");
+
+/** Changes only what differs, so focus, scrolling, typed text and opened details stay as the reader left them. */
+function patch(old, fresh) {
+  if (old.nodeType !== Node.ELEMENT_NODE) {
+    if (old.data !== fresh.data) old.data = fresh.data;
+    return;
+  }
+  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    const value = fresh.getAttribute(name);
+    if (name === "open" || value === old.getAttribute(name)) continue;
+    if (value === null) old.removeAttribute(name);
+    else old.setAttribute(name, value);
+  }
+  const spare = [...old.childNodes];
+  const children = [...fresh.childNodes].map((child) => {
+    const index = spare.findIndex((candidate) => alike(candidate, child));
+    if (index < 0) return child;
+    const [kept] = spare.splice(index, 1);
+    patch(kept, child);
+    return kept;
+  });
+  for (const child of spare) child.remove();
+  arrange(old, children);
+}
+
+/** Elements are moved only if their order has changed, since a move resets their scrolling. */
+function arrange(parent, children) {
+  const elements = children.filter((child) => child.parentNode === parent && child.nodeType === Node.ELEMENT_NODE);
+  const inOrder = elements.every((element, index) => element === parent.children[index]);
+  const fixed = new Set(inOrder ? elements : []);
+  let following = null;
+  for (const child of children.toReversed()) {
+    if (!fixed.has(child) && (child.parentNode !== parent || child.nextSibling !== following)) parent.insertBefore(child, following);
+    following = child;
+  }
+}
+
+async function redraw() {
+  const response = await fetch(location.href, { signal: AbortSignal.timeout(PATIENCE_MS) });
+  if (response.status === 404) return location.reload();
+  if (!response.ok) throw new Error(response.statusText);
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  const focused = document.activeElement;
+  for (const part of document.querySelectorAll("[data-live]")) {
+    const drawn = fresh.getElementById(part.id);
+    if (!drawn) return location.reload(); // The reader has logged out in another tab.
+    patch(part, drawn);
+  }
+  document.title = fresh.title;
+  if (document.activeElement !== focused) focused.focus({ preventScroll: true });
+}
+
+async function look() {
+  wanted = true;
+  if (looking) return;
+  looking = true;
+  while (wanted) {
+    wanted = false;
+    stale.hidden = await redraw().then(() => true, () => false);
+    wanted ||= !stale.hidden;
+    await new Promise((resolve) => setTimeout(resolve, BETWEEN_LOOKS_MS * (stale.hidden ? 1 : 5)));
+  }
+  looking = false;
+}
+
+const stream = document.querySelector("[data-stream]")?.dataset.stream;
+if (stream) {
+  const lookIfShown = () => document.hidden || look();
+  follow(stream, { onFrame: look, onState: lookIfShown });
+  document.addEventListener("visibilitychange", lookIfShown);
+  setInterval(lookIfShown, UNPROMPTED_MS);
+}
+
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("[data-print]")) print();
+});

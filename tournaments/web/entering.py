@@ -1,0 +1,94 @@
+"""A player enters a tournament, checks in or withdraws."""
+
+from collections.abc import Callable
+from typing import cast
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from tongist.accounts.models import User
+from tongist.accounts.services import find_accounts
+from tongist.core.pages import form_page, posted, refusals_on
+from tongist.core.problems import Problem
+from tournaments import access
+from tournaments.models import Entry, Tournament
+from tournaments.services import departures, entries
+
+
+class EntryForm(forms.Form):
+    partner = forms.CharField(label="Your partner's username", max_length=150)
+    name = forms.CharField(label="Team name (optional)", max_length=150, required=False)
+
+
+def held_entries(player: User) -> QuerySet[Entry]:
+    """Withdrawing before taking part leaves a player free to enter again."""
+    return entries.entries_of(player).exclude(status=Entry.Status.WITHDRAWN, position=None)
+
+
+def entry_of(player: User, tournament: Tournament) -> Entry | None:
+    return held_entries(player).filter(tournament=tournament).first()
+
+
+@login_required
+@form_page
+def enter(request: HttpRequest, id: UUID) -> HttpResponse:
+    player, tournament = _player_and_tournament(request, id)
+    form = EntryForm(posted(request)) if tournament.teams else forms.Form(posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            newcomer = entries.Newcomer(player)
+            if tournament.teams:
+                (partner,) = find_accounts([form.cleaned_data["partner"]], "partner")
+                newcomer = entries.Newcomer(player, partner, form.cleaned_data["name"])
+            (entry,) = entries.enter(player, tournament, [newcomer])
+            where = "entered in" if entry.status == Entry.Status.ENTERED else "on the waiting list for"
+            messages.success(request, f"You are {where} {tournament}.")
+            return _back(request, tournament)
+    return render(request, "tournaments/public/enter.html", {"tournament": tournament, "form": form})
+
+
+@login_required
+@require_POST
+def check_in(request: HttpRequest, id: UUID) -> HttpResponse:
+    return _change_entry(request, id, entries.check_in, "You are checked in for")
+
+
+@login_required
+@form_page
+def withdraw(request: HttpRequest, id: UUID) -> HttpResponse:
+    if request.method == "POST":
+        return _change_entry(request, id, departures.withdraw, "You have withdrawn from")
+    _, tournament = _player_and_tournament(request, id)
+    return render(request, "tournaments/public/withdraw.html", {"tournament": tournament})
+
+
+def _change_entry(
+    request: HttpRequest, id: UUID, change: Callable[[User, Entry], Entry], done: str
+) -> HttpResponse:
+    player, tournament = _player_and_tournament(request, id)
+    if (entry := entry_of(player, tournament)) is None:
+        messages.error(request, f"You are not entered in {tournament}.")
+        return _back(request, tournament)
+    try:
+        change(player, entry)
+        messages.success(request, f"{done} {tournament}.")
+    except Problem as problem:
+        messages.error(request, problem.detail)
+    return _back(request, tournament)
+
+
+def _player_and_tournament(request: HttpRequest, id: UUID) -> tuple[User, Tournament]:
+    player = cast(User, request.user)
+    return player, get_object_or_404(access.visible_tournaments(player), id=id)
+
+
+def _back(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    if "home" in request.GET:
+        return redirect("accounts:home")
+    return redirect("tournaments:tournament", tournament.id)

@@ -1,0 +1,72 @@
+"""A player's results and ratings, in the leagues that the reader may see."""
+
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Prefetch, Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from tongist.accounts.models import User
+from tongist.core.pages import paged
+from tournaments import access
+from tournaments.models import Rating, Side, Table, TableGame
+from tournaments.services.entries import entries_of
+from tournaments.services.ratings import STARTING_VALUE
+from tournaments.web.chart import chart_of
+from tournaments.web.leagues import SHORT_LIST
+from tournaments.web.visiting import public_page, reader_of
+
+CHARTED_GAMES = 100
+
+
+@public_page
+def player(request: HttpRequest, id: UUID) -> HttpResponse:
+    reader, found = reader_of(request), get_object_or_404(User, id=id)
+    leagues = access.visible_leagues(reader)
+    sides = Side.objects.filter(
+        Q(player=found) | Q(partner=found),
+        table__tournament__league__in=leagues,
+        table__round__published=True,
+    )
+    known = (
+        found == reader
+        or sides.exists()
+        or entries_of(found).filter(tournament__league__in=leagues).exists()
+        or found.divisions.filter(division__season__league__in=leagues).exists()
+    )
+    if not known:
+        raise Http404
+    results = (
+        sides.filter(table__status=Table.Status.FINISHED)
+        .select_related("table__tournament__league", "table__round__stage")
+        .prefetch_related(
+            Prefetch("table__sides", Side.objects.select_related("entry", "player", "partner")),
+            Prefetch("table__games", TableGame.objects.filter(void=False).select_related("game")),
+        )
+        .order_by(
+            "-table__tournament__created_at", "-table__round__stage__number", "-table__round__number", "id"
+        )
+    )
+    ratings = found.ratings.filter(league__in=leagues).select_related("league").order_by("-games", "id")
+    context = {
+        "player": found,
+        "results": paged(request, results, SHORT_LIST),
+        "histories": [_history(rating) for rating in ratings],
+    }
+    return render(request, "tournaments/public/player.html", context)
+
+
+def _history(rating: Rating) -> dict[str, Any]:
+    changes = list(rating.changes.order_by("-games")[:CHARTED_GAMES])[::-1]
+    values = [change.value for change in changes]
+    if len(changes) < CHARTED_GAMES:
+        values.insert(0, STARTING_VALUE)
+    return {
+        "rating": rating,
+        "changes": changes,
+        "chart": chart_of(values) if changes else None,
+        "first": values[0],
+        "lowest": min(values),
+        "highest": max(values),
+    }

@@ -1,0 +1,22 @@
+from django.urls import path
+
+from tournaments.web import entering, leagues, players, tournament
+
+TOURNAMENT = "tournaments/<uuid:id>/"
+
+app_name = "tournaments"
+urlpatterns = [
+    path("leagues/", leagues.leagues, name="leagues"),
+    path("leagues/<uuid:id>/", leagues.league, name="league"),
+    path("seasons/<uuid:id>/", leagues.season, name="season"),
+    path("players/<uuid:id>/", players.player, name="player"),
+    path(TOURNAMENT, tournament.standings, name="tournament"),
+    path(TOURNAMENT + "seatings/", tournament.seatings, name="seatings"),
+    path(TOURNAMENT + "names/", tournament.names, name="names"),
+    path(TOURNAMENT + "bracket/", tournament.bracket, name="bracket"),
+    path(TOURNAMENT + "announcements/", tournament.announcements, name="announcements"),
+    path(TOURNAMENT + "about/", tournament.about, name="about"),
+    path(TOURNAMENT + "enter/", entering.enter, name="enter"),
+    path(TOURNAMENT + "check-in/", entering.check_in, name="check_in"),
+    path(TOURNAMENT + "withdraw/", entering.withdraw, name="withdraw"),
+]

@@ -1,0 +1,124 @@
+"""A tournament's public pages. Each tab is a page of its own. Nobody sees a draft here, not even staff."""
+
+import unicodedata
+from collections.abc import Callable
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from tongist.core.pages import paged
+from tournaments import access
+from tournaments.models import Entry, Round, Side, Stage, Tournament
+from tournaments.models.tournament import MAX_ENTRIES
+from tournaments.services import brackets, reading
+from tournaments.web import wording
+from tournaments.web.entering import entry_of
+from tournaments.web.visiting import View, public_page, reader_of
+
+BRACKETS = (Stage.Format.KNOCKOUT, Stage.Format.DOUBLE_ELIMINATION)
+Context = dict[str, Any]
+
+
+def _tab(fill: Callable[[HttpRequest, Tournament, list[Round]], Context]) -> View:
+    """`fill` is given the published rounds, and its name is its template's."""
+
+    @public_page
+    def view(request: HttpRequest, id: UUID) -> HttpResponse:
+        reader = reader_of(request)
+        visible = access.visible_tournaments(reader).select_related("league", "division__season")
+        tournament = get_object_or_404(visible.prefetch_related("stages"), id=id)
+        published = Round.objects.filter(stage__tournament=tournament, published=True)
+        rounds = list(published.select_related("stage"))
+        entry = entry_of(reader, tournament) if reader else None
+        own_tables = reading.tables_of(tournament).filter(round__in=rounds[-1:])
+        context = {
+            "tournament": tournament,
+            "tab": fill.__name__,
+            "rounds": rounds,
+            "latest": rounds[-1] if rounds else None,
+            "has_bracket": any(round_.stage.format in BRACKETS for round_ in rounds),
+            "news": tournament.announcements.first(),
+            "champion": reading.champion_of(tournament),
+            "own_entry": entry,
+            "own_table": entry and own_tables.filter(sides__entry=entry).first(),
+            **fill(request, tournament, rounds),
+        }
+        return render(request, f"tournaments/public/tournament/{fill.__name__}.html", context)
+
+    return view
+
+
+@_tab
+def standings(request: HttpRequest, tournament: Tournament, rounds: list[Round]) -> Context:
+    if not rounds:
+        entries = tournament.entries.filter(status__in=[Entry.Status.ENTERED, Entry.Status.WAITING])
+        in_order = entries.select_related("player", "partner").order_by("status", "number")
+        return {"rows": paged(request, in_order)}
+    stages = list(dict.fromkeys(round_.stage for round_ in rounds))
+    shown = next((stage for stage in stages if str(stage.number) == request.GET.get("stage")), None)
+    rows = paged(request, reading.standings_of(tournament, shown.number if shown else None))
+    return {
+        "stages": stages if len(stages) > 1 or stages[0].groups > 1 else [],
+        "stage": shown,
+        "rows": rows,
+        "lines": [(*row, [getattr(row.standing, name) for name in tournament.tie_breaks]) for row in rows],
+        "tie_breaks": wording.tie_breaks_of(tournament),
+    }
+
+
+@_tab
+def seatings(request: HttpRequest, tournament: Tournament, rounds: list[Round]) -> Context:
+    shown = _chosen_round(request, rounds)
+    return {"round": shown, "rows": _sheet(request, reading.tables_of(tournament).filter(round=shown))}
+
+
+@_tab
+def names(request: HttpRequest, tournament: Tournament, rounds: list[Round]) -> Context:
+    shown = _chosen_round(request, rounds)
+    sides = Side.objects.filter(table__in=reading.tables_of(tournament).filter(round=shown).values("id"))
+    in_full = sides.select_related("table", "entry", "player", "partner")
+    sought = _sort_key(request.GET.get("name", ""))
+    found = [side for side in in_full if sought in _sort_key(side.entry.name)]
+    found.sort(key=lambda side: _sort_key(side.entry.name))
+    return {"round": shown, "rows": _sheet(request, found)}
+
+
+@_tab
+def bracket(request: HttpRequest, tournament: Tournament, rounds: list[Round]) -> Context:
+    begun = {round_.stage for round_ in rounds}
+    with_bots = tournament.entries.filter(Q(player__is_bot=True) | Q(partner__is_bot=True))
+    bots = {str(id_) for id_ in with_bots.values_list("id", flat=True)}
+    drawn = [picture for picture in brackets.brackets_of(tournament) if picture.stage in begun]
+    for _, lines in (box for picture in drawn for box in picture.boxes):
+        lines[:] = [(line, f"{name} (bot)" if line.entry in bots else name) for line, name in lines]
+    return {"brackets": drawn}
+
+
+@_tab
+def announcements(request: HttpRequest, tournament: Tournament, rounds: list[Round]) -> Context:
+    return {"rows": paged(request, tournament.announcements.all())}
+
+
+@_tab
+def about(request: HttpRequest, tournament: Tournament, rounds: list[Round]) -> Context:
+    return {"settings": wording.settings_in_words(tournament)}
+
+
+def _chosen_round(request: HttpRequest, rounds: list[Round]) -> Round | None:
+    """`?round=2.1` is stage 2's first. With none named, the page follows the latest."""
+    by_name = {f"{round_.stage.number}.{round_.number}": round_ for round_ in rounds}
+    return by_name.get(request.GET.get("round", ""), rounds[-1] if rounds else None)
+
+
+def _sheet(request: HttpRequest, rows: QuerySet[Any] | list[Side]) -> Any:
+    """`?all` puts a whole round on one page, to print."""
+    return paged(request, rows, MAX_ENTRIES) if "all" in request.GET else paged(request, rows)
+
+
+def _sort_key(name: str) -> str:
+    """Émile is found under E."""
+    letters = unicodedata.normalize("NFKD", name.strip().casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))

@@ -1,0 +1,101 @@
+"""A tournament's settings, in words for its players."""
+
+from collections.abc import Iterator
+
+from django.template.defaultfilters import pluralize
+
+from games.engine.rules import Rules
+from games.forms import DEFAULT_OPTIONS
+from games.options import OPTION_TEXTS
+from tournaments.formats.values import TIE_BREAKS
+from tournaments.models import Stage, Tournament
+from tournaments.services import times
+
+UNITS = {86400: "day", 3600: "hour", 60: "minute", 1: "second"}
+TIE_BREAK_MEANINGS = {
+    "wins": "First places. One shared by two is half a win.",
+    "opponents": "The average points a round of those you met.",
+    "head_to_head": "Finishes above the others in the tie, less finishes below them.",
+    "score": "Your total score in the games.",
+    "tricks": "All the tricks that you took.",
+    "seed": "The better seed goes first.",
+}
+
+
+def tie_breaks_of(tournament: Tournament) -> list[tuple[str, str]]:
+    return [(TIE_BREAKS[name], TIE_BREAK_MEANINGS[name]) for name in tournament.tie_breaks]
+
+
+def settings_in_words(tournament: Tournament) -> dict[str, list[str]]:
+    return {
+        "Format": [" ".join(_stage(stage)) for stage in tournament.stages.all()],
+        "Entry": list(_entry(tournament)),
+        "Schedule": list(_schedule(tournament)),
+        "Each game": list(_game(tournament)),
+        "Points": [f"From first place to last at a full table: {', '.join(tournament.place_points)}."],
+        "Tie-breaks": [f"{name}: {meaning}" for name, meaning in tie_breaks_of(tournament)] or ["None."],
+    }
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count} {thing}{pluralize(count)}"
+
+
+def _duration(seconds: int) -> str:
+    unit = next(unit for unit in UNITS if seconds % unit == 0)
+    return _counted(seconds // unit, UNITS[unit])
+
+
+def _stage(stage: Stage) -> Iterator[str]:
+    rounds = f", over {_counted(stage.rounds, 'round')}" if stage.rounds else ""
+    groups = f", in {stage.groups} groups" if stage.groups > 1 else ""
+    yield f"{stage.get_format_display()} at tables of {stage.table_size}{rounds}{groups}."
+    if stage.games_per_table > 1:
+        yield f"Each table plays {stage.games_per_table} games."
+    if stage.format == Stage.Format.KNOCKOUT and stage.advance_per_table:
+        yield f"From each table, {stage.advance_per_table} will go on."
+    if stage.third_place:
+        yield "There is a table for third place."
+    if stage.advance:
+        yield f"The best {stage.advance} go on to the next stage."
+
+
+def _entry(tournament: Tournament) -> Iterator[str]:
+    yield "Players enter themselves." if tournament.self_entry else "Entry is through the organiser."
+    if tournament.teams:
+        yield "Entries are teams of two."
+    if tournament.capacity:
+        yield f"There are {tournament.capacity} places, and then a waiting list."
+    if tournament.check_in:
+        yield "Check in before the start, or you are left out."
+
+
+def _schedule(tournament: Tournament) -> Iterator[str]:
+    if tournament.first_round_at:
+        yield f"The first round is on {times.in_words(tournament.league, tournament.first_round_at)}."
+    if days := tournament.days_between_rounds:
+        yield f"Rounds are {_counted(days, 'day')} apart."
+    else:
+        yield "Each round follows when the last has ended."
+    if window := tournament.dispute_window_seconds:
+        yield f"Between rounds there is a wait of at least {_duration(window)} for disputes."
+    if tournament.over_the_board:
+        yield "It is played in person, with real cards."
+    else:
+        yield f"Sit down within {_duration(tournament.start_seconds)} of your table opening, or you forfeit."
+
+
+def _game(tournament: Tournament) -> Iterator[str]:
+    options = tournament.rules
+    rules = Rules(**options)
+    limit = f", or for {_counted(rules.max_rounds, 'round')}" if rules.max_rounds else ""
+    yield f"A game is played to {_counted(rules.target_score, 'point')}{limit}."
+    if rules.turn_seconds and not tournament.over_the_board:
+        yield f"A turn may take {_duration(rules.turn_seconds)}."
+    if rules.power_cards:
+        yield f"Power cards: {', '.join(card.title() for card in rules.power_cards)}."
+    for name in ("decks", "jokers", "tokens", "max_timeouts", "tongist_bonus"):
+        if options.get(name, DEFAULT_OPTIONS[name]) != DEFAULT_OPTIONS[name]:
+            yield f"{OPTION_TEXTS[name].label}: {options[name]}."
+    if rules.swap_discard != DEFAULT_OPTIONS["swap_discard"]:
+        yield f"Swapped cards go to the {rules.swap_discard} of the draw pile."
