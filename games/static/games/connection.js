@@ -4,7 +4,7 @@ import { follow } from "./stream.js";
 
 /**
  *   onScene   each answer of `scene/`, in order
- *   onState   "live", "lost" or "ended"
+ *   onState   "live", "lost", "ended" or "refused"
  *   onError   a refusal to show the game
  * Returns `send`, which resolves once the page has been shown the move, or rejects with its refusal.
  */
@@ -55,8 +55,8 @@ export function connect(game, { onScene, onState, onError }) {
       onFrame: ({ data }) => data.seq > seq && refresh(),
       // Reading after each failure too keeps the game going where streams cannot get through.
       onState(state) {
-        streamState = state === "refused" ? "lost" : state;
-        onState(streamState);
+        streamState = state;
+        onState(state);
         refresh();
       },
     }),

@@ -10,8 +10,10 @@ import { drawLastTrick, drawPlaces, drawRoundSheet, isOver, mustSit, ownSeat, st
 import { drawTable } from "./table.js";
 
 const TRICK_HOLD_MS = 3000;
+const WATCHED_SHEET_MS = 15_000;
+const LONGEST_PRESS_MS = 1000;
 const LINES_KEPT = 60;
-const CONNECTION = { live: "Live", lost: "Reconnecting…", ended: "" };
+const CONNECTION = { live: "Live", lost: "Reconnecting…", ended: "", refused: "Not live: reload" };
 const REFUSALS = {
   stale_seq: "The game moved on before your move arrived, so it was not made.",
   not_authenticated: "You have been logged out. Log in again to play.",
@@ -28,6 +30,7 @@ let holding = null; // the timer that keeps a finished trick on the felt
 let sheet = null; // the round whose score sheet is open, or "places"
 let sending = false;
 let notice = "";
+let pressedUntil = 0;
 
 function say(text) {
   const voice = byId("voice");
@@ -55,6 +58,7 @@ function receive(next) {
     notice = "";
     drawAside();
     draw();
+    if (before && next.story.at(-1)?.type === "card_played" && !holding) root.querySelector(".play:last-child")?.classList.add("arrives");
   }
   setClock(game.deadline, next.now);
 }
@@ -64,8 +68,9 @@ function tellNews(before) {
   const trick = game.last_trick && news.findLast((event) => event.type === "trick_won");
   for (const event of news) say(event === trick ? `${event.text} ${reason.why}` : event.text);
   if (choices && (before.turn !== game.turn || trick || before.status !== "playing")) say("Your turn.");
-  if (game.rounds.length > before.rounds.length) sheet = game.rounds.length;
-  if (trick) {
+  const readingSheet = sheet && !holding;
+  if (game.rounds.length > before.rounds.length) openRoundSheet(game.rounds.length);
+  if (trick && !readingSheet) {
     release();
     holding = setTimeout(() => {
       release();
@@ -74,6 +79,13 @@ function tellNews(before) {
   }
   // A player on the clock must see the cards that they are to answer. The last trick's panel remains.
   if (!game.last_trick || (choices && game.deadline && game.trick.length)) release();
+}
+
+/** A player's sheet stays until they pick up a card. Someone who only watches need not touch the screen. */
+function openRoundSheet(round) {
+  sheet = round;
+  if (ownSeat(scene.game)?.forfeited === false) return;
+  setTimeout(() => sheet === round && showSheet(null), WATCHED_SHEET_MS);
 }
 
 function choose(index) {
@@ -155,6 +167,8 @@ function keepingFocus(redraw, wanted) {
 }
 
 function draw(focusOn) {
+  // A button replaced while it is pressed would lose its click.
+  if (performance.now() < pressedUntil) return void setTimeout(draw, 50, focusOn);
   const { game, bots } = scene;
   const underWay = game.seats.some((seat) => seat.tricks);
   const handCard = (picture, card, seat, index) => (isOver(game) ? picture : handButton(scene, picture, index, { chosen, choose }));
@@ -191,6 +205,8 @@ function showConnection(state) {
 const setClock = countdown(byId("clock"), (seconds) => scene.choices && say(`${count(seconds, "second")} left.`));
 const send = connect(root.dataset.game, { onScene: receive, onState: showConnection, onError: (error) => explain(error.message) });
 
+root.addEventListener("pointerdown", () => (pressedUntil = performance.now() + LONGEST_PRESS_MS));
+for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => (pressedUntil = 0));
 byId("close-sheet").addEventListener("click", () => showSheet(null));
 byId("resign").addEventListener("click", () => resigning.showModal());
 byId("really-resign").addEventListener("click", () => submit({ type: "resign" }));

@@ -51,32 +51,35 @@ export function drawLastTrick({ game, trick_reason: reason }) {
   ];
 }
 
-function line(game, seat, lead, sum, detail) {
+function line(game, seats, lead, sum, detail) {
+  const names = seats.flatMap((seat, i) => [i > 0 && " and ", html("bdi", {}, seat.player)]);
   return html(
     "li",
-    { class: seat.seat === game.you?.seat && "own" },
-    html("p", { class: "sum" }, html("span", {}, lead, html("bdi", {}, seat.player)), html("span", {}, sum)),
+    { class: seats.includes(ownSeat(game)) && "own" },
+    html("p", { class: "sum" }, lead, html("span", { class: "who" }, names), html("span", {}, sum)),
     detail && html("p", { class: "hint" }, detail),
   );
 }
 
 export function drawRoundSheet({ game, score_parts: labels }, round) {
   const lines = game.rounds[round - 1];
-  const parts = (points) => Object.entries(labels).filter(([part]) => points[part]).map(([part, label]) => `${label} ${signed(points[part])}`);
+  const parts = (points) => Object.entries(labels).filter(([part]) => points[part]).map(([part, label]) => `${label}\u00a0${signed(points[part])}`);
   const seats = game.seats.toSorted((a, b) => lines[b.seat].total - lines[a.seat].total);
   return [
     html("h2", {}, `Round ${round} score sheet`),
-    html("ul", {}, seats.map((seat) => line(game, seat, null, signed(lines[seat.seat].total), parts(lines[seat.seat]).join(" · ")))),
+    html("ul", {}, seats.map((seat) => line(game, [seat], null, signed(lines[seat.seat].total), parts(lines[seat.seat]).join(" · ")))),
   ];
 }
 
 export function drawPlaces(game) {
-  const place = (seat) => html("span", { class: `place place-${seat.place}` }, ORDINALS[seat.place - 1]);
-  const seats = game.seats.toSorted((a, b) => a.place - b.place);
-  return [
-    html("h2", {}, "Final places"),
-    html("ol", { class: "places" }, seats.map((seat) => line(game, seat, place(seat), `${seat.forfeited ? "Forfeited · " : ""}${seat.score} pts`))),
-  ];
+  const sideCount = game.seats.length / (game.rules.teams ? 2 : 1);
+  const sides = Array.from({ length: sideCount }, (_, side) => game.seats.filter(({ seat }) => seat % sideCount === side));
+  const placed = (seats) => {
+    const place = html("span", { class: `place place-${seats[0].place}` }, ORDINALS[seats[0].place - 1]);
+    const gone = playersIn(seats.filter((seat) => seat.forfeited));
+    return line(game, seats, place, `${seats.reduce((sum, seat) => sum + seat.score, 0)} pts`, gone && `${gone} forfeited.`);
+  };
+  return [html("h2", {}, "Final places"), html("ol", { class: "places" }, sides.toSorted(([a], [b]) => a.place - b.place).map(placed))];
 }
 
 export function termsOf({ rules }) {
