@@ -1,16 +1,12 @@
-"""The demo's cast and tournament. Its bots play through the same services as people."""
+"""The demo's cast and tournament. Everyone but you and the organiser is a house bot."""
 
 import json
-import logging
 import secrets
-import threading
-from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db import connection
-from django.db.models import QuerySet
+from django.utils.crypto import salted_hmac
 
 from games import history
 from games.engine import chain, events
@@ -18,20 +14,17 @@ from games.engine.bots import sensible_move
 from games.engine.state import Status
 from games.engine.views import Json
 from games.models import Game, Seat
-from games.services import clocks, creation, moves, reading
+from games.services import clocks, creation, house_bots, reading
 from tongist.accounts.models import User
 from tongist.accounts.services import create_account, find_token, issue_token
 from tongist.core.db import write_transaction
-from tongist.core.problems import Problem
 from tournaments import access
 from tournaments.models import Dispute, League, Side, Tournament
 from tournaments.services import disputes, entries, leagues, progress, running, seasons, setup
 
-logger = logging.getLogger(__name__)
-
 YOU = "you"
 ORGANISER = "organiser"
-BOTS = ("ash", "birch", "cedar", "elm", "fir", "hazel", "juniper", "larch", "maple", "oak", "rowan", "willow")
+BOTS = 12
 FORTNIGHT = 14 * 24 * 60 * 60
 
 
@@ -48,65 +41,46 @@ def prepare() -> Demo:
     """Sets the demo up, or finds it as it was left."""
     with write_transaction():
         organiser, you = _account(ORGANISER, organiser=True), _account(YOU)
-        bots = [_account(name, bot=True) for name in BOTS]
+        bots = house_bots.house_bots(BOTS)
         password, token = _credentials(organiser, you)
         under_way = Tournament.objects.filter(entries__player=you, status=Tournament.Status.RUNNING)
         tournament = under_way.first() or _start_tournament(organiser, [*bots, you])
-        open_games = Game.objects.filter(seats__player=you, seats__forfeit="", ended_at=None)
-        # Between rounds, or once you are knocked out, a friendly keeps a seat waiting for you.
-        game = open_games.exclude(status=Status.PAUSED).first() or creation.create_friendly(
-            you, [YOU, *BOTS[:2]], {}
-        )
+        game = table_of(you)
         dispute = Dispute.objects.filter(status=Dispute.Status.OPEN, opened_by__in=bots).first()
         dispute = dispute or _dispute_a_semi_final(_play_plate(organiser, tournament.league, bots[:4]))
     return Demo(password, token, tournament, game, _play_on_to_your_move(you, game), dispute)
 
 
-def play_bots(stop: threading.Event, pace: float) -> None:
-    """Every `pace` seconds, each bot that a game waits for makes a move."""
-    chance = Random()
-    while not stop.wait(pace):
-        try:
-            _move_bots(Game.objects.all(), chance)
-        except Exception:
-            logger.exception("The demo's bots could not move")
-            connection.close()
+def table_of(you: User) -> Game:
+    """Between rounds, or once you are knocked out, a friendly keeps a seat waiting for you."""
+    with write_transaction():
+        open_games = Game.objects.filter(seats__player=you, seats__forfeit="", ended_at=None)
+        latest = open_games.exclude(status=Status.PAUSED).order_by("created_at").last()
+        return latest or creation.create_friendly(you, [YOU], {}, bots=2)
+
+
+def seat_key() -> str:
+    return salted_hmac("tongist.demo.seat", YOU, algorithm="sha256").hexdigest()[:24]
 
 
 def _play_on_to_your_move(you: User, game: Game) -> Json | None:
     """The last run may have stopped on a bot's turn. None if the game ends first."""
-    chance = Random()
-    while True:
-        clocks.score_round(game.id)
-        game.refresh_from_db()
-        move = _next_move(you, game, chance)
-        if move or not _move_bots(Game.objects.filter(id=game.id), chance):
-            return move
+    while _hurry(game):
+        pass
+    return sensible_move(reading.view_for(you, history.state_of(game)), Random())
 
 
-def _move_bots(games: QuerySet[Game], chance: Random) -> bool:
-    seats = Seat.objects.filter(player__username__in=BOTS, game__in=games.filter(awaited__gt=0))
-    awaited = [
-        seat for seat in seats.select_related("game", "player") if seat.game.awaited >> seat.number & 1
-    ]
-    for seat in awaited:
-        _move(seat, chance)
-    return bool(awaited)
+def _hurry(game: Game) -> bool:
+    """Does at once what a worker owes the game, and says whether there was anything."""
+    seq = game.seq
+    clocks.score_round(game.id)
+    house_bots.play(game.id, seq)
+    game.refresh_from_db()
+    return game.seq > seq
 
 
-def _move(seat: Seat, chance: Random) -> None:
-    if move := _next_move(seat.player, seat.game, chance):
-        # The game may have moved on since it was read. The bot then looks again on its next beat.
-        with suppress(Problem):
-            moves.submit_move(seat.player, seat.game_id, move)
-
-
-def _next_move(player: User, game: Game, chance: Random) -> Json | None:
-    return sensible_move(reading.view_for(player, history.state_of(game)), chance)
-
-
-def _account(name: str, *, organiser: bool = False, bot: bool = False) -> User:
-    return User.objects.named(name).first() or create_account(name, organiser, bot=bot)
+def _account(name: str, *, organiser: bool = False) -> User:
+    return User.objects.named(name).first() or create_account(name, organiser)
 
 
 def _credentials(organiser: User, you: User) -> tuple[str, str]:
@@ -142,11 +116,9 @@ def _play_plate(organiser: User, league: League, bots: list[User]) -> Tournament
     )
     entries.enter(organiser, plate, [entries.Newcomer(bot) for bot in bots])
     running.start(organiser, plate)
-    chance = Random()
     while unfinished := Game.objects.filter(host=plate.id, ended_at=None):
-        if not _move_bots(unfinished, chance):
-            for game in unfinished:
-                clocks.score_round(game.id)
+        for game in unfinished:
+            _hurry(game)
         progress.advance(plate.id)
     return plate
 

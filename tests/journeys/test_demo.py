@@ -5,6 +5,8 @@ import signal
 import time
 
 from tests.support.installation import Installation
+from tongist.accounts.services import create_account
+from tournaments.demo import YOU, seat_key
 
 
 def printed(log, label):
@@ -23,6 +25,13 @@ def test_the_demo_seats_you_carries_on_and_keeps_out_of_real_data(tmp_path):
     with Installation(tmp_path) as demo:
         demo.start("--pace", 0.05, command="demo")
         *_, body, url = shlex.split(next(line for line in demo.log.splitlines() if line.endswith("/moves/")))
+        link = printed(demo.log, "Play now")[0]
+        with demo.client() as newcomer:
+            assert newcomer.get(link[:-1]).status_code == 404
+            assert newcomer.get("/api/v1/me/").status_code == 401
+            table = newcomer.get(link, follow_redirects=True)
+            assert (table.status_code, f"/api/v1{table.url.path}moves/") == (200, url.removeprefix(demo.url))
+            assert newcomer.get("/api/v1/me/").json()["username"] == "you"
         with demo.client(printed(demo.log, "Your token")[0]) as you:
             answer = you.post(url, json=json.loads(body))
             assert answer.status_code == 201
@@ -32,7 +41,7 @@ def test_the_demo_seats_you_carries_on_and_keeps_out_of_real_data(tmp_path):
         assert demo.stop(signal.SIGINT) == {"web": 0}
 
         demo.start(command="demo")
-        for label in ("Your token", "Password", "Admin", "Dispute"):
+        for label in ("Play now", "Your token", "Password", "Admin", "Dispute"):
             first, second = printed(demo.log, label)
             assert first == second
         with demo.client(printed(demo.log, "Your token")[0]) as you:
@@ -45,3 +54,11 @@ def test_the_demo_seats_you_carries_on_and_keeps_out_of_real_data(tmp_path):
         assert "Traceback" not in demo.log
 
         assert "No account" in demo.run("login_link", "you").stderr
+
+
+def test_the_link_to_your_seat_works_only_in_the_demo(db, client, settings):
+    create_account(YOU)
+    assert client.get("/demo/", {"key": seat_key()}).status_code == 404
+    assert client.get("/api/v1/me/").status_code == 401
+    settings.DEMO = True
+    assert client.get("/demo/", {"key": seat_key()}).status_code == 302

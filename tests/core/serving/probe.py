@@ -1,4 +1,4 @@
-"""Serves Tongist with a companion, a timed task and a scheduled task, which each say when they ran."""
+"""Serves Tongist with a scheduled task that sends a timed one. Each says when it ran."""
 
 import sys
 from datetime import datetime, timedelta
@@ -16,16 +16,11 @@ def ring(due):
 
 @app.task(name="probe.tick")
 def tick():
-    print("ticked", flush=True)
-
-
-def companion(stop):
     from tongist.core.background import nudge
 
     due = timezone.now() + timedelta(seconds=0.3)
     nudge("probe.ring", due.isoformat(), at=due)
-    stop.wait()
-    print("the companion stopped", flush=True)
+    print("ticked", flush=True)
 
 
 if __name__ == "__main__":
@@ -33,4 +28,4 @@ if __name__ == "__main__":
     from tongist.core.serving import serve
 
     app.conf.beat_schedule["probe"] = {"task": "probe.tick", "schedule": 0.1}
-    serve("127.0.0.1", int(sys.argv[-1]), companions=[companion])
+    serve("127.0.0.1", int(sys.argv[-1]))

@@ -115,7 +115,6 @@ def test_embedded_tasks_run_and_a_signal_stops_everything_cleanly(tmp_path, pyte
         assert float(rang[1]) >= 0
         wait_until(lambda: "ticked" in installation.log, "the scheduled task")
         assert installation.stop(number) == {"web": 0}
-        assert "the companion stopped" in installation.log
         assert not re.search("Traceback|WARNING|ERROR", installation.log)
 
 

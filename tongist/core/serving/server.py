@@ -1,12 +1,10 @@
 """Checks that the installation can work, then runs uvicorn until it is told to stop."""
 
-import asyncio
 import logging
 import signal
 import socket
 import sys
-import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from types import FrameType
 
@@ -23,9 +21,6 @@ from tongist.core.serving import address
 
 logger = logging.getLogger(__name__)
 
-# Runs in a thread while requests are served, and should return soon after its event is set.
-Companion = Callable[[threading.Event], object]
-
 STOP_SECONDS = 5
 OPEN_FILES = 10_240  # The most that macOS allows.
 
@@ -34,7 +29,6 @@ def serve(
     host: str,
     port: int,
     workers: int = 1,
-    companions: Sequence[Companion] = (),
     announce: Callable[[str], object] = lambda url: None,
 ) -> None:
     """Serve until Ctrl-C or SIGTERM. `announce` gets the public URL once nothing stands in the way."""
@@ -42,8 +36,6 @@ def serve(
         raise CommandError("--workers must be at least 1.")
     if workers > 1 and settings.EMBEDDED:
         raise CommandError("--workers needs REDIS_URL: the embedded queue lives in one process.")
-    if workers > 1 and companions:
-        raise ValueError("Companions need a single web process to run in.")
     with address.listen(host, port) as listener:
         prepare_database()
         _load_keys()
@@ -57,7 +49,7 @@ def serve(
         if workers > 1:
             Multiprocess(config, sockets=[listener]).run()
         else:
-            Server(config, companions).run_until_signalled(listener)
+            Server(config).run_until_signalled(listener)
 
 
 def _load_keys() -> None:
@@ -107,40 +99,16 @@ def _configure(workers: int) -> uvicorn.Config:
 
 
 class Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, companions: Sequence[Companion]) -> None:
-        super().__init__(config)
-        self.stopping = threading.Event()
-        self.companions = [
-            threading.Thread(target=self._accompany, args=(companion,), name="companion", daemon=True)
-            for companion in companions
-        ]
+    asked_to_stop = False
 
     def run_until_signalled(self, listener: socket.socket) -> None:
         # uvicorn handles signals only while its loop runs.
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, self.handle_exit)
         self.run([listener])
-        if not self.started and not self.stopping.is_set():
+        if not self.started and not self.asked_to_stop:
             raise CommandError("The server could not start.")
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """Being asked to stop is no failure, and a second Ctrl-C does not cut a short shutdown in half."""
-        self.should_exit = True
-
-    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await super().startup(sockets)
-        if self.started:
-            for thread in self.companions:
-                thread.start()
-
-    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self.stopping.set()
-        for thread in self.companions:
-            await asyncio.to_thread(thread.join, STOP_SECONDS)
-        await super().shutdown(sockets)
-
-    def _accompany(self, companion: Companion) -> None:
-        try:
-            companion(self.stopping)
-        finally:
-            connections.close_all()
+        self.should_exit = self.asked_to_stop = True
