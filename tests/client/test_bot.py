@@ -1,0 +1,103 @@
+import signal
+
+import pytest
+
+from tests.support.environment import clean_environment
+from tests.support.installation import TONGIST, Installation
+from tests.support.processes import Process, wait_until
+from tongist.client import Client, Refused, command
+
+
+def first_card(view):
+    return next(move for move in view["you"]["legal_moves"] if move["type"] == "play")
+
+
+def statuses(player):
+    return {game["id"]: game["status"] for game in player.games()}
+
+
+def test_faulty_and_slow_strategies_hold_up_no_other_game(player, caplog):
+    games = [player.create_game(bots=1, max_rounds=1)["id"] for _ in range(3)]
+    slow, faulty, sound = games
+    faults = [
+        lambda: 1 / 0,
+        lambda: {"type": "play", "card": "JOKER"},
+        lambda: None,
+        lambda: {"type": "pass"},
+    ]
+    waited = []
+
+    def strategy(view):
+        if view["id"] == slow and not waited:
+            waited.append(wait_until(lambda: statuses(player)[sound] == "finished", "the other game"))
+        return faults.pop()() if view["id"] == faulty and faults else first_card(view)
+
+    player.run_bot(strategy, until_idle=True)
+    assert waited == [True]
+    assert statuses(player) == dict.fromkeys(games, "finished")
+    assert [record.getMessage()[:41] for record in caplog.records] == [f"Game {faulty}"] * 4
+    for cause in ("ZeroDivisionError", "card_not_held", "returned None, which is not a move", "'pass'"):
+        assert cause in caplog.text
+
+
+def test_a_stale_view_is_chosen_from_again(player, caplog):
+    game, seqs = player.create_game(bots=1, max_rounds=1)["id"], []
+
+    def strategy(view):
+        seqs.append(view["seq"])
+        if len(seqs) == 1:
+            player.move(game, {"type": "double_down"})
+        return first_card(view)
+
+    player.run_bot(strategy, until_idle=True)
+    assert (len(seqs), seqs[1]) == (8, seqs[0] + 1)
+    assert not caplog.records
+
+
+def test_a_revoked_token_stops_the_bot(player):
+    route = f"tokens/{next(player.rows('tokens/'))['id']}/"
+    player.create_game(bots=1)
+    with pytest.raises(Refused, match="authentication_failed"):
+        player.run_bot(lambda view: player.call("DELETE", route) or first_card(view))
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({}, "does not take this token"),
+        ({"token": None}, "TONGIST_TOKEN"),
+        ({"strategy": "clever"}, "takes random, sensible or module:function"),
+        ({"strategy": "no_such_module:choose"}, "Cannot load no_such_module"),
+        ({"strategy": "json:choose"}, "json has no function named choose"),
+        ({"path": "/rules"}, "not as a Tongist server does"),
+    ],
+)
+def test_the_command_names_what_is_wrong(server, change, words, monkeypatch):
+    monkeypatch.syspath_prepend(server.folder)  # So that what the command adds to the path is undone.
+    given = {"path": "", "token": "tg_any", "strategy": "sensible"} | change
+    with pytest.raises(SystemExit, match=words):
+        command.run(server.url + given["path"], given["token"], given["strategy"], until_idle=True)
+
+
+def test_the_command_outlasts_a_killed_server_and_stops_cleanly(tmp_path):
+    log, unused = tmp_path / "bot.log", tmp_path / "unused"
+    with Installation(tmp_path, TONGIST_BOT_PACE=3) as server:
+        token = server.command("adduser", "robin").split()[1]
+        server.start()
+        environment = clean_environment(TONGIST_TOKEN=token, TONGIST_DATA_DIR=unused, DATABASE_URL="nonsense")
+        bot = Process([*TONGIST, "bot", "--url", server.url], log, env=environment)
+        try:
+            with Client(server.url, token) as robin:
+                bot.wait_until(lambda: "Playing as robin" in log.read_text(), "the bot to start")
+                before = robin.create_game(["robin"], bots=1, max_rounds=1)["id"]
+                bot.wait_until(lambda: robin.view(before)["status"] == "playing", "the bot to sit down")
+                server.stop(signal.SIGKILL)
+                server.environment["TONGIST_BOT_PACE"] = "0"
+                server.start()
+                after = robin.create_game(bots=1, max_rounds=1)["id"]
+                bot.wait_until(lambda: log.read_text().count(" of 2, with ") == 2, "both games to end")
+                assert statuses(robin) == {before: "finished", after: "finished"}
+        finally:
+            status = bot.stop(signal.SIGINT)
+    assert (status, unused.exists()) == (0, False)
+    assert "Traceback" not in log.read_text()
