@@ -11,6 +11,7 @@ pytest_plugins = [
     "tests.support.mail",
     "tests.support.servers",
     "tests.support.tasks",
+    "tests.support.streams",  # After tasks, which it imports.
     "tests.support.verifying",
 ]
 

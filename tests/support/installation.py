@@ -59,13 +59,17 @@ class Installation:
 
     def start(self, *arguments, command="serve"):
         """Returns once requests are served and, if they run apart, the worker and scheduler are up."""
-        web = self._spawn("web", *self.program, command, "--port", self.port, *arguments)
-        web.wait_until(self.answers, "the server to start")
+        self.start_web(*arguments, command=command)
         if "REDIS_URL" in self.environment:
             workers_before = self.log.count(" ready.")
             worker = self._spawn("worker", *CELERY, "worker", "-c", 2, "-l", "INFO", "--without-mingle")
             self._spawn("beat", *CELERY, "beat")
             worker.wait_until(lambda: self.log.count(" ready.") > workers_before, "the worker to start")
+        return self
+
+    def start_web(self, *arguments, command="serve"):
+        web = self._spawn("web", *self.program, command, "--port", self.port, *arguments)
+        web.wait_until(self.answers, "the server to start")
         return self
 
     def stop(self, number=signal.SIGTERM):

@@ -120,7 +120,7 @@ class Hub:
         checked_at = time.monotonic()
         while True:
             await asyncio.sleep(CHECK_SECONDS_WITHOUT_REDIS)
-            if not self._subscriber.is_deaf and time.monotonic() < checked_at + CHECK_SECONDS:
+            if not self._subscriber.may_miss_some and time.monotonic() < checked_at + CHECK_SECONDS:
                 continue
             checked_at = time.monotonic()
             streams = set().union(*self._streams.values())

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import os
 import secrets
 import time
@@ -78,16 +79,22 @@ class Subscriber:
 
     def __init__(self, listener: Listener) -> None:
         self.listener = listener
-        self.is_deaf = False
+        self._failed_at = -math.inf
+        self._is_down = False
+
+    @property
+    def may_miss_some(self) -> bool:
+        """Publishers take a little longer to find that Redis is back."""
+        return self._is_down or time.monotonic() < self._failed_at + TIMEOUT_SECONDS + 3 * REST_SECONDS
 
     async def listen(self) -> None:
         while True:
             try:
                 await self._listen_until_failure()
             except (redis.RedisError, OSError) as error:
-                if not self.is_deaf:
+                if not self._is_down:
                     logger.warning("Streams are slower until Redis is back: %r", error)
-                self.is_deaf = True
+                self._is_down, self._failed_at = True, time.monotonic()
             await asyncio.sleep(REST_SECONDS)
 
     async def _listen_until_failure(self) -> None:
@@ -105,7 +112,7 @@ class Subscriber:
                     message = await channel.get_message(timeout=TIMEOUT_SECONDS)
                 if message is None:
                     raise TimeoutError("Redis does not answer")
-                self.is_deaf = False
+                self._is_down = False
                 if message["type"] == "message":
                     sender, _, topics = message["data"].decode(errors="replace").partition(" ")
                     if sender != own_name:

@@ -1,0 +1,85 @@
+import pytest
+
+from games.models import Game
+from games.services import feeds
+from games.services.feeds import AccountFeed, GameFeed
+from tests.games.api.calls import url
+from tests.games.playing import bot_move, events_of, move, new_game, play_out, ready, started_game, state_of
+from tests.support.streams import Frame, frames_in
+from tongist.core.streams.feeds import Shared, stamps_of
+
+
+def frames_of(response):
+    assert (response.status_code, response["Content-Type"]) == (200, "text/event-stream")
+    return list(frames_in(response.getvalue().decode().splitlines()))
+
+
+def test_each_viewer_is_streamed_what_the_events_route_shows_them(api, ada, ben, cy, monkeypatch):
+    monkeypatch.setattr(feeds, "EVENTS_AT_A_TIME", 7)
+    game = started_game(ada, ben, max_rounds=1)
+    play_out(game)
+    for viewer in (ada, ben, cy, None):
+        events = api(viewer).get(url(game.id, "events/")).json()["results"]
+        assert frames_of(api(viewer).get(url(game.id, "stream/"), HTTP_ACCEPT="text/event-stream")) == [
+            *(Frame(None, event, event["seq"]) for event in events),
+            Frame("end", {"status": "finished"}),
+        ]
+
+
+def test_feeds_that_are_read_together_share_queries_and_no_cards(ada, ben, cy, django_assert_num_queries):
+    game = Game.objects.get(id=started_game(ada, ben).id)
+    hands = events_of(game)[-1].hands
+    shared, crowd = Shared(), [GameFeed(viewer, game, 0) for viewer in (ada, ben, None, *[cy] * 50)]
+    with django_assert_num_queries(4):
+        seen = [feed.read(shared).frames.decode() for feed in crowd]
+    shown = [{card for hand in hands for card in hand if f'"{card}"' in text} for text in seen]
+    assert shown == [set(hands[0]), set(hands[1]), *[set()] * 51]
+
+
+def test_idle_streams_are_checked_in_one_query_for_each_kind(ada, ben, django_assert_num_queries):
+    idle = [AccountFeed(ada), AccountFeed(ben), *(GameFeed(ada, new_game(ada, ben), 0) for _ in range(5))]
+    with django_assert_num_queries(2):
+        assert all(stamps_of([subject for feed in idle for subject in feed.subjects]).values())
+
+
+@pytest.mark.parametrize(
+    ("query", "header", "ids"), [("?after=2", "", [3, 4]), ("?after=1", " 3 ", [4]), ("", "99", [])]
+)
+def test_a_stream_resumes_and_the_header_wins(api, ada, ben, query, header, ids):
+    path = url(started_game(ada, ben).id, "stream/") + query
+    assert [frame.id for frame in frames_of(api().get(path, HTTP_LAST_EVENT_ID=header))] == ids
+
+
+def test_refusals_are_problems(api, ada, ben):
+    def refusal(path, **headers):
+        response = api().get(path, HTTP_ACCEPT="text/event-stream", **headers)
+        assert response["Content-Type"] == "application/problem+json"
+        return response.status_code, response.json().get("field")
+
+    path = url(new_game(ada, ben).id, "stream/")
+    assert refusal(path, HTTP_LAST_EVENT_ID="ten") == (400, "Last-Event-ID")
+    assert refusal(path + "?after=-1") == (400, "after")
+    assert refusal(url(ada.id, "stream/")) == (404, None)
+    assert refusal("/api/v1/me/stream/") == (401, None)
+
+
+def test_an_account_hears_once_of_each_table_turn_and_ending(follow, ada, ben, cy):
+    move(started_game(ada, ben), ben, type="resign")
+    hers, his, other = (follow(AccountFeed(account)) for account in (ada, ben, cy))
+    assert hers.read() == his.read() == other.read() == []
+    game = new_game(ada, ben, turn_seconds=60)
+    about = {"game": str(game.id)}
+    assert hers.read() == his.read() == [Frame("table_ready", about | {"tournament": None})]
+    ready(game, ada)
+    assert hers.read() == his.read() == []
+    ready(game, ben)
+    deadline = state_of(game).deadline.isoformat().replace("+00:00", "Z")
+    turn = [Frame("your_turn", about | {"seq": 4, "deadline": deadline})]
+    assert (hers.read(), his.read(), his.read()) == ([], turn, [])
+    assert follow(AccountFeed(ben)).read() == turn
+    while state_of(game).turn == 1:
+        bot_move(game)
+    assert ([frame.event for frame in hers.read()], his.read()) == (["your_turn"], [])
+    move(game, ben, type="resign")
+    assert hers.read() == his.read() == [Frame("game_over", about)]
+    assert hers.read() == other.read() == []
