@@ -11,7 +11,6 @@ from django.shortcuts import redirect, render
 from games.engine.rules import MAX_PLAYERS
 from games.forms import OPTIONS, chosen_options, option_fields
 from games.services.creation import create_friendly
-from games.services.house_bots import house_bots
 from tongist.accounts.models import User
 from tongist.accounts.names import username_key
 from tongist.core.pages import form_page, posted, refusals_on
@@ -45,7 +44,7 @@ class FriendlyForm(forms.Form):
     def names_with(self, host: User) -> list[str]:
         typed = re.findall(r"[^\s,;]+", self.cleaned_data["players"])
         guests = [name for name in typed if username_key(name) != host.username_key]
-        return [host.username, *guests, *(bot.username for bot in house_bots(self.cleaned_data["bots"]))]
+        return [host.username, *guests]
 
 
 @login_required
@@ -54,6 +53,7 @@ def new_game(request: HttpRequest) -> HttpResponse:
     host, form = cast(User, request.user), FriendlyForm(posted(request))
     if form.is_valid():
         with refusals_on(form):
-            game = create_friendly(host, form.names_with(host), chosen_options(form.cleaned_data))
+            options, bots = chosen_options(form.cleaned_data), form.cleaned_data["bots"]
+            game = create_friendly(host, form.names_with(host), options, bots)
             return redirect("games:table", game.id)
     return render(request, "games/new_game.html", {"game_form": form})

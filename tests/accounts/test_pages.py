@@ -3,7 +3,8 @@ import re
 import pytest
 from django.test import Client
 
-from tongist.accounts.services import create_account, make_login_link
+from tongist.accounts.models import User
+from tongist.accounts.services import create_account, find_token, make_login_link
 
 pytestmark = pytest.mark.django_db
 
@@ -24,6 +25,49 @@ def test_log_in_leads_on_within_the_site(client, is_organiser, asked, landing):
     assert client.post("/login/", {"username": " zoË ", "password": PASSWORD, "next": asked}).url == landing
 
 
+def test_signing_up_logs_in_and_leads_on_within_the_site(client):
+    assert client.post("/signup/?next=/rules/", {"username": " Zoë ", "password": PASSWORD}).url == "/rules/"
+    assert client.get("/").context["user"].username == "Zoë"
+    assert client.post("/signup/?next=//else.example/", {"username": "al", "password": PASSWORD}).url == "/"
+
+
+@pytest.mark.parametrize(
+    ("name", "password", "fault"), [("ADA", PASSWORD, "username"), ("al", "a", "password")]
+)
+def test_a_refused_sign_up_names_the_field(client, ada, name, password, fault):
+    form = client.post("/signup/", {"username": name, "password": password}).context["form"]
+    assert list(form.errors) == [fault]
+
+
+def test_closed_sign_up_is_neither_offered_nor_taken(client, settings):
+    assert "/signup/" in client.get("/").text
+    settings.SIGNUP_OPEN = False
+    assert "/signup/" not in client.get("/").text + client.get("/login/").text
+    assert client.post("/signup/", {"username": "al", "password": PASSWORD}).status_code == 403
+    assert not User.objects.exists()
+
+
+def test_a_token_is_shown_once_and_only_its_holder_revokes_it(client, ada, ben):
+    client.force_login(ada)
+    made = client.post("/tokens/", {"name": "my bot"})
+    (text,) = re.findall(r"tg_[\w-]{40,}", made.text)
+    assert "no-store" in made["Cache-Control"]
+    assert text not in client.get("/tokens/").text + client.get("/").text
+    revoke = f"/tokens/{find_token(text).id}/revoke/"
+    client.force_login(ben)
+    assert "You have no token" in client.post(revoke, follow=True).text
+    assert find_token(text).user == ada
+    client.force_login(ada)
+    client.post(revoke)
+    assert find_token(text) is None
+
+
+def test_details_are_checked_and_saved(client, ada):
+    client.force_login(ada)
+    assert "valid email" in client.post("/details/", {"email": "ada@"}).text
+    assert "Ada Lovell" in client.post("/details/", {"display_name": " Ada Lovell"}, follow=True).text
+
+
 def test_only_a_post_logs_out(client, ada):
     client.force_login(ada)
     assert client.get("/logout/").context["user"] == ada
@@ -36,7 +80,9 @@ def test_an_expired_form_is_explained():
     assert "reload the page" in response.text
 
 
-@pytest.mark.parametrize("path", ["/", "/login/", "/logout/", "/welcome/", "/api/v1/docs/", "/nothing/"])
+@pytest.mark.parametrize(
+    "path", ["/", "/signup/", "/rules/", "/login/", "/logout/", "/welcome/", "/api/v1/docs/", "/nothing/"]
+)
 def test_pages_hold_no_inline_code_and_nothing_from_other_hosts(client, path):
     html = client.get(path).text
     assert "core/site.css" in html

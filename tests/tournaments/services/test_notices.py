@@ -38,7 +38,8 @@ def test_players_are_told_once_of_a_published_table_or_a_bye(event, post):
     mail = post()
     assert "you have a bye in round 1" in mail[bye]
     assert f"You play against {other}." in mail[one]
-    assert str(cup.game_of(other).id) in mail[other]
+    assert f"/games/{cup.game_of(other).id}/" in mail[other]
+    assert f"/tournaments/{cup.id}/" in mail[bye]
     assert post() == {}
 
 
@@ -70,7 +71,9 @@ def test_only_who_is_not_ready_is_reminded_of_the_deadline(event, post, clock):
     clock.advance(299)
     assert post() == {}
     clock.advance(2)
-    assert list(post()) == ["p02"]
+    mail = post()
+    assert list(mail) == ["p02"]
+    assert f"/games/{cup.game_of('p02').id}/" in mail["p02"]
     assert post() == {}
 
 
