@@ -47,5 +47,5 @@ def test_a_team_enters_by_naming_the_partner(event, ben, read):
     cup = event({"format": "knockout", "table_size": 4}, entries=0, rules={"teams": True})
     path = f"/tournaments/{cup.id}/enter/"
     assert "No account is named 'bne'" in read(path, "ada", partner="bne")
-    assert "Aces (ada and ben )" in read(path, "ada", partner=" Ben", name="Aces")
+    assert "Aces (ada and ben)" in read(path, "ada", partner=" Ben", name="Aces")
     assert "Withdraw from Cup" in read("/", "ben")

@@ -54,7 +54,7 @@ def test_a_players_page_holds_only_the_leagues_that_its_reader_may_see(event, or
 
 
 @pytest.mark.parametrize("stages", [[SWISS], [{**ONE_ROUND, "advance": 2}, KNOCKOUT]])
-def test_a_draft_shows_nowhere_even_to_staff(event, read, stages):
+def test_a_draft_shows_nowhere_even_to_staff(event, visit, read, stages):
     cup = event(*stages, entries=5, draft_rounds=True).start()
     assert "when the first round is published" in read(page_of(cup, "seatings/"), "organiser")
     assert "next table" not in read("/", "p01")
@@ -65,6 +65,8 @@ def test_a_draft_shows_nowhere_even_to_staff(event, read, stages):
     before = " ".join(read(page, "organiser") for page in pages)
     assert "Round 2" not in before
     assert "Stage 2" not in before
+    # Two wins and one bye: the draft's bye earns nothing yet.
+    assert sum(standing.points for standing, *_ in visit(page_of(cup)).context["lines"]) == 9
     cup.do(cup.round() + "publish/")
     after = read(page_of(cup, "seatings/"))
     assert "Round 2" in after or "Stage 2" in after
