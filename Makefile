@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--custom-compile-command "make lock"
 
-.PHONY: demo test lint lock
+.PHONY: demo test lint lock screenshots
 
 # make demo ARGS="--port 8080"
 demo: .venv/installed
@@ -20,6 +20,10 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+# Remakes docs/images/ from a running demo. Needs Chromium.
+screenshots: .venv/installed-dev
+	$(BIN)/python -m tests.screenshots
 
 # Keeps the pins that still fit pyproject.toml. make lock ARGS=--upgrade moves them on.
 lock: | $(BIN)/pip

@@ -32,6 +32,14 @@ def test_the_demo_seats_you_carries_on_and_keeps_out_of_real_data(tmp_path):
             table = newcomer.get(link, follow_redirects=True)
             assert (table.status_code, f"/api/v1{table.url.path}moves/") == (200, url.removeprefix(demo.url))
             assert newcomer.get("/api/v1/me/").json()["username"] == "you"
+        with demo.client() as organiser:
+            organiser.get("/admin/login/")
+            log_in = {name.lower(): printed(demo.log, name)[0] for name in ("Username", "Password")}
+            organiser.post(
+                "/admin/login/", data=log_in | {"csrfmiddlewaretoken": organiser.cookies["csrftoken"]}
+            )
+            for label in ("Admin", "Dispute"):
+                assert organiser.get(printed(demo.log, label)[0]).status_code == 200
         with demo.client(printed(demo.log, "Your token")[0]) as you:
             answer = you.post(url, json=json.loads(body))
             assert answer.status_code == 201

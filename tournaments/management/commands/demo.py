@@ -35,7 +35,7 @@ class Command(BaseCommand):
             "",
             f"Play now:   {url}{reverse('demo_seat')}?key={demo.seat_key()}",
             "",
-            f"Admin:      {url}/admin/tournaments/tournament/{tournament.id}/change/",
+            f"Admin:      {url}{reverse('admin:tournaments_tournament_change', args=[tournament.id])}",
             f"Dispute:    {url}{reverse('admin:dispute', args=[dispute.id])}",
             f"Username:   {demo.ORGANISER}",
             f"Password:   {password}",
