@@ -1,5 +1,7 @@
 """Fills a tournament's places with house bots."""
 
+from itertools import zip_longest
+
 from games.services.house_bots import house_bots
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid, Problem
@@ -27,5 +29,5 @@ def add_bots(actor: User, tournament: Tournament, count: int | None = None, reas
             raise Invalid("count", f"Give a number from 1 to {most}, {why}.")
         taken = entries.holders_of_accounts(tournament)
         bots = house_bots(count * (2 if tournament.teams else 1), besides=taken)
-        partners = bots[count:] or [None] * count
-        return entries.enter(actor, tournament, list(map(entries.Newcomer, bots, partners)), reason)
+        newcomers = [entries.Newcomer(*pair) for pair in zip_longest(bots[:count], bots[count:])]
+        return entries.enter(actor, tournament, newcomers, reason)
