@@ -100,4 +100,4 @@ def _check_chain(game: Game, found: list[Link], seq: int = 0, previous: str = ""
             raise DamagedGame(game, f"event {seq} does not match its hash")
         previous = link.hash
     if seq != game.seq or previous != game.head_hash:
-        raise DamagedGame(game, f"they stop at event {seq}, which is not the signed head ({game.seq})")
+        raise DamagedGame(game, f"the events stop at event {seq}, which is not the signed head ({game.seq})")

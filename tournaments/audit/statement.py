@@ -5,6 +5,8 @@ from collections.abc import Iterator
 import msgspec
 
 from games.audit.statement import acts_on_trust, counted, key_on_trust, section
+from games.engine.state import Status
+from tournaments.audit.bundle import Table
 from tournaments.audit.checking import CheckedBundle
 
 STANDINGS_SHOWN = 10
@@ -59,5 +61,12 @@ def _on_trust(checked: CheckedBundle, pinned: bool) -> Iterator[str]:
         for game in table.games:
             if record := checked.games.get(game.id):
                 if record.state.deals and game.void and not record.state.void:
-                    yield f"game {game.id} was dealt, and is not counted"
+                    yield _overridden(table, str(game.id), finished=record.state.status is Status.FINISHED)
                 yield from (f"game {game.id}, {act}" for act in acts_on_trust(record))
+
+
+def _overridden(table: Table, game: str, *, finished: bool) -> str:
+    """No ruling in the game set it aside, so nothing but the organiser's word did."""
+    if finished:
+        return f"WARNING: {table}: the result of game {game} was set aside, with no ruling in its record"
+    return f"{table}: game {game} was dealt, and is not counted"

@@ -11,13 +11,6 @@ from tournaments.models.base import Identified
 from tournaments.models.play import Table
 
 
-class Disputes(models.QuerySet["Dispute"]):
-    def lapse(self) -> int:
-        return self.filter(status=Dispute.Status.OPEN).update(
-            status=Dispute.Status.LAPSED, closed_at=timezone.now()
-        )
-
-
 class Dispute(Identified):
     class Status(models.TextChoices):
         OPEN = "open"
@@ -42,8 +35,6 @@ class Dispute(Identified):
     lapses_at = models.DateTimeField(null=True, help_text="Unless a referee has answered by then.")
     closed_at = models.DateTimeField(null=True)
 
-    objects = Disputes.as_manager()
-
     class Meta:
         ordering = ["opened_at", "id"]
 
@@ -51,7 +42,7 @@ class Dispute(Identified):
         return f"Dispute by {self.opened_by}"
 
 
-class Comment(Identified):
+class Comment(Identified, AppendOnlyModel):
     dispute = models.ForeignKey(Dispute, models.PROTECT, related_name="comments")
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     note = models.ForeignKey(Note, models.PROTECT, related_name="+")

@@ -13,7 +13,7 @@ from tongist.core.background import nudge
 from tongist.core.models import Note
 from tongist.core.problems import Invalid, Problem
 from tournaments import access
-from tournaments.models import Comment, Dispute, Role, Table, TableGame, Tournament
+from tournaments.models import Comment, Dispute, Role, TableGame, Tournament
 from tournaments.services import dispute_mail, holds, journal, leagues, progress
 from tournaments.services.locking import acting, locked, require_amendable
 from tournaments.services.tables import describe
@@ -130,14 +130,13 @@ def sweep() -> None:
 
 def lapse_overdue(tournament_id: UUID | str) -> None:
     with locked(tournament_id) as tournament:
-        overdue = _overdue().filter(table__tournament=tournament)
-        for table in Table.objects.filter(id__in=overdue.values("table")):
-            journal.record(
-                None, tournament, "dispute_lapsed", "A dispute at {} lapsed unanswered", describe(table)
-            )
+        ids = list(_overdue().filter(table__tournament=tournament).values_list("id", flat=True))
+        overdue = Dispute.objects.filter(id__in=ids)
         for dispute in overdue:
+            template = "A dispute at {} lapsed unanswered"
+            journal.record(None, tournament, "dispute_lapsed", template, describe(dispute.table))
             dispute_mail.tell_of_lapse(dispute)
-        if overdue.lapse():
+        if overdue.update(status=Dispute.Status.LAPSED, closed_at=timezone.now()):
             holds.refresh(tournament)
             progress.carry_on(tournament)
 

@@ -16,7 +16,7 @@ from tongist.core.problems import Invalid, Problem
 from tournaments.formats import dependence, stages
 from tournaments.formats.dependence import Where
 from tournaments.formats.values import Competition, EntryId, Result
-from tournaments.models import Dispute, Round, Stage, Table, Tournament
+from tournaments.models import Round, Stage, Table, Tournament
 from tournaments.services import journal, matches, reading, seating
 from tournaments.services.layout import Layout, Placed, entries_at, layout_of, where
 
@@ -46,6 +46,7 @@ class Affected(NamedTuple):
     label: str
     entries: tuple[EntryId, ...]
     fate: Fate
+    own: bool  # whoever makes the correction has played here
 
 
 @contextmanager
@@ -78,6 +79,10 @@ def correcting(
 def require_choice(affected: list[Affected], later_tables: str | None, may_choose: bool) -> None:
     started = [table.label for table in affected if table.fate is not Fate.RESEATED]
     reach = f"This changes who should have sat at tables that have started: {', '.join(started[:10])}."
+    if any(table.own for table in affected):
+        raise Problem(
+            403, "own_game", f"{reach} You sit at one, so another organiser or a named referee must decide."
+        )
     if started and not may_choose:
         raise Problem(403, "forbidden", f"{reach} An organiser must decide what becomes of them.")
     if started and later_tables is None:
@@ -167,11 +172,11 @@ class _Ripple:
         table, label = placed.table, f"{placed.table} (stage {place.stage}, round {place.round})"
         if_started = Fate.REPLAYED if self.replay else Fate.STANDS
         fate = if_started if placed.started else Fate.RESEATED
-        self.affected.append(Affected(place, label, placed.entries, fate))
+        own = placed.started and table.games.filter(void=False, game__seats__player=self.actor).exists()
+        self.affected.append(Affected(place, label, placed.entries, fate, own))
         if fate is not Fate.STANDS:
             matches.set_games_aside(self.actor, [table])
             Round.objects.filter(id=table.round_id).update(has_gaps=True)
-            Dispute.objects.filter(table=table).lapse()
             seating.discard([table])
             self.undecided[place] = placed
 

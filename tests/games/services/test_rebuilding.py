@@ -50,7 +50,10 @@ def test_every_summary_field_and_seat_is_mended(ada, ben, cy):
     [
         ("UPDATE games_event SET text = text || ' ' WHERE seq = 3", "event 3 does not match its hash"),
         ("DELETE FROM games_event WHERE seq = 2", "event 2 is missing"),
-        ("DELETE FROM games_event WHERE seq = 4", "they stop at event 3, which is not the signed head (4)"),
+        (
+            "DELETE FROM games_event WHERE seq = 4",
+            "the events stop at event 3, which is not the signed head (4)",
+        ),
         ("UPDATE games_game SET seq = 3 WHERE seq = 4", "there are events past the signed head (3)"),
         ("UPDATE games_game SET head_signature = '00' WHERE seq = 4", "the head is not signed"),
     ],

@@ -238,3 +238,12 @@ def test_the_signature_covers_what_nothing_else_checks(verify, cup):
     bundle["journal"].pop()
     status, said = verify(bundle)
     assert (status, "changed after it was signed" in said) == (1, True)
+
+
+def test_a_typed_result_over_a_finished_game_is_warned_of(verify, event):
+    cup = event(KNOCKOUT, entries=2).start()
+    cup.play_to_the_end()
+    ok(cup.type_result(("p02", 1), ("p01", 2), source="walkover"))
+    status, said = verify(bundle_of(cup))
+    assert status == 0
+    assert "WARNING: Table 1 (stage 1, round 1, group 1): the result of game" in said

@@ -16,7 +16,17 @@ from tests.support.tampering import drop_guards, guards_lifted
 from tests.tournaments.events import KNOCKOUT, SWISS
 from tests.tournaments.services.refereeing import dispute, findings, game_at, give_win, table_at
 from tongist.core.models import Note
-from tournaments.models import JournalEntry, League, Rating, RatingChange, Ruling, Side, Table, TableGame
+from tournaments.models import (
+    Dispute,
+    JournalEntry,
+    League,
+    Rating,
+    RatingChange,
+    Ruling,
+    Side,
+    Table,
+    TableGame,
+)
 from tournaments.services import leagues, ratings
 
 
@@ -57,7 +67,7 @@ def test_each_altered_or_removed_row_is_named(cup):
     cases = [
         (lambda: events.filter(seq=2).update(text="{}"), of_game + "event 2 does not match its hash"),
         (lambda: remove(events.filter(seq=3)), of_game + "event 3 is missing"),
-        (lambda: remove(events.filter(seq=game.seq)), of_game + f"they stop at event {game.seq - 1}"),
+        (lambda: remove(events.filter(seq=game.seq)), of_game + f"the events stop at event {game.seq - 1}"),
         (lambda: row.update(seq=2, head_hash=events.get(seq=2).hash), of_game + "the head is not signed"),
         (lambda: row.update(seq=2), of_game + "there are events past the signed head"),
         (
@@ -83,6 +93,8 @@ def test_each_altered_or_removed_row_is_named(cup):
         (lambda: Ruling.objects.update(kind="dismiss"), of_game + f"ruling {ruling.id} differs"),
         (lambda: remove(Ruling.objects.all()), of_game + f"the row of the ruling at event {ruling.seq}"),
         (lambda: remove(JournalEntry.objects.filter(action="ruled")), '0 lines of the kind "ruled"'),
+        (lambda: Dispute.objects.update(status="open"), "has a ruling, and is marked as open"),
+        (lambda: Dispute.objects.update(status="lapsed"), '0 lines of the kind "dispute_lapsed"'),
         (lambda: Rating.objects.filter(player__username="p01").update(value=9), "the rating of account"),
         (lambda: remove(RatingChange.objects.filter(game=game)), f"the ratings kept after game {game.id}"),
     ]

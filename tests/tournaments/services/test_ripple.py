@@ -1,16 +1,20 @@
 import pytest
 
 from tests.games.playing import state_of
-from tests.tournaments.events import KNOCKOUT, SWISS
+from tests.tournaments.events import KNOCKOUT, SWISS, account
 from tests.tournaments.services.refereeing import (
     assert_ratings_equal_a_rebuild,
+    dispute,
     game_at,
     give_win,
     order,
+    refused,
     rule,
     statuses,
     table_at,
 )
+from tournaments.models import League
+from tournaments.services import leagues
 
 DOUBLE = {"format": "double_elimination", "table_size": 2}
 
@@ -129,3 +133,24 @@ def test_swiss_rounds_that_have_started_stand_and_the_next_is_seated_again(event
     rule(game_at("p06"), "replay", later="replay")
     assert (table_at("p06", 1).status, statuses(2) + statuses(3)) == ("playing", ["finished"] * 8)
     cup.play_to_the_end()
+
+
+@pytest.mark.parametrize("later", ["stand", "replay"])
+def test_nobody_decides_the_fate_of_a_later_table_that_they_played_at(event, later):
+    cup = event(KNOCKOUT).start()
+    leagues.set_role(cup.organiser, League.objects.get(), account("p02"), "organiser")
+    cup.play_to_the_end()
+    with refused("own_game"):
+        give_win("p04", by="p02", later=later)
+    assert (cup.status, order()[0]) == ("finished", "p01")
+
+
+def test_a_dispute_on_a_table_that_is_taken_away_still_gets_its_answer(event):
+    cup = event(KNOCKOUT).start()
+    cup.play_games()
+    final = cup.deal("p01")
+    complaint = dispute("p02", 2)
+    give_win("p04", later="replay")
+    rule(final, "dismiss", dispute=complaint)
+    complaint.refresh_from_db()
+    assert complaint.status == "ruled"

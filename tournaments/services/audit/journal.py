@@ -40,6 +40,7 @@ def tournament_faults(tournament: Tournament) -> Iterator[str]:
         "started": int(rounds > 0),
         "round_seated": rounds,
         "disputed": disputes.count(),
+        "dispute_lapsed": disputes.filter(status=Dispute.Status.LAPSED).count(),
         "ruled": rulings.count(),
         "finished": int(tournament.status == Tournament.Status.FINISHED),
         "cancelled": int(tournament.status == Tournament.Status.CANCELLED),
@@ -51,3 +52,6 @@ def tournament_faults(tournament: Tournament) -> Iterator[str]:
         yield f"its journal tells of {lines['disputed']} disputes, and {due['disputed']} are left"
     for id_ in disputes.filter(status=Dispute.Status.RULED, rulings=None).values_list("id", flat=True):
         yield f"dispute {id_} is marked as ruled on, and has no ruling"
+    answered = disputes.exclude(status=Dispute.Status.RULED).filter(rulings__isnull=False)
+    for id_, status in answered.values_list("id", "status"):
+        yield f"dispute {id_} has a ruling, and is marked as {status}"
