@@ -14,8 +14,8 @@ class Drawn(NamedTuple):
 
 
 def brackets_of(tournament: Tournament, *, drafts: bool = False) -> list[Drawn]:
-    """Only staff may be shown the swaps made in a draft."""
-    competition = reading.competition_of(tournament)
+    """Only staff may be shown a draft's cut and swaps."""
+    competition = (reading.competition_of if drafts else reading.published_competition)(tournament)
     names = {str(id_): name for id_, name in tournament.entries.values_list("id", "name")}
     drawn = []
     for stage in tournament.stages.all():
