@@ -94,11 +94,9 @@ def sheet_of(season: Season) -> tuple[list[str], list[list[Value]]]:
             points = {result.tournament: result.points for result in results_of(table, row) if result}
             dropped = "; ".join(table.tournaments[index].name for index in sorted(row.dropped))
             name = row.player.display_name or row.player.username
-            rows.append(
-                [table.division.name, row.rank, name, row.player.username, rounded(row.points)]
-                + [points.get(tournament.id) for tournament in columns]
-                + [dropped, moves.get(row.player, "")]
-            )
+            standing = (table.division.name, row.rank, name, row.player.username, rounded(row.points))
+            results = [points.get(tournament.id) for tournament in columns]
+            rows.append([*standing, *results, dropped, moves.get(row.player, "")])
     names = [tournament.name for tournament in columns]
     return ["Division", "Rank", "Name", "Username", "Points", *names, "Dropped", "Goes"], rows
 
