@@ -22,7 +22,7 @@ from tournaments import access
 from tournaments.models import Dispute, League, Side, Tournament
 from tournaments.services import disputes, entries, leagues, progress, running, seasons, setup
 
-YOU = "you"
+GUEST = "guest"
 ORGANISER = "organiser"
 BOTS = 12
 FORTNIGHT = 14 * 24 * 60 * 60
@@ -40,7 +40,7 @@ class Demo(NamedTuple):
 def prepare() -> Demo:
     """Sets the demo up, or finds it as it was left."""
     with write_transaction():
-        organiser, you = _account(ORGANISER, organiser=True), _account(YOU)
+        organiser, you = _account(ORGANISER, organiser=True), _account(GUEST)
         bots = house_bots.house_bots(BOTS)
         password, token = _credentials(organiser, you)
         under_way = Tournament.objects.filter(entries__player=you, status=Tournament.Status.RUNNING)
@@ -56,11 +56,11 @@ def table_of(you: User) -> Game:
     with write_transaction():
         open_games = Game.objects.filter(seats__player=you, seats__forfeit="", ended_at=None)
         latest = open_games.exclude(status=Status.PAUSED).order_by("created_at").last()
-        return latest or creation.create_friendly(you, [YOU], {}, bots=2)
+        return latest or creation.create_friendly(you, [GUEST], {}, bots=2)
 
 
 def seat_key() -> str:
-    return salted_hmac("tongist.demo.seat", YOU, algorithm="sha256").hexdigest()[:24]
+    return salted_hmac("tongist.demo.seat", GUEST, algorithm="sha256").hexdigest()[:24]
 
 
 def _play_on_to_your_move(you: User, game: Game) -> Json | None:

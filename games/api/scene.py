@@ -46,6 +46,9 @@ class SceneSerializer(s.Serializer[Any]):
     game = shapes.GameSerializer()
     bots = s.ListField(child=s.IntegerField(), help_text="The seats that programs play.")
     choices = ChoicesSerializer(allow_null=True, help_text="Null out of turn.")
+    timeouts_left = s.IntegerField(
+        allow_null=True, help_text="This many more in a row forfeit your seat. Null for a spectator."
+    )
     actions = s.DictField(child=TokenActionSerializer(), help_text="By the type of move.")
     score_parts = s.DictField(child=s.CharField(), help_text="A label for each part of a round's score.")
     trick_reason = TrickReasonSerializer(allow_null=True, help_text="Why `last_trick` was won.")

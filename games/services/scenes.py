@@ -16,13 +16,15 @@ STORY_LENGTH = 40
 def scene_for(user: User | None, game: Game, after: int) -> Json:
     state = history.state_of(game)
     view = reading.view_for(user, state)
+    own = view["you"] and view["you"]["seat"]
     names = [seat["player"] for seat in view["seats"]]
     after = min(max(after, state.seq - STORY_LENGTH), state.seq)
     events = reading.events_for(user, game, after, state.seq - after) if after < state.seq else []
     return {
         "game": view,
         "bots": list(game.seats.filter(player__is_bot=True).values_list("number", flat=True)),
-        "choices": guidance.choices_of(state, view["you"] and view["you"]["seat"]),
+        "choices": guidance.choices_of(state, own),
+        "timeouts_left": None if own is None else state.rules.max_timeouts - state.players[own].timeouts,
         "actions": guidance.ACTIONS,
         "score_parts": SCORE_PARTS,
         "trick_reason": state.last_trick and explanation.trick_reason(state.last_trick, names),

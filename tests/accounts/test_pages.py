@@ -102,3 +102,13 @@ def test_a_second_organiser_follows_a_link_into_the_admin_on_a_phone(live_server
     page.get_by_role("heading", name="Organiser's desk").wait_for()
     assert any(referrers)
     assert not any("key=" in referrer for referrer in referrers)
+
+
+def test_sending_the_token_form_again_makes_no_second_token(client, ada):
+    client.force_login(ada)
+    token_id = re.search(r'name="token_id" value="([^"]+)"', client.get("/").text)[1]
+    first, again = (client.post("/tokens/", {"token_id": token_id}, follow=True).text for _ in range(2))
+    assert "Copy your new token" in first
+    assert f'value="{token_id}"' not in first
+    assert "made already" in again
+    assert ada.tokens.count() == 1

@@ -73,7 +73,7 @@ def test_a_newcomer_signs_up_enters_and_follows_a_tournament_on_a_phone(embedded
     page.get_by_text("Change the rules").press("Enter")
     page.get_by_label("People").fill("be")
     players.post("olga", cup + "start/")
-    sees("Take your seat", "#turns")
+    sees("Go to the table", "#turns")
     expect(page.get_by_label("People")).to_be_focused()
     expect(page.get_by_label("People")).to_have_value("be")
     check("1 game waits for you")

@@ -8,7 +8,7 @@ from games.engine.cards import ORDINARY_SUIT
 from games.services import clocks, officiating
 from tests.browser.relay import Relay
 from tests.browser.secrecy import leaks
-from tests.games.playing import move, play_round, started_game, state_of
+from tests.games.playing import Clock, move, play_round, started_game, state_of
 from tests.support.axe import serious_violations
 from tongist.accounts.services import create_account
 
@@ -58,6 +58,10 @@ class Player:
     def settle(self):
         expect(self.page.locator("#buttons")).to_have_attribute("aria-busy", "false", **PATIENCE)
 
+    def wake(self):
+        """Where a server has no streams, the page hears of things as it does on waking."""
+        self.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
     def play_if_on_turn(self):
         if self.page.locator(".playable").count():
             self.choose()
@@ -84,17 +88,22 @@ def test_two_people_and_a_bot_play_a_whole_game(embedded_installation, browser):
         # Ada leads, and lies. Any hand of seven has an ordinary card to do it with.
         expect(ada.page).to_have_title(re.compile("Your turn"), **PATIENCE)
         ada.settle()
+        expect(ada.page.locator(".playable:focus")).to_have_count(1)
         bluffed = ada.choose(among=ORDINARY_SUIT)
         ada.button("Face down").click()
         assert serious_violations(ada.page) == []
         ada.page.locator(f"#picker [data-card]:not([data-card='{bluffed}'])").first.click()
         ben.sees("#voice", "ada played a card face down, claiming")
         expect(ben.page.locator(".trick").get_by_role("img", name="A face-down card")).to_be_visible()
-        for part in (".trick", ".hand:has(button)", "#buttons"):
-            expect(ben.page.locator(part)).to_be_in_viewport(ratio=1)
+        for width, height in ((844, 390), (667, 375), (390, 664)):
+            ben.page.set_viewport_size({"width": width, "height": height})
+            for part in (".trick", ".hand:has(button)", "#buttons"):
+                expect(ben.page.locator(part)).to_be_in_viewport(ratio=1)
         assert serious_violations(ben.page) == []
         ben.button("Challenge ada 2 tokens").dblclick()
         ada.sees("#voice", "a lie, caught")
+        ada.sees("#hint", "ben caught your lie, for 5 points.")
+        ben.sees("#hint", "You caught a lie, for 5 points")
         ben.settle()
         expect(ben.page.locator(f".trick [data-card='{bluffed}']")).to_be_visible()
         ben.choose()
@@ -177,18 +186,14 @@ def test_a_player_on_the_clock_needs_only_the_keyboard(browser, live_server):
     ada.sees("#voice", "ada played a Joker as King of Hearts: the highest of them.")
     expect(page.locator(".hand :focus")).to_have_count(1)
 
-    # This server has no streams, so the page hears of the rest as it does on waking.
-    def wake():
-        page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
-
     play_round(game)
     clocks.score_round(game.id)
-    wake()
+    ada.wake()
     expect(page.get_by_role("heading", name="Round 1 score sheet")).to_be_visible(**PATIENCE)
     ada.sees("#sheet .own", f"ada+{state_of(game).players[0].score}")
     press("Escape")
     officiating.pause(game.id, referee)
-    wake()
+    ada.wake()
     ada.sees("#headline", "Paused")
     expect(page.locator("#clock")).to_be_hidden()
 
@@ -201,3 +206,36 @@ def test_a_player_on_the_clock_needs_only_the_keyboard(browser, live_server):
     ada.sees("#hint", "ada resigned")
     assert ada.complaints == []
     page.close()
+
+
+def test_a_player_is_told_what_became_of_their_seat(browser, live_server, time_machine):
+    clock = Clock(time_machine)
+    account, ben, cy = map(create_account, ("ada", "ben", "cy"))
+    account.set_password(PASSWORD)
+    account.save()
+    hands = ["3C 4C 5C 6C 7C 8C 9C", "7H 3D 4D 5D 6D 7D 8D", "8H 3S 4S 5S 6S 7S 8S"]
+    game = started_game(account, ben, cy, hands=hands, turn_seconds=3000)
+    move(game, ben, type="play", card="7H", claim="7H")
+    move(game, cy, type="play", card="8H")
+    address = f"{live_server.url}/games/{game.id}/"
+    ada = Player(browser, address, "ada", viewport={"width": 667, "height": 375})
+    ada.sees("#terms", "3 timeouts in a row forfeit a seat.")
+    ada.sees("#hint", "A trick's last card is played face up.")
+    ada.button("Challenge ben").click()
+    ada.sees("#hint", "ben told the truth, and you lost 2 more tokens.")
+
+    clock.advance(3001)
+    clocks.run_clock(game.id)
+    ada.wake()
+    ada.sees("#hint", re.compile("Your time ran out, and the server played 3.* 2 more timeouts in a row"))
+
+    ada.page.context.clear_cookies()
+    ada.wake()
+    expect(ada.page.locator("#logged-out").get_by_role("link", name="Log in")).to_be_visible(**PATIENCE)
+    ada.page.close()
+
+    ada = Player(browser, address, "ada")
+    move(game, account, type="resign")
+    ada.wake()
+    expect(ada.page.locator("#onward").get_by_role("link")).to_have_text(["Home"], **PATIENCE)
+    ada.page.close()

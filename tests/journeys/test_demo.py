@@ -6,7 +6,7 @@ import time
 
 from tests.support.installation import Installation
 from tongist.accounts.services import create_account
-from tournaments.demo import YOU, seat_key
+from tournaments.demo import GUEST, seat_key
 
 
 def printed(log, label):
@@ -31,7 +31,7 @@ def test_the_demo_seats_you_carries_on_and_keeps_out_of_real_data(tmp_path):
             assert newcomer.get("/api/v1/me/").status_code == 401
             table = newcomer.get(link, follow_redirects=True)
             assert (table.status_code, f"/api/v1{table.url.path}moves/") == (200, url.removeprefix(demo.url))
-            assert newcomer.get("/api/v1/me/").json()["username"] == "you"
+            assert newcomer.get("/api/v1/me/").json()["username"] == "guest"
         with demo.client() as organiser:
             organiser.get("/admin/login/")
             log_in = {name.lower(): printed(demo.log, name)[0] for name in ("Username", "Password")}
@@ -61,11 +61,11 @@ def test_the_demo_seats_you_carries_on_and_keeps_out_of_real_data(tmp_path):
         demo.stop(signal.SIGINT)
         assert "Traceback" not in demo.log
 
-        assert "No account" in demo.run("login_link", "you").stderr
+        assert "No account" in demo.run("login_link", "guest").stderr
 
 
 def test_the_link_to_your_seat_works_only_in_the_demo(db, client, settings):
-    create_account(YOU)
+    create_account(GUEST)
     assert client.get("/demo/", {"key": seat_key()}).status_code == 404
     assert client.get("/api/v1/me/").status_code == 401
     settings.DEMO = True

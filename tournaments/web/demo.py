@@ -12,6 +12,6 @@ def take_seat(request: HttpRequest) -> HttpResponse:
     """The link that the demo prints. It goes on working, and leads to whichever table is yours by then."""
     if not (settings.DEMO and constant_time_compare(request.GET.get("key", ""), demo.seat_key())):
         raise Http404
-    you = get_object_or_404(User.objects.named(demo.YOU), is_active=True)
+    you = get_object_or_404(User.objects.named(demo.GUEST), is_active=True)
     login(request, you)
     return redirect("games:table", demo.table_of(you).id)

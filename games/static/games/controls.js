@@ -41,13 +41,14 @@ export function handButton(scene, picture, index, { chosen, choose }) {
 
 export function turnHint(scene, card) {
   const choice = choiceFor(scene, card);
+  const lastCard = scene.game.trick.length === scene.game.seats.length - 1 ? "A trick's last card is played face up." : "";
   if (!choice) {
     const barred = scene.choices.cards.find((each) => each.refusal);
-    return withChips(barred ? `${barred.refusal} Choose a card.` : "Choose any card.", []);
+    return withChips(barred ? `${barred.refusal} Choose a card.` : `Choose any card. ${lastCard}`, []);
   }
   if (choice.refusal) return withChips(choice.refusal, []);
   if (choice.names.length) return ["Name the card that your Joker stands for."];
-  return [choice.claims.length ? "Play it face up, or face down with a claim." : "This card can only be played face up."];
+  return [choice.claims.length ? "Play it face up, or face down with a claim." : lastCard || "This card can only be played face up."];
 }
 
 /** `move` sends one, `pick` opens the card picker, and `explain` says why a button does nothing. */

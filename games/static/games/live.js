@@ -6,7 +6,7 @@ import { connect } from "./connection.js";
 import { button, drawActionHelp, handButton, namesOf, openPicker, turnButtons, turnHint } from "./controls.js";
 import { countdown } from "./countdown.js";
 import { count, html } from "./dom.js";
-import { drawLastTrick, drawPlaces, drawRoundSheet, isOver, mustSit, ownSeat, standing, termsOf, trickHeadline } from "./reports.js";
+import { challengeResult, drawLastTrick, drawPlaces, drawRoundSheet, isOver, mustSit, ownSeat, standing, termsOf, timeoutWarning, trickHeadline } from "./reports.js";
 import { drawTable } from "./table.js";
 
 const TRICK_HOLD_MS = 3000;
@@ -67,6 +67,8 @@ function tellNews(before) {
   const { game, choices, story: news, trick_reason: reason } = scene;
   const trick = game.last_trick && news.findLast((event) => event.type === "trick_won");
   for (const event of news) say(event === trick ? `${event.text} ${reason.why}` : event.text);
+  const warning = timeoutWarning(scene, story);
+  if (warning && news.some(({ type, data }) => type === "turn_timed_out" && data.seat === game.you.seat)) say(warning);
   if (choices && (before.turn !== game.turn || trick || before.status !== "playing")) say("Your turn.");
   const readingSheet = sheet && !holding;
   if (game.rounds.length > before.rounds.length) openRoundSheet(game.rounds.length);
@@ -143,9 +145,12 @@ function drawWords() {
   const names = namesOf(game);
   const [headline, sentence] = standing(game, story);
   const waitsOnMe = Boolean(choices) || mustSit(game);
-  let hint = withChips(sentence, names);
+  const [warning, result] = [timeoutWarning(scene, story), challengeResult(scene, story)];
+  let hint = (warning || result) && game.status === "playing" ? [] : withChips(sentence, names);
   if (choices) hint = turnHint(scene, game.you.hand[chosen]);
   if (holding) hint = [html("b", {}, `${trickHeadline(game)}. `), ...withChips(reason.why, names)];
+  if (result) hint = [html("b", {}, withChips(result, names)), " ", ...hint];
+  if (warning) hint = [html("strong", {}, withChips(warning, names)), " ", ...hint];
   if (notice) hint = [html("strong", {}, withChips(notice, names))];
   if (sending) hint = ["Sending your move…"];
   byId("headline").textContent = headline;
@@ -154,13 +159,13 @@ function drawWords() {
   document.title = `${waitsOnMe ? "● " : ""}${headline} · ${pageTitle}`;
 }
 
-/** Focus stays on the control that had it or, if that has gone, goes to the hand. */
+/** Focus stays on the control that had it or, if that has gone, goes to the hand. With no hand, it waits on the headline. */
 function keepingFocus(redraw, wanted) {
   const focused = document.activeElement;
   const key = wanted ?? focused.dataset.key;
   redraw();
-  if (!wanted && focused.isConnected && focused.getClientRects().length) return;
-  const spent = ["play", "claim"].includes(key) && chosen === null;
+  if (!wanted && focused.id !== "headline" && focused.isConnected && focused.getClientRects().length) return;
+  const spent = /^(play|claim|card-\d+)$/.test(key) && chosen === null;
   const candidates = [!spent && `[data-key="${key}"]`, ".hand [tabindex='0']", "#headline"].filter(Boolean);
   const next = candidates.map((selector) => root.querySelector(selector)).find((element) => element?.getClientRects().length);
   next.focus({ preventScroll: wanted !== "close-sheet" });
@@ -178,7 +183,9 @@ function draw(focusOn) {
     drawSheet();
     byId("buttons").replaceChildren(...drawButtons());
     byId("buttons").setAttribute("aria-busy", sending);
-    byId("onward").hidden = !isOver(game);
+    byId("onward").hidden = !isOver(game) && !ownSeat(game)?.forfeited;
+    byId("to-replay").hidden = !isOver(game);
+    byId("logged-out")?.toggleAttribute("hidden", Boolean(game.you) || isOver(game));
     byId("resign").hidden = !game.you || isOver(game) || ownSeat(game).forfeited;
   }, focusOn);
   Object.assign(root.dataset, { seq: game.seq, status: game.status });

@@ -6,6 +6,8 @@ import { timeInWords } from "./countdown.js";
 import { count, html } from "./dom.js";
 import { ORDINALS } from "./table.js";
 
+const POINTS_FOR_A_LIE = 5;
+
 const listed = (items) => new Intl.ListFormat("en-GB").format(items);
 const playersIn = (seats) => listed(seats.map((seat) => seat.player));
 
@@ -33,6 +35,28 @@ export function standing(game, story) {
   const headline = game.status === "scoring" ? "Scoring the round" : game.turn === me?.seat ? "Your turn" : `${game.seats[game.turn].player} to play`;
   if (me?.forfeited) return [headline, "Your seat is forfeited, and the server plays its cards."];
   return [headline, story.at(-1)?.text.split("\n")[0] ?? ""];
+}
+
+/** It stands until the player plays a card themselves, as the count of timeouts does. */
+export function timeoutWarning({ game, timeouts_left: left }, story) {
+  if (!game.you || ownSeat(game).forfeited || isOver(game) || left === game.rules.max_timeouts) return "";
+  const played = story.findLast(({ type, data }) => type === "card_played" && data.seat === game.you.seat && data.by === "clock");
+  const more = left === 1 ? "One more timeout in a row forfeits" : `${left} more timeouts in a row forfeit`;
+  return `Your time ran out, and the server played ${played?.data.card ?? "a card"} for you. ${more} your seat.`;
+}
+
+/** How a challenge by or of the player came out, until their next card. */
+export function challengeResult({ game }, story) {
+  if (!game.you || game.status !== "playing") return "";
+  const me = game.you.seat;
+  const concernsMe = ({ type, data }) => ["claim_challenged", "card_played"].includes(type) && [data.seat, data.target].includes(me);
+  const latest = story.findLast((event) => event.type === "round_dealt" || concernsMe(event));
+  if (latest?.type !== "claim_challenged") return "";
+  const { seat, target, card, caught, tokens_lost: lost } = latest.data;
+  const [names, points] = [namesOf(game), count(POINTS_FOR_A_LIE, "point")];
+  const cost = lost ? ` lost ${count(lost, "more token")}` : " had no more tokens to lose";
+  if (seat !== me) return caught ? `${names[seat]} caught your lie, for ${points}.` : `${names[seat]} challenged your true claim, and${cost}.`;
+  return caught ? `You caught a lie, for ${points}: it was ${card}.` : `${names[target]} told the truth, and you${cost}.`;
 }
 
 export function trickHeadline({ last_trick: trick, seats, you }) {
@@ -84,10 +108,11 @@ export function drawPlaces(game) {
 
 export function termsOf({ rules }) {
   const extras = [rules.jokers && count(rules.jokers, "Joker"), ...rules.power_cards.map(cardName)].filter(Boolean);
+  const limit = rules.max_timeouts === 1 ? "One timeout forfeits a seat." : `${rules.max_timeouts} timeouts in a row forfeit a seat.`;
   return [
     `Playing to ${rules.target_score}${rules.max_rounds ? `, or for ${count(rules.max_rounds, "round")}` : ""}${rules.teams ? ", in teams" : ""}.`,
     `${count(rules.decks, "deck")}${extras.length ? `, with ${listed(extras)}` : ""}.`,
     `${count(rules.tokens, "token")} a round.`,
-    rules.turn_seconds ? `Time for a turn: ${timeInWords(rules.turn_seconds)}.` : "No clock.",
+    rules.turn_seconds ? `Time for a turn: ${timeInWords(rules.turn_seconds)}. ${limit}` : "No clock.",
   ].join(" ");
 }

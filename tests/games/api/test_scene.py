@@ -1,5 +1,6 @@
 from datetime import datetime
 
+from games.services import clocks
 from games.services.scenes import STORY_LENGTH
 from tests.games.api.calls import HANDS, url
 from tests.games.playing import move, play_out, started_game
@@ -27,3 +28,11 @@ def test_a_long_story_keeps_its_end(api, ada, ben):
     end = play_out(game).seq
     story = api().get(url(game, "scene/")).json()["story"]
     assert [event["seq"] for event in story] == list(range(end - STORY_LENGTH + 1, end + 1))
+
+
+def test_a_scene_counts_the_timeouts_left_to_its_reader(api, ada, ben, clock):
+    game = started_game(ada, ben, turn_seconds=30)
+    clock.advance(31)
+    clocks.run_clock(game.id)
+    left = [api(user).get(url(game, "scene/")).json()["timeouts_left"] for user in (ada, ben, None)]
+    assert left == [3, 2, None]

@@ -18,7 +18,7 @@ def test_games_move_from_my_turn_to_waiting_to_the_replay(event, visit, read):
 
 def test_a_friendly_game_waits_on_the_guests_page(ada, ben, read):
     create_friendly(ada, ["ada", "ben"], {})
-    assert "With ada Friendly game Take your seat" in read("/", "ben")
+    assert "With ada Friendly game Go to the table" in read("/", "ben")
 
 
 def test_the_next_table_says_when_it_opens(event, read):

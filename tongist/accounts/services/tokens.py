@@ -1,6 +1,6 @@
 import secrets
 from collections.abc import Iterable
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.conf import settings
 from django.contrib.auth import authenticate
@@ -15,12 +15,16 @@ from tongist.core.problems import Invalid, Problem
 TOKEN_PREFIX = "tg_"
 
 
-def issue_token(user: User, name: str = "") -> tuple[Token, str]:
-    """A new token and its text, which cannot be had again."""
+def issue_token(user: User, name: str = "", token_id: UUID | None = None) -> tuple[Token, str]:
+    """A new token and its text, which cannot be had again. A `token_id` is good for one token."""
     refuse_house_bot(user)
     text = TOKEN_PREFIX + secrets.token_urlsafe(32)
     with write_transaction():
-        return Token.objects.create(user=user, name=name, digest=digest_of(text)), text
+        fields = {"user": user, "name": name, "digest": digest_of(text)}
+        token, is_new = Token.objects.get_or_create(id=token_id or uuid4(), defaults=fields)
+    if not is_new:
+        raise Problem(409, "token_exists", "That token was made already. If you missed it, make another.")
+    return token, text
 
 
 def create_accounts_with_tokens(names: Iterable[str], organiser: bool = False) -> dict[User, str]:

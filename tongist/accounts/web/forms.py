@@ -1,5 +1,6 @@
 import math
 from typing import Any
+from uuid import uuid4
 
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm
@@ -71,6 +72,8 @@ class DetailsForm(forms.ModelForm):  # type: ignore[type-arg]
 
 class TokenForm(forms.Form):
     name = forms.CharField(label="What is it for?", max_length=100, required=False)
+    # Chosen with the form, so that sending it twice cannot make two tokens.
+    token_id = forms.UUIDField(initial=uuid4, required=False, widget=forms.HiddenInput)
 
 
 class MailForm(forms.ModelForm):  # type: ignore[type-arg]

@@ -38,7 +38,11 @@ def tokens(request: HttpRequest) -> HttpResponse:
     """A new token's text is in this one answer, and is kept nowhere, not even in the session."""
     user, form, text = cast(User, request.user), TokenForm(posted(request)), None
     if form.is_valid():
-        _, text = services.issue_token(user, form.cleaned_data["name"])
+        try:
+            _, text = services.issue_token(user, **form.cleaned_data)
+        except Problem as problem:
+            messages.error(request, problem.detail)
+            return redirect("accounts:tokens")
         form = TokenForm()
     context = {"token_form": form, "text": text, "tokens": paged(request, user.tokens.all())}
     return render(request, "accounts/tokens.html", context)
