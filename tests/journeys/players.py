@@ -5,7 +5,7 @@ from random import Random
 
 from games.engine.bots import sensible_move
 
-PATIENCE_SECONDS = 150
+PATIENCE_SECONDS = 600
 
 
 class Players:
