@@ -25,6 +25,12 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("repeatable")
 
 
+@pytest.fixture(autouse=True)
+def wordless_csrf_tokens(monkeypatch):
+    """Tests search pages for short names and cards, which a random token would now and then spell."""
+    monkeypatch.setattr("django.middleware.csrf.CSRF_ALLOWED_CHARS", "wxyzWXYZ")
+
+
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings(test_database):
     """pytest-django asks for this before it creates the database. Each xdist worker already has its own."""
