@@ -111,7 +111,7 @@ def test_a_session_reads_freely_and_changes_only_with_its_csrf_token(ada):
     client.get("/")
     assert client.get(me).json()["username"] == "ada"
     change = {"data": {"display_name": "Ada L"}, "content_type": "application/json"}
-    assert "CSRF" in problem(client.patch(me, **change), 403, "permission_denied")["detail"]
+    assert "CSRF" in problem(client.patch(me, **change), 403, "forbidden")["detail"]
     signed = {"X-CSRFToken": client.cookies["csrftoken"].value}
     assert client.patch(me, **change, headers=signed).json()["display_name"] == "Ada L"
 

@@ -105,6 +105,8 @@ def _as_problem(error: Exception, context: Mapping[str, Any]) -> Problem | None:
         case exceptions.UnsupportedMediaType():
             detail = "Send the body as JSON, with the header `Content-Type: application/json`."
             return Problem(415, "unsupported_media_type", detail)
+        case exceptions.PermissionDenied():
+            return Problem(403, FORBIDDEN.code, str(error.detail))
         case exceptions.APIException():
             code = getattr(error.detail, "code", None) or error.default_code
             return Problem(error.status_code, code, ADVICE.get(code, str(error.detail)))
