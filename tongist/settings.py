@@ -27,7 +27,12 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *CONFIGURED_HOSTS]
 if _public_host := urlsplit(CONFIGURED_URL).hostname:
     ALLOWED_HOSTS.append(f"[{_public_host}]" if ":" in _public_host else _public_host)
 CSRF_TRUSTED_ORIGINS = [CONFIGURED_URL] if CONFIGURED_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = CONFIGURED_URL.startswith("https:")
+BEHIND_TLS = CONFIGURED_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = BEHIND_TLS
+SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)$"]  # Probes ask each process, not the proxy.
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if BEHIND_TLS else 0
+# Both bind every name under the server's own, which is for the domain's owner to decide.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Browsers share cookies between ports, so the demo would log its user out of a real installation.
 SESSION_COOKIE_NAME = "tongist_demo_session" if DEMO else "tongist_session"
 

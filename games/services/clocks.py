@@ -12,6 +12,7 @@ from games import store
 from games.engine.commands import Expire, GiveTimeBack, ScoreRound
 from games.engine.state import Status
 from games.models import Game
+from games.signals import clock_expired
 from tongist.core import heartbeat
 from tongist.core.background import nudge
 from tongist.core.db import write_transaction
@@ -55,6 +56,7 @@ def expire_if_overdue(table: store.LockedGame) -> bool:
         credit_outages(table)
         if table.state.deadline == deadline:
             table.apply(Expire())
+            clock_expired.send(Game, lateness=table.now - deadline)
             return True
     return False
 

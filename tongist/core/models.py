@@ -23,6 +23,16 @@ class Outage(models.Model):
         return f"Outage from {self.started_at} to {self.ended_at}"
 
 
+class SharedKeys(models.Model):
+    """The keys that every host on this database must hold, by their public traces. There is one row."""
+
+    public_key = models.CharField(max_length=64)
+    secret_key_digest = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return f"Signing with {self.public_key}"
+
+
 def new_salt() -> str:
     return secrets.token_hex(16)
 
