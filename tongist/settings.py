@@ -20,8 +20,8 @@ EMBEDDED = not REDIS_URL
 # Addresses
 
 CONFIGURED_URL = environment.public_url()
-CONFIGURED_HOSTS = environment.words("TONGIST_ALLOWED_HOSTS")
-TRUSTED_PROXIES = environment.words("TONGIST_TRUSTED_PROXIES")
+CONFIGURED_HOSTS = environment.hosts("TONGIST_ALLOWED_HOSTS")
+TRUSTED_PROXIES = environment.networks("TONGIST_TRUSTED_PROXIES")
 PUBLIC_URL = CONFIGURED_URL or data_folder.last_address(DATA_DIR) or "http://127.0.0.1:8000"
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *CONFIGURED_HOSTS]
 if _public_host := urlsplit(CONFIGURED_URL).hostname:
@@ -50,7 +50,8 @@ def _generated_secret_key() -> str:
     return data_folder.stored_key(DATA_DIR / "secret.key")
 
 
-SECRET_KEY = environment.text("TONGIST_SECRET_KEY") or lazy(_generated_secret_key, str)()
+CONFIGURED_SECRET_KEY = environment.secret_key()
+SECRET_KEY = CONFIGURED_SECRET_KEY or lazy(_generated_secret_key, str)()
 SIGNING_KEY = environment.hex_key("TONGIST_SIGNING_KEY")
 RETIRED_PUBLIC_KEYS = environment.hex_keys("TONGIST_RETIRED_PUBLIC_KEYS")
 

@@ -48,6 +48,12 @@ def test_a_public_url_is_allowed_and_trusted(load):
         ("REDIS_URL", "localhost:6379"),
         ("REDIS_URL", "redis://:hunter2@localhost/zero"),
         ("TONGIST_SIGNING_KEY", "hunter2"),
+        ("TONGIST_SECRET_KEY", "hunter2"),
+        ("TONGIST_SECRET_KEY", "x" * 64),
+        ("TONGIST_ALLOWED_HOSTS", "https://cards.example.org"),
+        ("TONGIST_ALLOWED_HOSTS", "cards.example.org:8000"),
+        ("TONGIST_TRUSTED_PROXIES", "caddy"),
+        ("TONGIST_TRUSTED_PROXIES", "10.0.0.0/33"),
         ("TONGIST_SIGNUP", "perhaps"),
         ("TONGIST_URL", "cards.example.org"),
         ("TONGIST_URL", "https://example.org/cards"),
@@ -64,7 +70,7 @@ def test_the_demo_shares_nothing_with_a_real_installation(load, tmp_path):
         DATABASE_URL="postgres://localhost/real",
         REDIS_URL="redis://localhost",
         TONGIST_SIGNING_KEY="11" * 32,
-        TONGIST_SECRET_KEY="real",
+        TONGIST_SECRET_KEY="real-key-" * 7,
     )
     isolate_demo()
     demo = runpy.run_path(tongist.settings.__file__)

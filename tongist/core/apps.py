@@ -1,4 +1,6 @@
+from celery.signals import worker_init
 from django.apps import AppConfig
+from django.conf import settings
 from django.db.models.signals import post_migrate
 
 
@@ -7,5 +9,8 @@ class CoreConfig(AppConfig):
 
     def ready(self) -> None:
         from tongist.core.append_only import guard_after_migrate
+        from tongist.core.shared_keys import agree_before_working
 
         post_migrate.connect(guard_after_migrate, sender=self)
+        if not settings.EMBEDDED:
+            worker_init.connect(agree_before_working)

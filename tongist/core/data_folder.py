@@ -4,12 +4,15 @@ import os
 import secrets
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
+from django.core.management import CommandError
+from filelock import ReadWriteLock, Timeout
 
 KEY_BYTES = 32
+SERVING_LOCK = "serving.lock"
 
 
 @contextmanager
@@ -23,6 +26,34 @@ def using(folder: Path) -> Iterator[None]:
         raise ImproperlyConfigured(
             f"Cannot use the data folder {folder}: {reason}. Set TONGIST_DATA_DIR to a writable folder."
         ) from error
+
+
+@contextmanager
+def serving_from(folder: Path) -> Iterator[None]:
+    """Held by a server for as long as it runs, so that nothing replaces the data under it."""
+    with _locked(folder, "Its data is being restored or moved. Wait for that to end.", alone=False):
+        yield
+
+
+@contextmanager
+def sole_server(folder: Path) -> Iterator[None]:
+    """Refuses while a server uses the folder, and keeps one from starting."""
+    with _locked(folder, "Stop the server first.", alone=True):
+        yield
+
+
+@contextmanager
+def _locked(folder: Path, advice: str, *, alone: bool) -> Iterator[None]:
+    with ExitStack() as held:
+        with using(folder):
+            (folder / SERVING_LOCK).touch(mode=0o600)
+        lock = ReadWriteLock(folder / SERVING_LOCK, blocking=False, is_singleton=False)
+        held.callback(lock.close)
+        try:
+            held.enter_context(lock.write_lock() if alone else lock.read_lock())
+        except Timeout:
+            raise CommandError(f"The data folder {folder} is in use. {advice}") from None
+        yield
 
 
 def stored_key(file: Path) -> str:

@@ -1,5 +1,6 @@
 """Reads settings from environment variables. A bad value is refused by name; an empty one counts as unset."""
 
+import ipaddress
 import os
 import re
 from email.utils import parseaddr
@@ -52,6 +53,34 @@ def hex_key(name: str) -> str:
     if len(keys) > 1:
         raise ImproperlyConfigured(f"{name} takes one key, not {len(keys)}.")
     return "".join(keys)
+
+
+def secret_key() -> str:
+    value = text("TONGIST_SECRET_KEY")
+    if value and (len(value) < 50 or len(set(value)) < 5):  # What `check --deploy` asks for.
+        raise ImproperlyConfigured("TONGIST_SECRET_KEY must be 50 or more random characters.")
+    return value
+
+
+def hosts(name: str) -> list[str]:
+    names = [host.lower() for host in words(name)]
+    for host in names:
+        if not re.fullmatch(r"\*|[a-z0-9.-]+|\[[0-9a-f:.]+\]", host):
+            raise ImproperlyConfigured(f"{name} takes names with no scheme, port or path, not {host!r}.")
+    return names
+
+
+def networks(name: str) -> list[str]:
+    """`*` is any address. uvicorn would take a mistyped network for a name that never matches."""
+    found = []
+    for word in words(name):
+        try:
+            found.append(word if word == "*" else str(ipaddress.ip_network(word, strict=False)))
+        except ValueError:
+            raise ImproperlyConfigured(
+                f"{name} takes addresses or networks, such as 127.0.0.1 or 10.0.0.0/8, not {word!r}."
+            ) from None
+    return found
 
 
 def url(name: str, schemes: tuple[str, ...], example: str) -> str:

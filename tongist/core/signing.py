@@ -32,6 +32,11 @@ def public_keys() -> list[str]:
     return list(dict.fromkeys([public_key(), *_retired(), *settings.RETIRED_PUBLIC_KEYS]))
 
 
+def has_key() -> bool:
+    """Whether there is a key already. Any other use would generate one."""
+    return bool(settings.SIGNING_KEY or (settings.DATA_DIR / KEY_FILE).exists())
+
+
 def new_key() -> tuple[str, str]:
     """A private key and its public half, in hex."""
     key = Ed25519PrivateKey.generate()

@@ -15,9 +15,10 @@ from django.core.management import CommandError
 from django.db import connections
 from uvicorn.supervisors import Multiprocess
 
-from tongist.core import signing
+from tongist.core import data_folder
 from tongist.core.db import prepare_database
 from tongist.core.serving import address
+from tongist.core.shared_keys import agree_on_keys
 
 logger = logging.getLogger(__name__)
 
@@ -36,9 +37,14 @@ def serve(
         raise CommandError("--workers must be at least 1.")
     if workers > 1 and settings.EMBEDDED:
         raise CommandError("--workers needs REDIS_URL: the embedded queue lives in one process.")
-    with address.listen(host, port) as listener:
+    if settings.BEHIND_TLS and not settings.TRUSTED_PROXIES:
+        raise CommandError(
+            "TONGIST_URL is https, so set TONGIST_TRUSTED_PROXIES to the address of the proxy that "
+            "terminates TLS, such as 127.0.0.1."
+        )
+    with address.listen(host, port) as listener, data_folder.serving_from(settings.DATA_DIR):
         prepare_database()
-        _load_keys()
+        agree_on_keys()
         _allow_many_connections()
         if not settings.EMBEDDED:
             _check_redis()
@@ -50,12 +56,6 @@ def serve(
             Multiprocess(config, sockets=[listener]).run()
         else:
             Server(config).run_until_signalled(listener)
-
-
-def _load_keys() -> None:
-    """A key that cannot be read or made should stop the start, not somebody's first move."""
-    signing.public_key()
-    str(settings.SECRET_KEY)
 
 
 def _allow_many_connections() -> None:
