@@ -1,6 +1,8 @@
 """What uvicorn runs. Django answers every request, and streams then carry on without it."""
 
 import os
+import time
+from typing import cast
 
 from a2wsgi.asgi_typing import Receive, Scope, Send
 from django.core.wsgi import get_wsgi_application
@@ -13,13 +15,19 @@ from tongist.core.serving.bridge import WSGIBridge  # noqa: E402
 from tongist.core.serving.lifespan import lifespan  # noqa: E402
 from tongist.core.streams.application import StreamingApplication  # noqa: E402
 from tongist.core.streams.hub import Hub  # noqa: E402
+from tongist.monitoring.middleware import ARRIVED  # noqa: E402
+from tongist.monitoring.models import Report  # noqa: E402
+from tongist.monitoring.reporting import reporting  # noqa: E402
 
 hub = Hub()
 http = StreamingApplication(WSGIBridge(django_handler), hub)
+# Threads of their own, because a hung database or a rush of moves can hold all the others.
+probes = WSGIBridge(django_handler)
 
 
 async def application(scope: Scope, receive: Receive, send: Send) -> None:
     if scope["type"] == "lifespan":
-        await lifespan(receive, send, hub)
+        await lifespan(receive, send, hub, reporting(Report.Role.WEB, lambda: hub.open_streams))
     elif scope["type"] == "http":
-        await http(scope, receive, send)
+        cast(dict[str, float], scope)[ARRIVED] = time.perf_counter()
+        await (probes if scope["path"] in ("/healthz", "/readyz") else http)(scope, receive, send)

@@ -8,6 +8,7 @@ from django.utils.functional import lazy
 
 from tongist.core import data_folder, environment
 from tongist.core.api import config as api_config
+from tongist.monitoring import config as monitoring_config
 
 DATA_DIR = environment.data_dir()
 DEMO = environment.switch("TONGIST_DEMO", default=False)
@@ -68,6 +69,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
     "tongist.core",
+    "tongist.monitoring",
     "tongist.accounts",
     "tournaments",  # Before games, whose replay page it extends with a template of the same name.
     "games",
@@ -83,6 +85,8 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "tongist.monitoring.middleware.observe_requests",
+    "tongist.monitoring.middleware.answer_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "tongist.core.content_policy.content_security_policy",
@@ -121,18 +125,9 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
 ]
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {
-        "django": {"handlers": [], "level": "WARNING"},
-        # A refused move is ordinary play, and the path of a refused link may hold a secret.
-        "django.request": {"level": "ERROR"},
-    },
-}
+LOG_FORMAT = monitoring_config.log_format()
+LOGGING = monitoring_config.logging_config(LOG_FORMAT)
+METRICS_TOKEN = monitoring_config.metrics_token()
 
 REST_FRAMEWORK = api_config.REST_FRAMEWORK
 SPECTACULAR_SETTINGS = api_config.SPECTACULAR_SETTINGS

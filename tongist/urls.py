@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.urls import include, path
 
 from tongist.accounts.web import urls as account_urls
-from tongist.core.health import healthz
+from tongist.monitoring.views import healthz, metrics, readyz
 from tournaments.web.demo import take_seat
 from tournaments.web.home import home
 
@@ -11,6 +11,8 @@ account_pages = [path("", home, name="home"), *account_urls.urlpatterns]
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
+    path("readyz", readyz, name="readyz"),
+    path("metrics", metrics, name="metrics"),
     path("demo/", take_seat, name="demo_seat"),
     path("admin/", admin.site.urls),
     path("api/v1/", include("tongist.core.api.urls")),

@@ -9,11 +9,13 @@ class TournamentsConfig(AppConfig):
     def ready(self) -> None:
         from games.access import register_hosts
         from games.signals import game_ended
+        from tournaments import metrics
         from tournaments.access import TournamentHosts
         from tournaments.services.progress import on_game_ended
 
         register_hosts(TournamentHosts())
         game_ended.connect(on_game_ended)
+        metrics.register()
 
 
 class DeskConfig(admin_apps.AdminConfig):

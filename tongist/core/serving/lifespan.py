@@ -5,7 +5,7 @@ import signal
 import threading
 import traceback
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from functools import partial
 
 from a2wsgi.asgi_typing import Receive, Send
@@ -16,10 +16,12 @@ from tongist.core.serving.embedded import embedded_scheduler, embedded_worker
 from tongist.core.streams.hub import Hub
 
 
-async def lifespan(receive: Receive, send: Send, hub: Hub) -> None:
+async def lifespan(
+    receive: Receive, send: Send, hub: Hub, monitoring: AbstractContextManager[object]
+) -> None:
     await receive()
     try:
-        running = await asyncio.to_thread(_start)
+        running = await asyncio.to_thread(_start, monitoring)
     except Exception:
         await send({"type": "lifespan.startup.failed", "message": traceback.format_exc()})
         return
@@ -45,10 +47,11 @@ def _when_told_to_stop(callback: Callable[[], None]) -> None:
                 signal.signal(number, partial(handle, handler))
 
 
-def _start() -> ExitStack:
+def _start(monitoring: AbstractContextManager[object]) -> ExitStack:
     with ExitStack() as stack:
         # First, so that the time the server was away is on record before any clock is looked at.
         stack.enter_context(heartbeat.beating())
+        stack.enter_context(monitoring)
         if settings.EMBEDDED:
             stack.enter_context(embedded_worker())
             stack.enter_context(embedded_scheduler())

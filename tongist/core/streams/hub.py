@@ -41,6 +41,7 @@ Reading = tuple[Stream, asyncio.Future[Batch]]
 class Hub:
     def __init__(self) -> None:
         self.stopping = asyncio.Event()
+        self.open_streams = 0
         self._streams: dict[str, set[Stream]] = defaultdict(set)
         self._lanes: dict[type[Feed], asyncio.Queue[Reading]] = {}
         self._tasks: list[asyncio.Task[None]] = []
@@ -74,9 +75,11 @@ class Hub:
         for topic in topics:
             self._streams[topic].add(stream)
         stream.woken.set()
+        self.open_streams += 1
         try:
             yield
         finally:
+            self.open_streams -= 1
             for topic in topics:
                 self._streams[topic].remove(stream)
                 if not self._streams[topic]:
