@@ -12,7 +12,7 @@ from rest_framework.views import APIView
 from games import access, history
 from games.api import shapes
 from games.engine.state import Status
-from games.services import creation, moves, reading
+from games.services import friendlies, moves, reading
 from tongist.accounts.api.authentication import account_of, viewer_of
 from tongist.core.api.pagination import MAX_LIMIT, query_integer
 from tongist.core.problems import Invalid
@@ -45,9 +45,9 @@ class GamesView(GenericAPIView[Any]):
         responses={201: shapes.GameSerializer},
     )
     def post(self, request: Request) -> Response:
-        """You must be one of the players, or an organiser."""
+        """You must be one of the players, or an organiser. 409 `too_many_games` if too many are open."""
         creator, body = account_of(request), shapes.NewGameSerializer.read(request)
-        game = creation.create_friendly(creator, body["players"], body["rules"], body["bots"])
+        game = friendlies.open_friendly(creator, body["players"], body["rules"], body["bots"])
         view = reading.view_for(creator, history.state_of(game))
         return Response(view, 201, headers={**PRIVATE, "Location": f"{request.path}{game.id}/"})
 

@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 
 from games.engine.rules import MAX_PLAYERS
 from games.forms import OPTIONS, chosen_options, option_fields
-from games.services.creation import create_friendly
+from games.services.friendlies import open_friendly
 from tongist.accounts.models import User
 from tongist.accounts.names import username_key
 from tongist.core.pages import form_page, posted, refusals_on
@@ -54,6 +54,6 @@ def new_game(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             options, bots = chosen_options(form.cleaned_data), form.cleaned_data["bots"]
-            game = create_friendly(host, form.names_with(host), options, bots)
+            game = open_friendly(host, form.names_with(host), options, bots)
             return redirect("games:table", game.id)
     return render(request, "games/new_game.html", {"game_form": form})

@@ -46,3 +46,35 @@ class Note(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+
+class Tally(models.Model):
+    """How often something was done lately. The key is a keyed digest, so it tells no name or address."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    used = models.PositiveIntegerField(default=0)
+    expires_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.used} until {self.expires_at}"
+
+
+class Holding(models.Model):
+    """Something that counts against the account that made it, for as long as it stays open."""
+
+    subject = models.UUIDField(primary_key=True)
+    holder = models.UUIDField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.subject} of {self.holder}"
+
+
+class Submission(models.Model):
+    """A form that was sent lately, by its digest."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    led_to = models.TextField(blank=True, help_text="Blank until its work is known to be done.")
+    expires_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.key

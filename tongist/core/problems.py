@@ -1,5 +1,7 @@
 """The one exception by which a service refuses a request."""
 
+import math
+
 
 class Problem(Exception):
     """A refusal with an HTTP status, a stable code and a detail that its reader can act on."""
@@ -21,3 +23,11 @@ class Invalid(Problem):
         super().__init__(400, "invalid", f"{field}: {reason}")
         self.field = field
         self.reason = reason
+
+
+class TooSoon(Problem):
+    """A 429, which is sent with `Retry-After`."""
+
+    def __init__(self, reason: str, seconds: float, code: str = "throttled") -> None:
+        self.seconds = max(1, math.ceil(seconds))
+        super().__init__(429, code, f"{reason} Try again in {self.seconds} s.")

@@ -8,7 +8,6 @@ from uuid import UUID, uuid4
 from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.helpers import AdminForm
-from django.core.cache import cache
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
@@ -17,6 +16,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from tongist.accounts.models import User
+from tongist.core import submissions
 from tongist.core.problems import Invalid, Problem
 from tournaments import access
 from tournaments.models import League, Role, Tournament
@@ -24,6 +24,7 @@ from tournaments.models import League, Role, Tournament
 Fieldsets = Sequence[tuple[str | None, dict[str, Any]]]
 
 PAGE_SIZE = 50
+SENT_ALREADY = "This form was sent already, so it was not sent again. Check that it took effect."
 
 
 def actor_of(request: HttpRequest) -> User:
@@ -123,18 +124,21 @@ def _submit_once(
     """A double click sends the same page twice. Each showing of a page has a CSRF token of its own."""
     token = request.POST.get("csrfmiddlewaretoken") or uuid4()
     sent = f"{token} {request.user.pk} {request.get_full_path()} {request.POST.urlencode()}"
-    key = f"submitted:{sha256(sent.encode()).hexdigest()}"
-    if not cache.add(key, back or reverse("admin:index")):
-        return redirect(cache.get(key, reverse("admin:index")))
+    key = sha256(sent.encode()).hexdigest()
+    if first := submissions.claim(key):
+        if not first.led_to:  # It is still at work, or its process died.
+            messages.warning(request, SENT_ALREADY)
+        return redirect(first.led_to or back or reverse("admin:index"))
     try:
         outcome = submit()
-    except Exception:
-        cache.delete(key)
+    except Problem:
+        # Only a refusal is sure to have changed nothing. A lost connection may have committed.
+        submissions.release(key)
         raise
     if not isinstance(outcome, str):
-        cache.delete(key)
+        submissions.release(key)
         return outcome
-    cache.set(key, outcome)
+    submissions.finish(key, outcome)
     if done:
         messages.success(request, done)
     return redirect(outcome)

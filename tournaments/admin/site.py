@@ -3,11 +3,13 @@
 from typing import Any, cast
 
 from django.contrib import admin
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import include, path
+from django.utils.decorators import method_decorator
 
 from tongist.accounts.models import User
+from tongist.accounts.web.doors import door
 from tournaments import access
 from tournaments.models import Dispute
 from tournaments.services.dispute_reading import in_full
@@ -30,6 +32,10 @@ class Desk(admin.AdminSite):
             for page in urlpatterns
         ]
         return [path("tournaments/", include(pages)), *super().get_urls()]
+
+    @method_decorator(door)
+    def login(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        return super().login(request, extra_context)
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
         user = cast(User, request.user)

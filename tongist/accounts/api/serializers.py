@@ -4,9 +4,8 @@ from rest_framework import serializers
 
 from tongist.accounts.models import MAIL_SWITCHES, Token, User
 from tongist.accounts.names import MAX_USERNAME_LENGTH
+from tongist.accounts.services.tokens import MAX_PASSWORD_LENGTH
 from tongist.core.api.serializers import StrictBooleanField, StrictCharField, StrictSerializer
-
-MAX_PASSWORD_LENGTH = 1024
 
 
 class CredentialsSerializer(StrictSerializer):

@@ -22,8 +22,9 @@ from tongist.accounts.api.serializers import (
     TokenSerializer,
 )
 from tongist.accounts.models import Token
-from tongist.accounts.services import resets
-from tongist.core.api.throttling import PasswordThrottle
+from tongist.accounts.services import attempts, resets
+from tongist.accounts.services.tokens import issue_token_for_password
+from tongist.core.api.throttling import client_address
 
 TAGS = ["accounts"]
 ISSUED = {201: IssuedTokenSerializer}
@@ -38,7 +39,6 @@ class PasswordView(APIView):
     # A revoked token that a client still sends must not keep it from getting a new one.
     authentication_classes = []
     permission_classes = [AllowAny]
-    throttle_classes = [PasswordThrottle]
 
 
 @extend_schema(tags=TAGS)
@@ -46,14 +46,16 @@ class SignUpView(PasswordView):
     @extend_schema(summary="Create an account and get a token", request=SignUpSerializer, responses=ISSUED)
     def post(self, request: Request) -> Response:
         """403 `signup_closed` where sign-up is turned off."""
-        return _issued(*services.sign_up(**SignUpSerializer.read(request)))
+        details = SignUpSerializer.read(request)
+        attempts.count_sign_up(client_address(request))
+        return _issued(*services.sign_up(**details))
 
 
 @extend_schema(tags=TAGS)
 class LogInView(PasswordView):
     @extend_schema(summary="Get a token for your password", request=LogInSerializer, responses=ISSUED)
     def post(self, request: Request) -> Response:
-        return _issued(*services.log_in(**LogInSerializer.read(request)))
+        return _issued(*services.log_in(**LogInSerializer.read(request), address=client_address(request)))
 
 
 @extend_schema(tags=TAGS)
@@ -61,6 +63,7 @@ class ResetRequestView(PasswordView):
     @extend_schema(summary="Ask for a password reset", request=ResetRequestSerializer, responses={202: None})
     def post(self, request: Request) -> Response:
         """The answer is the same for an unknown account. 409 `mail_not_set_up` where no mail can be sent."""
+        attempts.count_reset(client_address(request))
         resets.request_reset(ResetRequestSerializer.read(request)["account"])
         return Response(status=202)
 
@@ -73,7 +76,7 @@ class NewPasswordView(PasswordView):
     def post(self, request: Request) -> Response:
         """Takes invitations and login links too. 410 `link_spent` for a key that no longer works."""
         user = resets.set_password(**NewPasswordSerializer.read(request))
-        return _issued(*services.issue_token(user, "password reset"))
+        return _issued(*issue_token_for_password(user, "password reset"))
 
 
 @extend_schema(tags=TAGS)

@@ -8,11 +8,14 @@ from django.contrib.auth import authenticate
 from tongist.accounts.models import Token, User, digest_of
 from tongist.accounts.names import username_key
 from tongist.accounts.services.accounts import create_account, draft_account, refuse_house_bot, save_account
+from tongist.accounts.services.attempts import Guess
 from tongist.core.db import write_transaction
 from tongist.core.problems import Invalid, Problem
 
 # Lets secret scanners spot a token, and keeps one from starting with a dash on a command line.
 TOKEN_PREFIX = "tg_"
+MOST_TOKENS = 500
+MAX_PASSWORD_LENGTH = 1024
 
 
 def issue_token(user: User, name: str = "", token_id: UUID | None = None) -> tuple[Token, str]:
@@ -20,11 +23,31 @@ def issue_token(user: User, name: str = "", token_id: UUID | None = None) -> tup
     refuse_house_bot(user)
     text = TOKEN_PREFIX + secrets.token_urlsafe(32)
     with write_transaction():
+        if _tokens_held(user) >= MOST_TOKENS:
+            detail = f"You have {MOST_TOKENS} tokens, which is the limit. Revoke one first."
+            raise Problem(409, "too_many_tokens", detail)
         fields = {"user": user, "name": name, "digest": digest_of(text)}
         token, is_new = Token.objects.get_or_create(id=token_id or uuid4(), defaults=fields)
     if not is_new:
         raise Problem(409, "token_exists", "That token was made already. If you missed it, make another.")
     return token, text
+
+
+def issue_token_for_password(user: User, name: str) -> tuple[Token, str]:
+    """The right password always gets in. At the limit the oldest token goes, of this name if there is one."""
+    with write_transaction():
+        if (excess := _tokens_held(user) + 1 - MOST_TOKENS) > 0:
+            for token in sorted(user.tokens.all(), key=lambda old: (old.name != name, old.created_at))[
+                :excess
+            ]:
+                token.delete()
+        return issue_token(user, name)
+
+
+def _tokens_held(user: User) -> int:
+    """Locks the account, so that the count stays true until the commit."""
+    User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    return user.tokens.count()
 
 
 def create_accounts_with_tokens(names: Iterable[str], organiser: bool = False) -> dict[User, str]:
@@ -73,8 +96,11 @@ def sign_up(
         return issue_token(save_account(user), "sign-up")
 
 
-def log_in(username: str, password: str, token_name: str = "log-in") -> tuple[Token, str]:
+def log_in(username: str, password: str, token_name: str = "log-in", *, address: str) -> tuple[Token, str]:
+    guess = Guess(username, address)
+    guess.check()
     user = authenticate(username=username, password=password)
     if user is None:
+        guess.count_as_wrong()
         raise Problem(401, "bad_credentials", "The username or the password is wrong.")
-    return issue_token(user, token_name)
+    return issue_token_for_password(user, token_name)

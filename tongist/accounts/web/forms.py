@@ -1,20 +1,21 @@
-import math
 from typing import Any
 from uuid import uuid4
 
 from django import forms
-from django.contrib.auth.forms import AuthenticationForm
+from django.contrib.auth.forms import AuthenticationForm, SetPasswordForm
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest
+from django.core.validators import MaxLengthValidator
 
 from tongist.accounts.models import MAIL_SWITCHES, User
 from tongist.accounts.names import MAX_USERNAME_LENGTH
-from tongist.core.api.throttling import take_password_attempt
-from tongist.core.pages import posted
+from tongist.accounts.services.attempts import Guess
+from tongist.accounts.services.tokens import MAX_PASSWORD_LENGTH
+from tongist.accounts.web.doors import known_device
+from tongist.core.api.throttling import client_address
 
 
 class LogInForm(AuthenticationForm):
-    """Shares its allowance of attempts with the API's log-in."""
+    """Shares its allowance of attempts with the API's log-in. Its view must be a `door`."""
 
     error_messages = {
         **AuthenticationForm.error_messages,
@@ -22,34 +23,39 @@ class LogInForm(AuthenticationForm):
     }
 
     def clean(self) -> dict[str, Any]:
-        if self.request:
-            _count_attempt(self.request)
-        return super().clean()
+        assert self.request
+        name = self.cleaned_data.get("username", "")
+        guess = Guess(name, client_address(self.request), known_device(self.request, name))
+        guess.check()
+        try:
+            return super().clean()
+        except ValidationError:
+            guess.count_as_wrong()
+            raise
 
 
-class CountedForm(forms.Form):
-    """Each sending counts as an attempt at a password."""
-
-    def __init__(self, request: HttpRequest) -> None:
-        super().__init__(posted(request))
-        self.request = request
-
-    def clean(self) -> None:
-        _count_attempt(self.request)
+class NewPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
+    def clean_new_password1(self) -> str:
+        """A longer one could not be sent to the API's log-in."""
+        password: str = self.cleaned_data["new_password1"]
+        MaxLengthValidator(MAX_PASSWORD_LENGTH)(password)
+        return password
 
 
-class ResetForm(CountedForm):
+class ResetForm(forms.Form):
     account = forms.CharField(label="E-mail address or username", max_length=254)
 
 
-class SignUpForm(CountedForm):
+class SignUpForm(forms.Form):
     username = forms.CharField(
         max_length=MAX_USERNAME_LENGTH,
         help_text="In any script, with no spaces. Friends invite you by it.",
         widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}),
     )
     password = forms.CharField(
-        max_length=1024, strip=False, widget=forms.PasswordInput({"autocomplete": "new-password"})
+        max_length=MAX_PASSWORD_LENGTH,
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
     display_name = forms.CharField(
         label="Your name (optional)", max_length=150, required=False, help_text="Shown in standings."
@@ -80,8 +86,3 @@ class MailForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = User
         fields = ["email", *MAIL_SWITCHES.values()]
-
-
-def _count_attempt(request: HttpRequest) -> None:
-    if wait := take_password_attempt(request):
-        raise ValidationError(f"Too many attempts. Try again in {math.ceil(wait)} s.", code="throttled")

@@ -11,17 +11,21 @@ from django.views.decorators.csrf import csrf_exempt
 
 from tongist.accounts import services
 from tongist.accounts.models import User
-from tongist.accounts.services import resets, subscriptions
+from tongist.accounts.services import attempts, resets, subscriptions
+from tongist.accounts.web.doors import door
 from tongist.accounts.web.forms import MailForm, ResetForm
+from tongist.core.api.throttling import client_address
 from tongist.core.pages import form_page, posted
 
 
 @form_page
+@door
 def reset_password(request: HttpRequest) -> HttpResponse:
     if not services.mail_is_set_up():
         return render(request, "accounts/reset_password.html", {"whom_to_ask": resets.WHOM_TO_ASK})
-    form = ResetForm(request)
+    form = ResetForm(posted(request))
     if form.is_valid():
+        attempts.count_reset(client_address(request))
         resets.request_reset(form.cleaned_data["account"])
         return redirect(f"{request.path}?asked")
     return render(request, "accounts/reset_password.html", {"form": form, "asked": "asked" in request.GET})

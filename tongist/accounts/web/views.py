@@ -3,18 +3,21 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.base_user import AbstractBaseUser
-from django.contrib.auth.forms import SetPasswordForm
 from django.contrib.auth.views import LoginView, LogoutView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.decorators import method_decorator
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from tongist.accounts import services
 from tongist.accounts.models import User
-from tongist.accounts.web.forms import LogInForm, SignUpForm
+from tongist.accounts.services import attempts
+from tongist.accounts.web.doors import door
+from tongist.accounts.web.forms import LogInForm, NewPasswordForm, SignUpForm
+from tongist.core.api.throttling import client_address
 from tongist.core.pages import form_page, posted, refusals_on
 
 
@@ -24,11 +27,13 @@ def _landing_page(user: AbstractBaseUser) -> str:
 
 @sensitive_post_parameters()
 @form_page
+@door
 def sign_up(request: HttpRequest) -> HttpResponse:
     if not settings.SIGNUP_OPEN:
         return render(request, "accounts/sign_up.html", status=403)
-    form = SignUpForm(request)
+    form = SignUpForm(posted(request))
     if form.is_valid():
+        attempts.count_sign_up(client_address(request))
         with refusals_on(form):
             details = dict(form.cleaned_data)
             login(request, services.create_account(details.pop("username"), **details))
@@ -41,6 +46,7 @@ def _is_own_path(address: str) -> bool:
     return address.startswith("/") and url_has_allowed_host_and_scheme(address, None)
 
 
+@method_decorator(door, name="post")
 class LogInView(LoginView):
     template_name = "accounts/login.html"
     form_class = LogInForm
@@ -63,6 +69,7 @@ class LogOutView(LogoutView):
 @never_cache
 @sensitive_post_parameters()
 @form_page
+@door
 def welcome(request: HttpRequest) -> HttpResponse:
     """Where a login link leads."""
     response = _set_password(request, request.GET.get("key", "").strip())
@@ -73,7 +80,7 @@ def welcome(request: HttpRequest) -> HttpResponse:
 
 def _set_password(request: HttpRequest, key: str) -> HttpResponse:
     if user := services.find_link_holder(key):
-        form = SetPasswordForm(user, posted(request))
+        form = NewPasswordForm(user, posted(request))
         if not form.is_valid():
             return render(request, "accounts/welcome.html", {"form": form, "holder": user})
         if services.redeem_login_link(key, user, form.cleaned_data["new_password1"]):

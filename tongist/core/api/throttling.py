@@ -18,8 +18,8 @@ from rest_framework.throttling import BaseThrottle
 if TYPE_CHECKING:  # DRF's views import this module.
     from rest_framework.views import APIView
 
-# A hall full of players shares one address, and they all log in at once.
-PASSWORD_RATE = "60/min"
+# The routes that hash a password, on the API, the pages and the admin.
+PASSWORD_PATH = re.compile(r"/(login|signup|welcome|password-reset/confirm|password_change|erase)/\Z")
 MAX_CALLERS = 100_000
 RATE = re.compile(r"(?P<count>[1-9][0-9]{0,11})/(?P<period>s|sec|second|m|min|minute|h|hour|d|day)")
 PERIOD_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
@@ -69,8 +69,12 @@ def request_limiter() -> Limiter | None:
 
 
 def client_address(request: HttpRequest) -> str:
-    """The peer's address, never a forwarded header. An IPv6 host can choose any in its /64."""
-    address: str = request.META.get("REMOTE_ADDR", "")
+    """The peer's address. Only uvicorn reads forwarded headers, and only from a trusted proxy."""
+    return network_of(request.META.get("REMOTE_ADDR", ""))
+
+
+def network_of(address: str) -> str:
+    """An IPv6 host can choose any address in its /64."""
     try:
         parsed = ipaddress.IPv6Address(address)
     except ValueError:
@@ -78,29 +82,15 @@ def client_address(request: HttpRequest) -> str:
     return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))
 
 
-def take_password_attempt(request: HttpRequest) -> float:
-    """Counts a sign-up or log-in by address. By account, a stranger could lock a player out."""
-    limiter = request_limiter() and limiter_for("passwords", PASSWORD_RATE)
-    return limiter.take(client_address(request)) if limiter else 0
-
-
 class AccountThrottle(BaseThrottle):
     """RATE_LIMIT for each account, and for each address of anonymous readers."""
 
     seconds_to_wait: float = 0
 
-    def take(self, request: Request) -> float:
-        limiter = request_limiter()
-        return limiter.take(request.user.pk or client_address(request)) if limiter else 0
-
     def allow_request(self, request: Request, view: "APIView") -> bool:
-        self.seconds_to_wait = self.take(request)
+        limiter = request_limiter()
+        self.seconds_to_wait = limiter.take(request.user.pk or client_address(request)) if limiter else 0
         return not self.seconds_to_wait
 
     def wait(self) -> float:
         return self.seconds_to_wait
-
-
-class PasswordThrottle(AccountThrottle):
-    def take(self, request: Request) -> float:
-        return take_password_attempt(request) or super().take(request)

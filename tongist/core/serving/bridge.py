@@ -1,15 +1,27 @@
 """Runs Django's WSGI handler, which is quicker than its ASGI one, on a few threads behind uvicorn."""
 
 import string
+from collections.abc import Hashable
+from contextlib import AsyncExitStack
 from typing import Any
 from urllib.parse import quote_from_bytes
 
 from a2wsgi import WSGIMiddleware
-from a2wsgi.asgi_typing import HTTPScope, Receive, ReceiveEvent, Send
+from a2wsgi.asgi_typing import HTTPScope, Receive, ReceiveEvent, Send, SendEvent
 from django.conf import settings
+from django.http import HttpRequest
+
+from tongist.core.api.refusals import refuse
+from tongist.core.api.throttling import PASSWORD_PATH, network_of
+from tongist.core.problems import Problem, TooSoon
+from tongist.core.serving.turns import Turns
 
 # More threads only contend for the interpreter. These are enough to overlap waits for the database.
 THREADS = 4
+THREADS_PER_CALLER = 2
+PASSWORDS_WAITING_PER_ADDRESS = 200
+MAX_ADDRESS_BYTES = 8 * 1024
+MAX_HEADER_BYTES = 32 * 1024
 
 
 class WSGIBridge:
@@ -17,8 +29,14 @@ class WSGIBridge:
 
     def __init__(self, handler: Any) -> None:
         self.threads = WSGIMiddleware(handler, workers=THREADS)
+        self.turns = Turns(THREADS_PER_CALLER)
+        # Hashing is slow on purpose. On one thread of its own, a flood of it holds up no move.
+        self.password_thread = WSGIMiddleware(handler, workers=1)
+        self.password_turns = Turns(1)
 
     async def __call__(self, scope: HTTPScope, receive: Receive, send: Send) -> None:
+        if problem := _oversized(scope):
+            return await _refuse(scope, send, problem)
         body = await _read_body(receive)
         if body is None:
             return
@@ -31,7 +49,51 @@ class WSGIBridge:
         scope["headers"] = [*headers, (b"content-length", b"%d" % len(body))]
         # The adapter fails on bytes outside ASCII, which curl sends as they were typed.
         scope["query_string"] = quote_from_bytes(scope["query_string"], safe=string.punctuation).encode()
-        await self.threads(scope, receive_body, send)
+        threads, turns, caller = self.threads, self.turns, _caller(scope)
+        if scope["method"] == "POST" and PASSWORD_PATH.search(scope["path"]):
+            threads, turns, caller = self.password_thread, self.password_turns, _address(scope)
+            if turns.pending[caller] >= PASSWORDS_WAITING_PER_ADDRESS:
+                return await _refuse(scope, send, TooSoon("Too many people are logging in from here.", 5))
+        async with AsyncExitStack() as turn:
+            await turn.enter_async_context(turns.turn(caller))
+
+            async def end_turn_and_send(message: SendEvent) -> None:
+                await turn.aclose()  # The work is done, and a slow reader must not keep the turn.
+                await send(message)
+
+            await threads(scope, receive_body, end_turn_and_send)
+
+
+def _address(scope: HTTPScope) -> str:
+    client = scope.get("client")
+    return network_of(client[0]) if client else ""
+
+
+def _caller(scope: HTTPScope) -> Hashable:
+    """Unchecked, but nobody can send another's credentials, and so nobody can take another's turns."""
+    headers = dict(scope["headers"])
+    return headers.get(b"authorization") or headers.get(b"cookie") or _address(scope)
+
+
+def _oversized(scope: HTTPScope) -> Problem | None:
+    if len(scope["path"]) + len(scope["query_string"]) > MAX_ADDRESS_BYTES:
+        return Problem(414, "address_too_long", f"The address is over {MAX_ADDRESS_BYTES // 1024} KiB long.")
+    if sum(len(name) + len(value) for name, value in scope["headers"]) > MAX_HEADER_BYTES:
+        detail = (
+            f"The headers are over {MAX_HEADER_BYTES // 1024} KiB. In a browser, clear this site's cookies."
+        )
+        return Problem(431, "headers_too_large", detail)
+    return None
+
+
+async def _refuse(scope: HTTPScope, send: Send, problem: Problem) -> None:
+    """Takes no thread."""
+    request = HttpRequest()
+    request.path_info = scope["path"]
+    response = refuse(request, problem)
+    headers = [(name.lower().encode(), value.encode()) for name, value in response.items()]
+    await send({"type": "http.response.start", "status": problem.status, "headers": headers})
+    await send({"type": "http.response.body", "body": response.content})
 
 
 async def _read_body(receive: Receive) -> bytes | None:

@@ -12,7 +12,7 @@ from rest_framework.request import Request
 
 from tongist.core.api.parsers import Negotiation
 from tongist.core.api.throttling import client_address
-from tongist.core.problems import Problem
+from tongist.core.problems import TooSoon
 from tongist.core.streams.feeds import Feed, Shared, Subject
 
 EVENT_STREAM = "text/event-stream"
@@ -23,8 +23,9 @@ HANDOVER = "tongist.stream"
 HEADERS = {"Cache-Control": "no-store, no-transform", "X-Accel-Buffering": "no"}
 
 STREAMS_PER_ACCOUNT = 64
-# A hall full of spectators shares one address.
-STREAMS_PER_ADDRESS = 500
+# A hall of a thousand shares one address, and may follow the standings without logging in.
+STREAMS_PER_ADDRESS = 2000
+RETRY_SECONDS = 5
 
 
 class Places:
@@ -37,8 +38,8 @@ class Places:
     def take(self, caller: Hashable, most: int) -> None:
         with self._lock:
             if self._taken[caller] >= most:
-                detail = f"You have {most} streams open, which is the limit. Close one, and try again."
-                raise Problem(429, "too_many_streams", detail)
+                reason = f"You have {most} streams open, which is the limit. Close one."
+                raise TooSoon(reason, RETRY_SECONDS, "too_many_streams")
             self._taken[caller] += 1
 
     def free(self, caller: Hashable) -> None:

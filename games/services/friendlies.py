@@ -1,0 +1,41 @@
+"""Friendly games, which count against whoever made them and never against those whom they seat."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.db.models import Exists, OuterRef
+
+from games.models import Game
+from games.services.creation import create_friendly
+from tongist.accounts.models import User
+from tongist.core.db import write_transaction
+from tongist.core.models import Holding
+from tongist.core.problems import Problem
+
+MOST_OPEN = 1000
+MOST_OPEN_FOR_AN_ORGANISER = 10_000
+# House bots play on the workers that score and time everyone else's games.
+MOST_OPEN_WITH_BOTS = 25
+
+
+def open_friendly(creator: User, names: Sequence[str], options: Mapping[str, Any], bots: int = 0) -> Game:
+    with write_transaction():
+        # One at a time for each creator, so that racing requests cannot all take the last place.
+        User.objects.select_for_update(no_key=True).get(pk=creator.pk)
+        held = Holding.objects.filter(holder=creator.pk)
+        its_game = Game.objects.filter(id=OuterRef("subject"), ended_at=None)
+        held.filter(~Exists(its_game)).delete()
+        _check(held.count(), MOST_OPEN_FOR_AN_ORGANISER if creator.is_organiser else MOST_OPEN, "games")
+        game = create_friendly(creator, names, options, bots)
+        # Asked of the game itself, because a house bot can also be seated by its name.
+        if game.house_seats and not creator.is_organiser:
+            with_bots = held.filter(Exists(its_game.filter(house_seats__gt=0)))
+            _check(with_bots.count(), MOST_OPEN_WITH_BOTS, "games with house bots")
+        Holding.objects.create(subject=game.id, holder=creator.pk)
+    return game
+
+
+def _check(unfinished: int, most: int, what: str) -> None:
+    if unfinished >= most:
+        detail = f"You have made {most} {what} that are not over, which is the limit. Finish one first."
+        raise Problem(409, "too_many_games", detail)

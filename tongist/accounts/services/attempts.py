@@ -1,0 +1,54 @@
+"""Limits on guessing passwords, signing up and asking for resets. None touches a token or a session.
+
+Nothing is counted by account alone, or a stranger could keep its owner out from anywhere.
+"""
+
+from datetime import timedelta
+
+from tongist.accounts.names import username_key
+from tongist.core.allowances import Allowance
+from tongist.core.api.throttling import request_limiter
+from tongist.core.problems import TooSoon
+
+GUESSES_AT_A_NAME = Allowance("guesses at a name", 10, timedelta(minutes=5))
+# A hall of a thousand shares one address, and some of them mistype.
+GUESSES_FROM_AN_ADDRESS = Allowance("guesses from an address", 300, timedelta(minutes=5))
+SIGN_UPS = Allowance("sign-ups", 120, timedelta(minutes=1))
+RESETS = Allowance("resets", 60, timedelta(minutes=1))
+
+
+class Guess:
+    """One try at a password. Only a wrong one is counted.
+
+    A `device` has logged in to this account before. It has an allowance that nobody at its address shares.
+    """
+
+    def __init__(self, username: str, address: str, device: str | None = None) -> None:
+        self._counts = [(GUESSES_AT_A_NAME, f"{device or address} {username_key(username)}")]
+        if not device:
+            self._counts.append((GUESSES_FROM_AN_ADDRESS, address))
+        if not request_limiter():
+            self._counts = []
+
+    def check(self) -> None:
+        """Comes before the hashing, which is what costs."""
+        _refuse_for(max((allowance.wait(caller) for allowance, caller in self._counts), default=0))
+
+    def count_as_wrong(self) -> None:
+        for allowance, caller in self._counts:
+            allowance.take(caller)
+
+
+def count_sign_up(address: str) -> None:
+    if request_limiter():
+        _refuse_for(SIGN_UPS.take(address))
+
+
+def count_reset(address: str) -> None:
+    if request_limiter():
+        _refuse_for(RESETS.take(address))
+
+
+def _refuse_for(seconds: float) -> None:
+    if seconds:
+        raise TooSoon("Too many attempts.", seconds)
