@@ -69,6 +69,8 @@ def _command(event: events.Event, state: State) -> commands.Command:
             return commands.RemoveSeats(by, event.seats)
         case events.GameAborted(reason="called_off", by=str(by)):
             return commands.Abort(by)
+        case events.GameAborted(reason="restored"):
+            return commands.VoidAfterRestore()
         case events.Ruling():
             return commands.Rule(event)
     raise Impossible(f"Nothing that came before gives rise to this {event.type}.")

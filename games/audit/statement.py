@@ -66,6 +66,8 @@ def acts_on_trust(checked: Checked) -> Iterator[str]:
             case commands.GiveTimeBack():
                 seconds = (command.outage_end - command.outage_start).total_seconds()
                 yield f"event {seq}: {seconds:g} s given back for an outage"
+            case commands.VoidAfterRestore():
+                yield f"event {seq}: the server was restored from a backup, and later moves may be lost"
             case commands.Official():
                 yield f"event {seq}: account {command.by} {_ACTS[type(command)]}"
             case commands.Rule(ruling=ruling):
@@ -74,7 +76,7 @@ def acts_on_trust(checked: Checked) -> Iterator[str]:
 
 def _result(state: State) -> Iterator[str]:
     if state.void:
-        yield "a referee set this game aside, and it counts for nothing"
+        yield "this game was set aside, and it counts for nothing"
     for seat, player in enumerate(state.players):
         place = f"place {player.place}" if player.place else "no place (aborted)"
         forfeit = f", forfeited ({player.forfeit})" if player.forfeit else ""

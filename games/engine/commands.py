@@ -59,6 +59,10 @@ class GiveTimeBack(Command, frozen=True):
     outage_end: datetime
 
 
+class VoidAfterRestore(Command, frozen=True):
+    """The database was put back to a backup, so this game's later cards may have been seen."""
+
+
 class Official(Command, frozen=True):
     """Something that the game's host does. `by` is the account that acts."""
 

@@ -137,6 +137,11 @@ def _abort(decision: Decision, command: commands.Abort) -> None:
     decision.emit(events.GameAborted("called_off", command.by))
 
 
+def _void_after_restore(decision: Decision, command: commands.VoidAfterRestore) -> None:
+    require_status(decision.state, Status.WAITING, Status.PLAYING, Status.SCORING, Status.PAUSED)
+    decision.emit(events.GameAborted("restored"))
+
+
 _DECIDERS: dict[type[commands.Command], Callable[[Decision, Any], None]] = {
     commands.Ready: _ready,
     commands.Play: _play,
@@ -147,6 +152,7 @@ _DECIDERS: dict[type[commands.Command], Callable[[Decision, Any], None]] = {
     commands.ScoreRound: _score_round,
     commands.Expire: _expire,
     commands.GiveTimeBack: _give_time_back,
+    commands.VoidAfterRestore: _void_after_restore,
     commands.Pause: _pause,
     commands.Resume: _resume,
     commands.AddTime: _add_time,

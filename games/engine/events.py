@@ -10,7 +10,7 @@ from games.engine.rules import Rules
 
 PlayedBy = Literal["player", "clock", "forfeit"]
 ForfeitReason = Literal["resigned", "timeouts", "absent", "removed"]
-AbortReason = Literal["resigned", "nobody_came", "called_off"]
+AbortReason = Literal["resigned", "nobody_came", "called_off", "restored"]
 
 
 class Event(Struct, frozen=True, forbid_unknown_fields=True):

@@ -192,7 +192,8 @@ def _game_finished(state: State, event: events.GameFinished, at: datetime) -> Ch
 
 
 def _game_aborted(state: State, event: events.GameAborted, at: datetime) -> Changes:
-    return {**_NO_CLOCK, "status": Status.ABORTED, "ended_at": at}
+    void = state.void or event.reason == "restored"
+    return {**_NO_CLOCK, "status": Status.ABORTED, "ended_at": at, "void": void}
 
 
 def _placed(state: State, event: events.GameFinished | events.PlacesRevised, at: datetime) -> Changes:

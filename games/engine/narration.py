@@ -26,6 +26,7 @@ _ABORTS = {
     "resigned": "a player left before it started",
     "nobody_came": "nobody came to the table",
     "called_off": "it was called off",
+    "restored": "the server was restored from a backup, so it is played anew with other cards",
 }
 
 
