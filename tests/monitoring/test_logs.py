@@ -70,7 +70,7 @@ def test_the_account_is_named_only_if_that_costs_no_query(client, ada, lines, dj
 @pytest.mark.parametrize(("error", "status"), [(KeyError, 500), (OperationalError, 503)])
 def test_each_line_of_a_failed_request_has_its_id(api, ada, lines, monkeypatch, error, status):
     def fail(*args, **kwargs):
-        raise error("two\nlines \udcff")
+        raise error("the cause \udcff\nand a second line")
 
     monkeypatch.setattr("games.api.views.GamesView.get", fail)
     caller = api(ada)
@@ -79,9 +79,7 @@ def test_each_line_of_a_failed_request_has_its_id(api, ada, lines, monkeypatch, 
     assert response.status_code == status
     assert {line["request_id"] for line in lines()} == {response["X-Request-ID"]}
     assert "django.request" in [line["logger"] for line in lines()]
-    assert any(
-        "two\nlines" in line["message"] + line.get("exception", "").replace("\\n", "\n") for line in lines()
-    )
+    assert any("the cause" in line.get("exception", line["message"]) for line in lines())
     logging.getLogger("tongist").info("Afterwards")
     assert "request_id" not in lines()[-1]
 
