@@ -1,19 +1,26 @@
 """Accounts and tokens, for superusers alone: whoever may edit an account or link to it can take it."""
 
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
+from uuid import UUID
 
 from django.contrib import admin, messages
 from django.contrib.admin.forms import AdminAuthenticationForm
 from django.contrib.auth.models import Group
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
 
 from tongist.accounts import services
 from tongist.accounts.models import Mail, Token, User
 from tongist.accounts.names import username_key
+from tongist.accounts.services import erasure, export
 from tongist.accounts.web.forms import LogInForm
+from tongist.accounts.web.own_data import NameForm
+from tongist.core.pages import posted, refusals_on
 from tongist.core.problems import Problem
 
 
@@ -43,8 +50,47 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     actions = ["make_login_links"]
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
-        """Games refer to accounts for ever. An account is turned off instead."""
+        """Games refer to accounts for ever. An account is turned off or erased instead."""
         return False
+
+    def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return super().has_change_permission(request, obj) and not (obj and obj.erased_at)
+
+    def get_urls(self) -> list[URLPattern]:
+        guarded = self.admin_site.admin_view
+        return [
+            path("<uuid:id>/export/", guarded(self.export_view), name="accounts_user_export"),
+            path("<uuid:id>/erase/", guarded(self.erase_view), name="accounts_user_erase"),
+            *super().get_urls(),
+        ]
+
+    def export_view(self, request: HttpRequest, id: UUID) -> Any:
+        return export.download_export(self._account(request, id))
+
+    def erase_view(self, request: HttpRequest, id: UUID) -> HttpResponse:
+        account, form = self._account(request, id), NameForm(posted(request))
+        if account == request.user:
+            return redirect("accounts:erase")  # Which asks for the password.
+        if form.is_valid():
+            with refusals_on(form):
+                erasure.require_name(account, form.cleaned_data["username"])
+                erased = erasure.erase(cast(User, request.user), account)
+                self.log_change(request, erased, "Erased the account.")
+                self.message_user(request, f"The account is erased. Its results stay as {erased}.")
+                return redirect("admin:accounts_user_changelist")
+        context = {
+            **self.admin_site.each_context(request),
+            "title": f"Erase {account}",
+            "account": account,
+            "form": form,
+            "obstacles": erasure.obstacles(account),
+        }
+        return TemplateResponse(request, "admin/accounts/user/erase.html", context)
+
+    def _account(self, request: HttpRequest, id: UUID) -> User:
+        if not self.has_change_permission(request):
+            raise PermissionDenied
+        return get_object_or_404(User, id=id)
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
         """Nobody can shut themselves out, so a superuser always remains."""
@@ -66,6 +112,8 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             self.message_user(
                 request, f"To let {obj} in, tick the account in the list and make a login link."
             )
+        elif User.objects.select_for_update(no_key=True).get(id=obj.id).erased_at:
+            raise PermissionDenied  # It was erased just now, and saving would write its details back.
         elif {"is_organiser", "is_superuser"} & set(form.changed_data):
             # An organiser may hold an invitation link from when this was a player's account.
             obj.login_links.all().delete()

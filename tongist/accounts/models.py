@@ -76,6 +76,7 @@ class User(AbstractBaseUser):
     mail_turns = models.BooleanField("your turn in a slow game", default=True)
     mail_announcements = models.BooleanField("organisers' announcements", default=True)
     date_joined = models.DateTimeField(default=timezone.now, editable=False)
+    erased_at = models.DateTimeField("erased", null=True, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -85,6 +86,12 @@ class User(AbstractBaseUser):
     class Meta:
         verbose_name = "account"
         ordering = ["username_key"]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(erased_at=None) | models.Q(is_active=False, display_name="", email=""),
+                name="erased_for_good",
+            )
+        ]
 
     def save(self, **options: Any) -> None:
         self.username = names.clean_username(self.username)

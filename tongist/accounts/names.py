@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from uuid import UUID
 
 from django.core.exceptions import ValidationError
 
@@ -22,6 +23,11 @@ def clean_username(typed: str) -> str:
 def username_key(typed: str) -> str:
     """The form in which names are compared. The databases' own case folding knows little beyond ASCII."""
     return unicodedata.normalize("NFKC", INVISIBLE.sub("", clean_username(typed)).casefold())
+
+
+def erased_names(account: UUID) -> list[str]:
+    """What an erased account is called: the first that is free. No username may hold a `#`."""
+    return [f"erased#{account.hex[:length]}" for length in (8, 32)]
 
 
 def validate_username(username: str) -> None:

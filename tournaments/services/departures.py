@@ -2,6 +2,7 @@
 
 from games.services import officiating
 from tongist.accounts.models import User
+from tongist.accounts.services import hold_unerased
 from tongist.core.problems import Invalid, Problem
 from tournaments import access
 from tournaments.models import Entry, Role, Side, Table, Tournament
@@ -44,6 +45,7 @@ def substitute(
             leaving = entry.player
         if leaving is None or leaving.id not in entry.account_ids:
             raise Invalid("leaving", f"Say which player of {entry} is leaving.")
+        hold_unerased([joining])
         holder = entries.holders_of_accounts(tournament).get(joining.id)
         if holder and holder != entry and holder.status == Entry.Status.WAITING and not holder.partner_id:
             withdraw(actor, holder, "Came off the waiting list as a substitute.")

@@ -7,6 +7,7 @@ from uuid import UUID
 from django.db.models import Max, Q, QuerySet
 
 from tongist.accounts.models import User
+from tongist.accounts.services import hold_unerased
 from tongist.core.problems import Invalid, Problem
 from tournaments import access
 from tournaments.models import Entry, Role, Stage, Tournament
@@ -49,6 +50,7 @@ def enter(
     with locked(tournament.id) as tournament:
         require_not_ended(tournament)
         _require_may_enter(actor, tournament, newcomers)
+        hold_unerased(account for newcomer in newcomers for account in newcomer.accounts)
         holders = holders_of_accounts(tournament)
         number = tournament.entries.aggregate(last=Max("number"))["last"] or 0
         if number + len(newcomers) > MAX_ENTRIES:
@@ -79,6 +81,7 @@ def admit(actor: User, entry: Entry, reason: str = "") -> Entry:
         entry.refresh_from_db()
         if entry.status == Status.ENTERED:
             return entry
+        hold_unerased(filter(None, (entry.player, entry.partner)))
         if (entry.partner_id is not None) != tournament.teams:
             raise Problem(
                 409, "wrong_kind_of_entry", "Whether this is a team event has changed. Enter them anew."

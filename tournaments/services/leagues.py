@@ -6,7 +6,7 @@ from zoneinfo import available_timezones
 
 from games import topics
 from tongist.accounts.models import User
-from tongist.accounts.services import set_league_staff
+from tongist.accounts.services import hold_unerased, set_league_staff
 from tongist.core.db import write_transaction
 from tongist.core.problems import Invalid, Problem
 from tongist.core.streams.wakeups import wake
@@ -61,6 +61,7 @@ def set_role(actor: User, league: League, account: User, role: str) -> Staff:
     if role not in Role.values:
         raise Invalid("role", f"Give one of {', '.join(Role.values)}.")
     with acting_in_league(actor, league, Role.OWNER):
+        hold_unerased([account])
         staff, _ = Staff.objects.update_or_create(league=league, account=account, defaults={"role": role})
         _require_an_owner(league)
         revoke_invitation(account, unless_from=None if role == Role.OWNER else league)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tongist.accounts.api import views
+from tongist.accounts.api import own_data, views
 
 urlpatterns = [
     path("signup/", views.SignUpView.as_view()),
@@ -8,6 +8,8 @@ urlpatterns = [
     path("password-reset/", views.ResetRequestView.as_view()),
     path("password-reset/confirm/", views.NewPasswordView.as_view()),
     path("me/", views.MeView.as_view()),
+    path("me/export/", own_data.ExportView.as_view()),
+    path("me/erase/", own_data.EraseView.as_view()),
     path("tokens/", views.TokensView.as_view()),
     path("tokens/<uuid:id>/", views.TokenView.as_view()),
 ]

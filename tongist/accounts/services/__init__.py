@@ -1,6 +1,12 @@
 """Everything that changes or looks up an account."""
 
-from tongist.accounts.services.accounts import change_profile, create_account, find_accounts, set_league_staff
+from tongist.accounts.services.accounts import (
+    change_profile,
+    create_account,
+    find_accounts,
+    hold_unerased,
+    set_league_staff,
+)
 from tongist.accounts.services.links import (
     LINK_LIFETIME,
     find_link_holder,
@@ -27,6 +33,7 @@ __all__ = [
     "find_link_holder",
     "find_token",
     "first_organiser_link",
+    "hold_unerased",
     "issue_token",
     "letter",
     "log_in",

@@ -11,6 +11,7 @@ from tongist.core.db import write_transaction
 from tongist.core.problems import Invalid, Problem
 
 MAX_NAMES_REPORTED = 20
+BATCH = 500
 ACTIVE_STAFF = Q(is_active=True) & (Q(is_organiser=True) | Q(is_superuser=True))
 
 
@@ -65,6 +66,20 @@ def refuse_house_bot(user: User) -> None:
         raise Problem(409, "house_bot", f"{user} is a house bot. The server plays it, and nobody can log in.")
 
 
+def refuse_erased(user: User) -> None:
+    if user.erased_at:
+        raise Problem(409, "account_erased", f"The account {user} was erased, and cannot be used again.")
+
+
+def hold_unerased(accounts: Iterable[User]) -> None:
+    """Refuses an erased account, and keeps these from being erased until the transaction ends."""
+    ids = sorted(account.id for account in accounts)
+    for start in range(0, len(ids), BATCH):
+        batch = User.objects.filter(id__in=ids[start : start + BATCH]).order_by("id")
+        for account in batch.select_for_update(no_key=True).only("username", "erased_at"):
+            refuse_erased(account)
+
+
 def save_account(user: User) -> User:
     try:
         with write_transaction():
@@ -83,7 +98,7 @@ def change_profile(
     with write_transaction():
         if given.get("email", user.email) != user.email:
             user.login_links.all().delete()  # They may lie in the mailbox that is being left.
-        User.objects.filter(pk=user.pk).update(**given)
+        User.objects.filter(pk=user.pk, erased_at=None).update(**given)
     user.refresh_from_db()
 
 

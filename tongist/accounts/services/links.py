@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from tongist.accounts.models import User, digest_of
-from tongist.accounts.services.accounts import ACTIVE_STAFF, create_account, refuse_house_bot
+from tongist.accounts.services.accounts import ACTIVE_STAFF, create_account, refuse_erased, refuse_house_bot
 from tongist.core.db import write_transaction
 from tongist.core.problems import Problem
 
@@ -17,6 +17,7 @@ FIRST_ORGANISER = "organiser"
 
 def make_login_link(user: User, base_url: str) -> str:
     """A link that replaces the account's earlier ones. Whoever holds it can take the account."""
+    refuse_erased(user)
     if not user.is_active:
         raise Problem(409, "account_inactive", f"The account {user} is not active. Turn it on in the admin.")
     with write_transaction():

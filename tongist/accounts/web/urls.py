@@ -1,10 +1,12 @@
 from django.urls import path
 
-from tongist.accounts.web import mail, own, views
+from tongist.accounts.web import mail, own, own_data, views
 
 urlpatterns = [
     path("signup/", views.sign_up, name="sign_up"),
     path("details/", own.details, name="details"),
+    path("details/export/", own_data.download, name="export"),
+    path("details/erase/", own_data.erase, name="erase"),
     path("tokens/", own.tokens, name="tokens"),
     path("tokens/<uuid:id>/revoke/", own.revoke_token, name="revoke_token"),
     path("login/", views.LogInView.as_view(), name="login"),
