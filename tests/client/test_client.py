@@ -76,12 +76,19 @@ def test_a_change_with_no_key_is_not_sent_twice(player, proxied, proxy):
     assert len(player.games()) == 1
 
 
+def test_nor_is_it_after_a_503_which_may_follow_a_commit(proxied, proxy):
+    proxy.faults.append(Fault(b"POST", turned_away(503, 2)))
+    with pytest.raises(Unreachable, match="may have been carried out"):
+        proxied.create_game(bots=1)
+    assert sum(request.startswith(b"POST") for request in proxy.requests) == 1
+
+
 def test_it_waits_as_long_as_it_is_told_to_within_its_patience(proxied, proxy, monkeypatch):
     waits = []
     monkeypatch.setattr("tongist.client.connection.time.sleep", waits.append)
-    proxy.faults += [Fault(b"POST", turned_away(429, 7)), Fault(b"POST", turned_away(503, 2))]
+    proxy.faults += [Fault(b"GET", turned_away(503, 2)), Fault(b"POST", turned_away(429, 7))]
     assert proxied.create_game(bots=1)["status"] == "waiting"
-    assert waits == [7, 2]
+    assert waits == [2, 7]
     proxy.faults.append(Fault(b"GET", turned_away(429, 3600)))
     with pytest.raises(TongistError, match="429"):
         proxied.me()

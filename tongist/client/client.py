@@ -11,7 +11,7 @@ from tongist.client.shapes import Accepted, AnyView, Event, Listed, Move, Notice
 class Client:
     """One account's way to a server, for any number of threads. With no token it can only watch.
 
-    A call that gets no answer, a 429 or a 503 is tried again for `patience` seconds.
+    A call that gets no answer, a 429 or a 503 is tried again for `patience` seconds, if that is safe.
     """
 
     def __init__(self, url: str, token: str | None = None, *, patience: float = 60) -> None:

@@ -17,9 +17,10 @@ API = "/api/v1"
 # A stream is pinged more often than this, so one that stays silent for so long is dead.
 TIMEOUT = httpx.Timeout(30, connect=5)
 FIRST_WAIT, LONGEST_WAIT = 0.1, 3.0
-# After these the server has certainly done nothing. After a proxy's 502 or 504 it may have.
+# After these the server has certainly done nothing. After a proxy's 502 or 504 it may have, and after a 503
+# too: the database may have failed just as it committed.
 NOT_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
-TURNED_AWAY, LOST_BY_A_PROXY = (429, 503), (502, 504)
+THROTTLED, UNAVAILABLE, LOST_BY_A_PROXY = 429, 503, (502, 504)
 
 
 class Frame(NamedTuple):
@@ -101,8 +102,10 @@ class Connection:
             status, error = answer.status_code, error_in(answer)
             if status in LOST_BY_A_PROXY:
                 error = Unreachable(f"No answer from {self.url}: its proxy says {status}.")
-            if not (status in TURNED_AWAY or (repeatable and status in LOST_BY_A_PROXY)):
+            if status not in (THROTTLED, UNAVAILABLE, *LOST_BY_A_PROXY):
                 raise error
+            if status != THROTTLED and not repeatable:
+                raise Unreachable(f"{error} The request may have been carried out.") from error
             backoff.wait_or_raise(error, answer.headers.get("Retry-After", ""))
 
 
