@@ -7,6 +7,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.conf import settings
+from django.db import OperationalError
 from django.utils import timezone
 
 from games import history, topics
@@ -18,9 +19,9 @@ from games.engine.state import State, Status
 from games.models import Event, Game, Seat
 from games.signals import game_ended
 from games.summary import game_summary, seat_summary
-from tongist.core import signing
+from tongist.core import heartbeat, signing
 from tongist.core.background import nudge
-from tongist.core.db import write_transaction
+from tongist.core.db import is_disk_full, write_transaction
 from tongist.core.problems import Problem
 from tongist.core.streams.wakeups import wake
 
@@ -84,8 +85,13 @@ class LockedGame:
 
 @contextmanager
 def locked(game_id: UUID | str) -> Iterator[LockedGame]:
-    with write_transaction():
-        yield LockedGame(lock_row(game_id))
+    try:
+        with write_transaction():
+            yield LockedGame(lock_row(game_id))
+    except OperationalError as error:
+        if is_disk_full(error):
+            heartbeat.note_full_disk()
+        raise
 
 
 def lock_row(game_id: UUID | str) -> Game:

@@ -12,7 +12,10 @@ def score_round(game_id: str) -> None:
 
 @shared_task(name="games.run_clock")
 def run_clock(game_id: str) -> None:
-    clocks.run_clock(game_id)
+    try:
+        house_bots.play_before_the_clock(game_id)
+    finally:
+        clocks.run_clock(game_id)  # A house bot that cannot move must not hold its table up.
 
 
 @shared_task(name="games.give_time_back")

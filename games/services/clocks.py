@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from uuid import UUID
 
+from django.db import InterfaceError, OperationalError
 from django.db.models import Q
 from django.utils import timezone
 
@@ -22,6 +23,8 @@ LONGEST_RETRY_SECONDS = 300
 # A worker that reaches a deadline ahead of the heartbeat looks again this soon, for this long.
 HEARTBEAT_WAIT = timedelta(seconds=0.08)
 HEARTBEAT_PATIENCE = timedelta(seconds=1)
+# What a clock has left, at least, when an outage ends: clients wait up to 3 s between their attempts.
+TIME_TO_RETURN = timedelta(seconds=4)
 
 
 def score_round(game_id: UUID | str) -> None:
@@ -38,7 +41,9 @@ def run_clock(game_id: UUID | str) -> None:
         return
     with _backing_off(game_id), store.locked(game_id) as table:
         deadline = table.state.deadline
-        if deadline is None or expire_if_overdue(table) or deadline != table.state.deadline:
+        if deadline is None or expire_if_overdue(table, spare_house_bots=False):
+            return
+        if deadline != table.state.deadline:
             return
         if abs(table.now - deadline) < HEARTBEAT_PATIENCE:
             nudge("games.run_clock", str(game_id), at=max(deadline, table.now + HEARTBEAT_WAIT))
@@ -49,11 +54,13 @@ def give_time_back(game_id: UUID | str) -> None:
         credit_outages(table)
 
 
-def expire_if_overdue(table: store.LockedGame) -> bool:
+def expire_if_overdue(table: store.LockedGame, *, spare_house_bots: bool = True) -> bool:
     """Applies the timeout if the clock ran out while moves could be made. Says whether it did."""
     # With no heartbeat since the deadline, this may yet turn out to be an outage.
     while (deadline := table.state.deadline) and deadline <= table.now and heartbeat.served_until(deadline):
         credit_outages(table)
+        if spare_house_bots and table.state.deadline == deadline:
+            _credit_absent_workers(table)
         if table.state.deadline == deadline:
             table.apply(Expire())
             clock_expired.send(Game, lateness=table.now - deadline)
@@ -68,6 +75,10 @@ def sweep() -> None:
     if heartbeat.take_new_outages():
         for game_id in clocks.values_list("id", flat=True):
             nudge("games.give_time_back", str(game_id))
+    if heartbeat.disk_full_since():
+        # One game is enough to find out whether there is room again.
+        for game_id in clocks.order_by("-due_at").values_list("id", flat=True)[:1]:
+            nudge("games.give_time_back", str(game_id))
     due = Game.objects.filter(Q(retry_at=None) | Q(retry_at__lte=now), due_at__lte=now + store.LOOK_AHEAD)
     if not heartbeat.served_until(now - timedelta(seconds=3)):
         due = due.filter(status=Status.SCORING)
@@ -76,15 +87,31 @@ def sweep() -> None:
 
 
 def credit_outages(table: store.LockedGame) -> None:
-    if table.state.clock_since is not None:
-        for start, end in heartbeat.outages_since(table.state.clock_since):
-            table.apply(GiveTimeBack(start, end))
+    if table.state.clock_since is None or table.state.deadline is None:
+        return
+    if (full_since := heartbeat.disk_full_since()) and full_since < table.state.deadline:
+        heartbeat.end_full_disk()
+    for start, end in heartbeat.outages_since(table.state.clock_since):
+        # The outage may have ended after the time was read, as when the database hung just then.
+        table.now = max(table.now, min(end, timezone.now()))
+        counted_from = max(start, table.state.clock_since)
+        if counted_from < end:
+            time_left = table.state.deadline - counted_from
+            table.apply(GiveTimeBack(start, end + max(TIME_TO_RETURN - time_left, timedelta())))
+
+
+def _credit_absent_workers(table: store.LockedGame) -> None:
+    """A house bot moves on a worker, so a clock that ran out on one was lost to an outage of theirs."""
+    if table.game.awaited & table.game.house_seats and table.state.clock_since:
+        table.apply(GiveTimeBack(table.state.clock_since, table.now))
 
 
 @contextmanager
 def _backing_off(game_id: UUID | str) -> Iterator[None]:
     try:
         yield
+    except (OperationalError, InterfaceError):
+        raise  # The database's failure is not this game's, which must go on as soon as it is back.
     except Exception:
         with write_transaction():
             game = store.lock_row(game_id)

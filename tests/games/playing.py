@@ -104,7 +104,7 @@ class Clock:
 
     def advance(self, seconds):
         self.time_machine.shift(seconds)
-        Heartbeat.objects.update(at=timezone.now())
+        Heartbeat.objects.filter(pk=heartbeat.THE_ROW).update(at=timezone.now())
 
     def go_down(self, seconds):
         """Time passes with no heartbeat. The outage stays open until `come_back`."""

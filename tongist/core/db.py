@@ -1,5 +1,6 @@
 """Transactions, and getting the database ready for use."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -9,9 +10,11 @@ from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock, Timeout
+from psycopg.errors import DiskFull
 
 from tongist.core import data_folder
 from tongist.core.append_only import guard_tables
+from tongist.core.versions import refuse_newer_database
 
 # Names the PostgreSQL advisory lock that is held while migrating.
 MIGRATION_LOCK = int.from_bytes(b"tongist")
@@ -21,6 +24,13 @@ MIGRATIONS_PENDING = "The database has migrations pending. Run `tongist migrate`
 def write_transaction() -> transaction.Atomic:
     """The transaction that services write in. It nests, and on SQLite one thread is inside it at a time."""
     return transaction.atomic()
+
+
+def is_disk_full(error: DatabaseError) -> bool:
+    """SQLite reports a spent quota as a failed write."""
+    cause = error.__cause__
+    code = getattr(cause, "sqlite_errorcode", None)
+    return isinstance(cause, DiskFull) or code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE)
 
 
 @contextmanager
@@ -63,6 +73,7 @@ def sole_worker(job: str) -> Iterator[bool]:
 def prepare_database() -> None:
     """Migrate an embedded or wholly empty database. A shared one is upgraded on purpose, by `migrate`."""
     with _explaining_errors(), _migration_lock():
+        refuse_newer_database()
         executor = MigrationExecutor(connection)
         if not _is_behind(executor):
             # A process may have died between its last migration and this step.
@@ -76,6 +87,7 @@ def prepare_database() -> None:
 def require_migrated() -> None:
     """For a command that must leave the database as it finds it."""
     with _explaining_errors():
+        refuse_newer_database()
         if _is_behind(MigrationExecutor(connection)):
             raise CommandError(MIGRATIONS_PENDING)
 

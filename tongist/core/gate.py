@@ -5,6 +5,8 @@ from urllib.parse import unquote
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
+from tongist.core import watchdog
+from tongist.core.api.errors import UNAVAILABLE
 from tongist.core.api.refusals import refuse
 from tongist.core.api.throttling import PASSWORD_PATH, client_address, limiter_for
 from tongist.core.content_policy import Handler
@@ -13,10 +15,15 @@ from tongist.core.problems import Invalid, Problem, TooSoon
 
 def gate(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
-        problem = _nul_in_address(request) or _too_many_pages(request)
+        problem = _hung_database() or _nul_in_address(request) or _too_many_pages(request)
         return refuse(request, problem) if problem else get_response(request)
 
     return middleware
+
+
+def _hung_database() -> Problem | None:
+    """Each request would otherwise hold a thread for as long as a connection may take."""
+    return UNAVAILABLE if watchdog.database_is_hung() else None
 
 
 def _nul_in_address(request: HttpRequest) -> Problem | None:

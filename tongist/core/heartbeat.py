@@ -3,22 +3,28 @@
 import logging
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.utils import timezone
 
+from tongist.core import watchdog
 from tongist.core.db import write_transaction
 from tongist.core.models import Heartbeat, Outage
 
 logger = logging.getLogger(__name__)
 
+# A gap may be only a busy moment, unless this process has just started or has just failed to beat.
 LONGEST_GAP = timedelta(seconds=5)
+LONGEST_GAP_AFTER_FAILURE = timedelta(seconds=0.5)
 THE_ROW = 1
+# There only while the disk is full. It fits in the page of the first, where any other table might need to grow.
+FULL_DISK_ROW = 2
 
 _serving = threading.Event()
+_interrupted = threading.Event()
 
 
 def beat() -> datetime:
@@ -29,7 +35,7 @@ def beat() -> datetime:
         )
         # Read after the lock: time spent waiting for it belongs to the gap.
         now = timezone.now()
-        if now - last.at > LONGEST_GAP:
+        if now - last.at > (LONGEST_GAP_AFTER_FAILURE if _interrupted.is_set() else LONGEST_GAP):
             Outage.objects.create(started_at=last.at, ended_at=now)
         if now > last.at:  # Another host's clock may be ahead.
             last.at = now
@@ -45,9 +51,26 @@ def served_until(moment: datetime) -> bool:
     return _serving.is_set() and beat() >= moment
 
 
+def note_full_disk() -> None:
+    """A beat needs no new space, so beats may go on while moves are refused. If this fails, so do they."""
+    with suppress(DatabaseError), write_transaction():
+        Heartbeat.objects.get_or_create(pk=FULL_DISK_ROW, defaults={"at": timezone.now()})
+
+
+def disk_full_since() -> datetime | None:
+    return Heartbeat.objects.filter(pk=FULL_DISK_ROW).values_list("at", flat=True).first()
+
+
+def end_full_disk() -> None:
+    """Records it as an outage. Call it in a transaction that stores an event, which proves there is room."""
+    if noted := Heartbeat.objects.select_for_update().filter(pk=FULL_DISK_ROW).first():
+        Outage.objects.create(started_at=noted.at, ended_at=timezone.now())
+        noted.delete()
+
+
 def outages_since(moment: datetime) -> list[tuple[datetime, datetime]]:
     """The start and end of each outage that ended after `moment`, oldest first."""
-    outages = Outage.objects.filter(ended_at__gt=moment).order_by("ended_at")
+    outages = Outage.objects.filter(ended_at__gt=moment).order_by("started_at")
     return list(outages.values_list("started_at", "ended_at"))
 
 
@@ -65,6 +88,7 @@ def beating() -> Iterator[None]:
     """Keep the heartbeat in a thread. The first beat has been tried by the time the block starts."""
     begun, stop = threading.Event(), threading.Event()
     thread = threading.Thread(target=_keep_beating, args=(begun, stop), name="heartbeat", daemon=True)
+    _interrupted.set()
     thread.start()
     begun.wait()
     _serving.set()
@@ -74,6 +98,7 @@ def beating() -> Iterator[None]:
         _serving.clear()
         stop.set()
         thread.join(timeout=2)
+        _interrupted.clear()
 
 
 def _keep_beating(begun: threading.Event, stop: threading.Event) -> None:
@@ -82,11 +107,14 @@ def _keep_beating(begun: threading.Event, stop: threading.Event) -> None:
     failing = False
     while not stop.is_set():
         try:
-            beat()
+            with watchdog.expecting_an_answer():
+                beat()
+            _interrupted.clear()
             failing = False
         except Exception as error:
             if not failing:
                 logger.warning("The heartbeat cannot reach the database: %s", error)
+            _interrupted.set()
             failing = True
             connection.close()
         begun.set()

@@ -4,6 +4,7 @@ import uuid
 from datetime import timedelta
 
 import pytest
+from django.db import OperationalError
 
 from games import tasks
 from games.engine.state import Status
@@ -12,6 +13,7 @@ from games.services import clocks
 from tests.games.api.calls import HANDS, accepted, post, refusal
 from tests.games.playing import events_of, move, new_game, play_round, ready, started_game, state_of, types_of
 from tests.support.tasks import run_commit_callbacks
+from tongist.core import heartbeat
 from tongist.core.problems import Problem
 
 TIMEOUT = ["turn_timed_out", "card_played"]
@@ -155,6 +157,34 @@ def test_an_outage_is_given_back_at_the_deadline_if_its_nudge_was_lost(game, clo
     clock.advance(4)
     sweep()
     assert (types_of(game, after=4), state_of(game).deadline) == (["time_given_back"], clock.after(6))
+
+
+def test_an_outage_leaves_time_for_a_client_to_come_back(game, clock, sweep):
+    clock.advance(9.5)
+    clock.go_down(100)
+    clock.come_back()
+    sweep()
+    assert state_of(game).deadline == clock.after(4)
+
+
+def test_a_full_disk_is_an_outage_although_the_heartbeat_goes_on(game, clock, sweep):
+    clock.advance(4)
+    heartbeat.note_full_disk()
+    clock.advance(100)
+    sweep()
+    assert (types_of(game, after=4), state_of(game).deadline) == (["time_given_back"], clock.after(6))
+    assert heartbeat.disk_full_since() is None
+
+
+def test_the_databases_failure_is_not_held_against_a_game(game, clock, monkeypatch):
+    def fail(moment):
+        raise OperationalError("the connection is lost")
+
+    monkeypatch.setattr(heartbeat, "served_until", fail)
+    clock.advance(10)
+    with pytest.raises(OperationalError):
+        clocks.run_clock(game.id)
+    assert Game.objects.values_list("failures", "retry_at").get() == (0, None)
 
 
 def test_a_short_gap_is_not_given_back(game, clock, sweep):

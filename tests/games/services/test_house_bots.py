@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from games import tasks
 from games.models import Game
 from games.services import house_bots
 from tests.games.playing import bot_move, move, new_game, play_round, started_game, state_of, types_of
@@ -106,6 +107,35 @@ def test_the_sweep_makes_up_for_a_lost_message_without_flooding(bots_turn, clock
     assert run_tasks() == ["games.play_house_bot"]
     house_bots.play(game.id, seq)
     assert state_of(game).seq == seq + 1
+
+
+def test_a_bot_is_not_timed_out_for_an_outage_of_the_workers(bots_turn, clock, nudges):
+    game = bots_turn(turn_seconds=10, max_timeouts=1)
+    seq = state_of(game).seq
+    clock.advance(60)
+    tasks.run_clock(str(game.id))
+    given_back, *moved = types_of(game, after=seq)
+    assert given_back == "time_given_back"
+    assert moved
+    assert "turn_timed_out" not in moved
+
+
+def test_nor_does_it_miss_its_start_when_someone_moves_meanwhile(ada, clock, run_tasks):
+    game = new_game(ada, *house_bots.house_bots(2), start_deadline=clock.after(10))
+    clock.advance(60)
+    move(game, ada, type="ready")
+    run_tasks()
+    assert types_of(game, after=1)[:5] == ["time_given_back", *["seat_ready"] * 3, "round_dealt"]
+
+
+def test_a_bot_that_cannot_move_is_timed_out(bots_turn, clock, monkeypatch):
+    game = bots_turn(turn_seconds=10)
+    seq = state_of(game).seq
+    monkeypatch.setattr(house_bots, "sensible_move", lambda view, chance: 1 / 0)
+    clock.advance(10)
+    with pytest.raises(ZeroDivisionError):
+        tasks.run_clock(str(game.id))
+    assert types_of(game, after=seq) == ["turn_timed_out", "card_played"]
 
 
 def test_a_game_of_people_pays_nothing_for_house_bots(ada, ben, nudges):

@@ -95,7 +95,8 @@ def _as_problem(error: Exception, context: Mapping[str, Any]) -> Problem | None:
         case django_errors.RequestDataTooBig():
             return TOO_LARGE
         case OperationalError() | InterfaceError():
-            logger.error("The database failed during a request", exc_info=error)
+            # No traceback: each request would add the same hundred lines, to a disk that may be full.
+            logger.error("The database failed during a request: %s", str(error).partition("\n")[0])
             return UNAVAILABLE
         case exceptions.Throttled():
             return Problem(429, "throttled", f"Too many requests. Try again in {_seconds_to_wait(error)} s.")
