@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--custom-compile-command "make lock"
 
-.PHONY: demo test lint lock screenshots
+.PHONY: demo test faults lint lock screenshots
 
 # make demo ARGS="--port 8080"
 demo: .venv/installed
@@ -14,6 +14,10 @@ demo: .venv/installed
 # make test ARGS="tests/core -x"
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+# Plays a tournament through every kind of fault, once for each seed: make faults ARGS="--seeds 1-20 --jobs 2"
+faults: .venv/installed-dev
+	$(BIN)/python -m tests.faults $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

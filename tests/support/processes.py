@@ -6,6 +6,7 @@ import socket
 import subprocess
 import time
 from contextlib import suppress
+from pathlib import Path
 
 PATIENCE_SECONDS = 60
 
@@ -44,13 +45,22 @@ class Process:
     def wait_until(self, condition, what):
         def holds():
             if self.popen.poll() is not None:
-                raise RuntimeError(f"{self.popen.args} ended early:\n{self.log_file.read_text()}")
+                raise RuntimeError(f"{self.popen.args} ended early:\n{self.log_file.read_text()[-4000:]}")
             return condition()
 
         return wait_until(holds, what)
 
     def send(self, number):
         self.popen.send_signal(number)
+
+    def children(self):
+        """The ids of the processes that this one has started. Linux only."""
+        found = []
+        for status in Path("/proc").glob("[0-9]*/status"):
+            with suppress(OSError):
+                if f"\nPPid:\t{self.popen.pid}\n" in status.read_text():
+                    found.append(int(status.parent.name))
+        return found
 
     def stop(self, number=signal.SIGTERM):
         """Returns the exit status. Whatever is left of the group is killed."""

@@ -6,7 +6,7 @@ import signal
 import subprocess
 import tempfile
 import uuid
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psycopg
@@ -26,8 +26,9 @@ def find_postgresql():
 
 
 class PostgreSQL:
-    def __init__(self, programs, folder):
+    def __init__(self, programs, folder, fsync=False):
         self.programs = programs
+        self.fsync = fsync
         self.folder = folder
         self.port = free_port()
         self.options = {"cwd": folder}
@@ -39,12 +40,38 @@ class PostgreSQL:
 
     def start(self):
         postgres = [self.programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", self.port]
-        # No Unix socket, whose usual folder may not be writable, and no fsync.
-        self.process = Process([*postgres, "-k", "", "-F"], self.folder / "log", **self.options)
+        # No Unix socket, whose usual folder may not be writable.
+        settings = ["-k", "", "-c", f"fsync={self.fsync}"]
+        self.process = Process([*postgres, *settings], self.folder / "log", **self.options)
         self.process.wait_until(self.answers, "PostgreSQL to start")
 
     def stop(self):
         self.process.stop(signal.SIGINT)  # SIGTERM would wait for every client to leave.
+
+    def kill(self):
+        self._signal(self._halt(), signal.SIGKILL)
+        self.process.stop(signal.SIGKILL)
+
+    @contextmanager
+    def frozen(self):
+        children = self._halt()
+        try:
+            self._signal(children, signal.SIGSTOP)
+            yield
+        finally:
+            self._signal(children, signal.SIGCONT)
+            self.process.send(signal.SIGCONT)
+
+    def _halt(self):
+        """Stops the first process from starting more, and returns those that it has started."""
+        self.process.send(signal.SIGSTOP)
+        return self.process.children()
+
+    def _signal(self, children, number):
+        # Each has left the process group for one of its own.
+        for child in children:
+            with suppress(ProcessLookupError):
+                os.kill(child, number)
 
     def url(self, database="postgres"):
         return f"postgres://tongist@127.0.0.1:{self.port}/{database}"
@@ -102,8 +129,8 @@ def running(make_server):
             server.stop()
 
 
-def running_postgresql():
-    return running(lambda folder: PostgreSQL(find_postgresql(), folder))
+def running_postgresql(fsync=False):
+    return running(lambda folder: PostgreSQL(find_postgresql(), folder, fsync))
 
 
 @pytest.fixture(scope="session")

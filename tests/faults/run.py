@@ -1,0 +1,154 @@
+"""One seed: a tournament is played while the faults strike, and then judged."""
+
+import time
+from contextlib import ExitStack
+from typing import NamedTuple
+
+from tests.faults import checks
+from tests.faults.cluster import WEBS, WORKERS, running_cluster
+from tests.faults.duplicates import Duplicator
+from tests.faults.event import CLOCK_SECONDS, ORGANISER, PLAYERS, Event
+from tests.faults.regulars import Regulars
+from tests.faults.schedule import FAULTS, Schedule
+from tests.faults.timeouts import timeouts_in, unjust_timeouts
+from tests.faults.traffic import Traffic
+from tests.support.processes import wait_until
+
+MOVES = "every receipt is in the record, and no move is applied twice"
+ROUNDS = "each round is scored and seated once, the tournament ends by itself, and the audit passes"
+REDIS = "with Redis down or hung, moves are accepted promptly"
+RETRIES = "with the database down the answer is a 503 with Retry-After, and a retry is safe"
+CLOCKS = "nobody is timed out for an outage"
+COVERAGE = "the run tried what it claims to"
+
+
+class Outcome(NamedTuple):
+    figures: dict
+    broken: dict  # What is wrong, for each property that does not hold.
+
+
+def play(seed, folder, faults=FAULTS, sabotage=None, longest_move=1.0, longest_stall=60):
+    began = time.monotonic()
+    with running_cluster(folder, sabotage) as cluster, ExitStack() as stack:
+        run = Run(cluster, seed, stack)
+        run.strike(faults)
+        stuck = run.await_the_end(longest_stall)
+        figures, findings = run.judge(stuck, longest_move)
+    broken = {name: wrong for name, wrong in findings.items() if wrong}
+    return Outcome({**figures, "seconds": round(time.monotonic() - began)}, broken)
+
+
+class Run:
+    def __init__(self, cluster, seed, stack):
+        self.cluster, self.missed = cluster, []
+        command = cluster.installation.command
+        printed = command("adduser", ORGANISER, "--organiser") + command("adduser", *PLAYERS)
+        cluster.start(*WEBS, *WORKERS, "beat1")
+        self.traffic = Traffic(cluster.ports.values(), seed)
+        clients = {name: self.traffic.client(token) for name, token in map(str.split, printed.splitlines())}
+        self.event, self.regulars = Event(clients, seed), Regulars(clients, 0.25, seed)
+        self.schedule = Schedule(cluster, self.traffic, self.event, seed)
+        self.duplicator = Duplicator(cluster.redis)
+        for stop in (self.traffic.hang_up, self.event.stop, self.duplicator.stopped.set):
+            stack.callback(stop)
+        for part in (self.duplicator, self.regulars, self.event):
+            part.start()
+
+    def strike(self, faults):
+        for number, fault in enumerate(self.schedule.shuffled(faults)):
+            if self._has_failed():
+                break
+            self.event.faults_done = (number + 0.5) / len(faults)
+            if self.event.is_finished():
+                self.missed.append(fault)
+            self.schedule.strike(fault)
+        self.event.faults_done = 1
+        self.regulars.leave()
+
+    def await_the_end(self, longest_stall):
+        """Returns what is stuck, if nothing at all has moved for `longest_stall` seconds."""
+        last, since = None, time.monotonic()
+        while (unfinished := self._unfinished()) and not self._has_failed():
+            if unfinished != last:
+                last, since = unfinished, time.monotonic()
+            if time.monotonic() - since > longest_stall:
+                break
+            time.sleep(0.5)
+        wait_until(lambda: not self.traffic.unsettled, "every move's answer")
+        return unfinished
+
+    def judge(self, stuck, longest_move):
+        exchanges, spells = list(self.traffic.exchanges), self.schedule.spells
+        without_redis = [
+            move.ended - move.sent
+            for spell in spells
+            if spell.part == "redis"
+            for move in checks.moves_during(exchanges, spell)
+        ]
+        figures = {
+            "moves": len(checks.receipts_by_key(exchanges)),
+            "resent": sum(bool(sent.key) for sent in exchanges)
+            - len({sent.key for sent in exchanges} - {None}),
+            "503s": sum(exchange.status == 503 for exchange in exchanges),
+            "tasks twice": len(self.duplicator.repeated),
+            "moves without Redis": len(without_redis),
+            "slowest of them, ms": round(1000 * max(without_redis, default=0)),
+        }
+        findings = {
+            REDIS: [*checks.moves_held_up_by_redis(exchanges, spells, longest_move)],
+            RETRIES: [
+                *checks.failed_requests(exchanges),
+                *checks.wrong_answers_about_the_database(exchanges, spells),
+            ],
+            ROUNDS: [f"{name} died" for name in self.cluster.dead()],
+        }
+        # A record is sealed until its game is over.
+        if not stuck:
+            self._judge_the_records(exchanges, figures, findings)
+        elif not self._has_failed():
+            findings[ROUNDS] += [f"stuck: {what}" for what in stuck]
+        return figures, findings
+
+    def _judge_the_records(self, exchanges, figures, findings):
+        organiser = self.event.organiser
+        tables, journal = (
+            list(organiser.rows(f"{self.event.path}{rows}/")) for rows in ("tables", "journal")
+        )
+        played = [game for table in tables for game in table["games"]]
+        games = [*played, *self._side_games()]
+        records = {game: organiser.call("GET", f"games/{game}/record/")["events"] for game in games}
+        audit = self.cluster.installation.run("audit")
+        spells = self.schedule.spells
+        outages = [(spell.start, spell.end) for spell in spells if spell.part in ("web", "database")]
+        timeouts = list(timeouts_in(records))
+        figures["timeouts"] = len(timeouts)
+        figures["across an outage"] = sum(bool(timeout.outages(outages)) for timeout in timeouts)
+        figures["in the tournament"] = sum(timeout.game in played for timeout in timeouts)
+        findings[MOVES] = [*checks.lost_or_repeated_moves(exchanges, records)]
+        findings[ROUNDS] += [
+            *checks.rounds_not_scored_once(records),
+            *checks.rounds_not_seated_once(tables, journal),
+            *([audit.stdout + audit.stderr] if audit.returncode else []),
+        ]
+        findings[CLOCKS] = [*unjust_timeouts(records, outages, CLOCK_SECONDS)]
+        findings[COVERAGE] = [f"the tournament was over before {fault}" for fault in self.missed]
+        if not self.duplicator.repeated:
+            findings[COVERAGE].append("no task was delivered twice")
+        if outages and not figures["across an outage"]:
+            findings[COVERAGE].append("no clock ran through an outage")
+
+    def _side_games(self):
+        return [*self.regulars.games, *self.event.sleeping_games]
+
+    def _unfinished(self):
+        organiser, games, found = self.event.organiser, self._side_games(), []
+        if not self.event.is_finished():
+            found.append("the tournament is running")
+            tables = organiser.rows(f"{self.event.path}tables/")
+            games = [game for table in tables if table["status"] == "playing" for game in table["games"]]
+        views = [view for view in map(organiser.view, games) if view["status"] not in ("finished", "aborted")]
+        return found + [f"game {view['id']} is {view['status']} at event {view['seq']}" for view in views]
+
+    def _has_failed(self):
+        """Whether the outcome is known already."""
+        return any(checks.failed_requests(self.traffic.exchanges))
