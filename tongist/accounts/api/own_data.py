@@ -8,10 +8,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from tongist.accounts.api.authentication import account_of
-from tongist.accounts.api.serializers import MAX_PASSWORD_LENGTH
 from tongist.accounts.api.views import TAGS
 from tongist.accounts.names import MAX_USERNAME_LENGTH
 from tongist.accounts.services import erasure, export
+from tongist.accounts.services.tokens import MAX_PASSWORD_LENGTH
 from tongist.core.api.serializers import StrictCharField, StrictSerializer
 
 

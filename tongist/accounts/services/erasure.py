@@ -17,6 +17,7 @@ from django.utils.module_loading import autodiscover_modules
 from tongist.accounts.models import Token, User
 from tongist.accounts.names import erased_names, username_key
 from tongist.accounts.services.accounts import refuse_erased, refuse_house_bot
+from tongist.accounts.services.attempts import Guess
 from tongist.core.db import write_transaction
 from tongist.core.problems import Invalid, Problem
 
@@ -60,8 +61,8 @@ def erase_own(account: User, password: str = "", username: str = "") -> User:
     """A stolen token or an open browser is not enough, where there is a password to ask for."""
     if not has_password(account):
         require_name(account, username)
-    elif not account.check_password(password):
-        raise Invalid("password", "That is not your password." if password else "Confirm with your password.")
+    else:
+        _require_password(account, password)
     return erase(account, account)
 
 
@@ -85,6 +86,15 @@ def erase(actor: User, account: User) -> User:
         for rows in (was.tokens, was.login_links, was.mail, Session.objects.filter(pk__in=sessions)):
             rows.all().delete()
     return erased
+
+
+def _require_password(account: User, password: str) -> None:
+    # Counted by account, since only someone who is already in it can guess here.
+    guess = Guess(account.username, address="", device=str(account.id))
+    guess.check()
+    if not account.check_password(password):
+        guess.count_as_wrong()
+        raise Invalid("password", "That is not your password." if password else "Confirm with your password.")
 
 
 def _all_parts() -> list[Part]:

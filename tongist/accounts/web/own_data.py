@@ -13,13 +13,14 @@ from django.views.decorators.http import require_safe
 
 from tongist.accounts.models import User
 from tongist.accounts.services import erasure, export
+from tongist.accounts.services.tokens import MAX_PASSWORD_LENGTH
 from tongist.core.pages import form_page, posted, refusals_on
 
 
 class PasswordForm(forms.Form):
     password = forms.CharField(
         label="Your password",
-        max_length=1024,
+        max_length=MAX_PASSWORD_LENGTH,
         strip=False,
         widget=forms.PasswordInput({"autocomplete": "current-password"}),
     )
