@@ -37,6 +37,7 @@ def run_django() -> None:
     from django.conf import settings
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
+    from django.db import OperationalError, ProgrammingError
 
     # Not setdefault: a shell that is set up for another Django project must not redirect this one.
     os.environ["DJANGO_SETTINGS_MODULE"] = "tongist.settings"
@@ -47,6 +48,11 @@ def run_django() -> None:
         execute_from_command_line(sys.argv)
     except ImproperlyConfigured as error:
         sys.exit(f"Error: {error}")
+    except (OperationalError, ProgrammingError) as error:  # From Django's own commands, such as `migrate`.
+        if "--traceback" in sys.argv:
+            raise
+        cause = str(error).partition("\n")[0]
+        sys.exit(f"Error: Cannot use the database: {cause}. Check DATABASE_URL and TONGIST_DATA_DIR.")
 
 
 def isolate_demo() -> None:

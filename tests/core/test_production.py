@@ -8,7 +8,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError
 
-from tests.support.installation import CELERY, Installation
+from tests.support.installation import CELERY, TONGIST, Installation
 from tests.support.processes import PATIENCE_SECONDS
 from tongist.core import data_folder, signing
 from tongist.core.shared_keys import agree_on_keys
@@ -27,6 +27,32 @@ def test_tls_with_no_trusted_proxy_would_redirect_for_ever_and_is_refused(tmp_pa
     result = installation.run("serve", "--port", installation.port)
     assert result.returncode == 1
     assert "TONGIST_TRUSTED_PROXIES" in result.stderr
+
+
+def refusal(folder, command, **variables):
+    program = CELERY if command in ("worker", "beat") else TONGIST
+    result = Installation(folder, program=program, **variables).run(command)
+    assert result.returncode == 1
+    (line,) = result.stderr.splitlines()
+    return line
+
+
+# One is read with the settings, and the other as the apps load.
+@pytest.mark.parametrize("name", ["TONGIST_SIGNING_KEY", "TONGIST_RATE_LIMIT"])
+@pytest.mark.parametrize("command", ["serve", "migrate", "worker", "beat"])
+def test_a_bad_setting_stops_each_process_with_one_line(tmp_path, command, name):
+    assert name in refusal(tmp_path, command, **{name: "nonsense"})
+
+
+@pytest.mark.parametrize("command", ["worker", "beat"])
+def test_a_worker_or_scheduler_that_nobody_could_reach_is_refused(tmp_path, command):
+    assert "Set REDIS_URL" in refusal(tmp_path, command)
+
+
+@pytest.mark.parametrize("option", ["", "&sslmoed=require"])
+def test_a_migration_that_cannot_connect_names_the_setting(tmp_path, option):
+    url = f"postgres:///tongist?host={tmp_path}{option}"
+    assert "DATABASE_URL" in refusal(tmp_path, "migrate", DATABASE_URL=url)
 
 
 @pytest.fixture
