@@ -2,13 +2,14 @@
 
 import signal
 import sys
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import httpx
 
 from tests.support.installation import CELERY, TONGIST, Installation
-from tests.support.processes import Process, free_port
+from tests.support.processes import Process, free_port, wait_until
 from tests.support.servers import Redis, running, running_postgresql
 
 WEBS = ("web1", "web2")
@@ -45,22 +46,38 @@ class Cluster:
         """The processes that have ended without being killed."""
         return [name for name, process in self.processes.items() if process.popen.poll() is not None]
 
-    def _spawn(self, name):
-        """Returns the test of whether it is ready."""
+    def idle(self, patience):
+        """The workers and schedulers that do no work in that time. Another would hide their failure."""
+        signs = {
+            name: self._logs_anew(name, b"succeeded in" if name in WORKERS else b"Sending due task")
+            for name in self.processes
+            if name not in WEBS
+        }
+        with suppress(TimeoutError):
+            wait_until(lambda: all(sign() for sign in signs.values()), "work", patience)
+        return [name for name, sign in signs.items() if not sign()]
+
+    def _logs_anew(self, name, words):
+        """A test of whether the words have been logged since this call."""
         log = self.folder / f"{name}.log"
         log.touch()
-        known = len(log.read_bytes())
+        known = log.stat().st_size
+        return lambda: words in log.read_bytes()[known:]
+
+    def _spawn(self, name):
+        """Returns the test of whether it is ready."""
         if name in WEBS:
-            arguments, greeting = [*self.tongist, "serve", "--port", self.ports[name]], None
+            arguments = [*self.tongist, "serve", "--port", self.ports[name]]
+            is_ready = partial(_answers, self.ports[name])
         elif name in WORKERS:
-            options = ["-c", 2, "-n", name, "-l", "INFO", "--without-mingle"]
-            arguments, greeting = [*self.celery, "worker", *options], b" ready."
+            arguments = [*self.celery, "worker", "-c", 2, "-n", name, "-l", "INFO", "--without-mingle"]
+            is_ready = self._logs_anew(name, b" ready.")
         else:
-            arguments, greeting = [*self.celery, "beat", "-l", "INFO"], b"Sending due task"
+            arguments = [*self.celery, "beat", "-l", "INFO"]
+            is_ready = self._logs_anew(name, b"Sending due task")
+        log = self.folder / f"{name}.log"
         self.processes[name] = Process(arguments, log, env=self.installation.environment, cwd=self.folder)
-        if greeting:
-            return lambda: greeting in log.read_bytes()[known:]
-        return lambda: _answers(self.ports[name])
+        return is_ready
 
 
 def _answers(port):

@@ -69,5 +69,8 @@ def main():
             for name, value in outcome.figures.items():
                 total[name] = (max if name.startswith("slowest") else sum)([total.get(name, 0), value])
             sys.stdout.flush()
-    print(f"{len(options.seeds) - len(failed)} of {len(options.seeds)} seeds passed: {in_words(total)}")
+    print(f"{len(options.seeds) - len(failed)} of {len(options.seeds)} seeds passed.\n")
+    print("| over all seeds | |\n|---|---:|")
+    for name, value in total.items():
+        print(f"| {name} | {value:,} |")
     return bool(failed)

@@ -40,6 +40,7 @@ class Event:
         self.bots = [Bot(clients[name], partial(self._choose, name)) for name in ENTRANTS]
         # One player lets the clock run out in the first game, at a trick that the seed picks.
         self.silence = (self.chance.choice(ENTRANTS), self.chance.randint(2, HAND_SIZE))
+        self.silent_turn = None  # Its game and seq, once it has come.
 
     def start(self):
         for bot in self.bots:
@@ -77,7 +78,7 @@ class Event:
         if view["id"] not in rounds:
             rounds.append(view["id"])
         if self.silence == (name, cards):
-            self.silence = None
+            self.silence, self.silent_turn = None, (view["id"], view["seq"])
             self._stay_silent(name, view)
         deals_played = (len(rounds) - 1) * DEALS + min(view["round"], DEALS) - cards / HAND_SIZE
         lead = deals_played / (len(TABLES_BY_ROUND) * DEALS) - self.faults_done * PLAYED_UNDER_FAULTS

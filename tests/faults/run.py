@@ -10,7 +10,7 @@ from tests.faults.duplicates import Duplicator
 from tests.faults.event import CLOCK_SECONDS, ORGANISER, PLAYERS, Event
 from tests.faults.regulars import Regulars
 from tests.faults.schedule import FAULTS, Schedule
-from tests.faults.timeouts import timeouts_in, unjust_timeouts
+from tests.faults.timeouts import timeouts_in, unjust_timeouts, unplanned
 from tests.faults.traffic import Traffic
 from tests.support.processes import wait_until
 
@@ -85,14 +85,15 @@ class Run:
             if spell.part == "redis"
             for move in checks.moves_during(exchanges, spell)
         ]
+        keys = [exchange.key for exchange in exchanges if exchange.key]
         figures = {
-            "moves": len(checks.receipts_by_key(exchanges)),
-            "resent": sum(bool(sent.key) for sent in exchanges)
-            - len({sent.key for sent in exchanges} - {None}),
-            "503s": sum(exchange.status == 503 for exchange in exchanges),
-            "tasks twice": len(self.duplicator.repeated),
-            "moves without Redis": len(without_redis),
-            "slowest of them, ms": round(1000 * max(without_redis, default=0)),
+            "faults": len(self.schedule.struck),
+            "receipts": len(checks.receipts_by_key(exchanges)),
+            "moves sent again": len(keys) - len(set(keys)),
+            "answers of 503": sum(exchange.status == 503 for exchange in exchanges),
+            "tasks delivered twice": len(self.duplicator.repeated),
+            "moves sent without Redis": len(without_redis),
+            "slowest move without Redis, ms": round(1000 * max(without_redis, default=0)),
         }
         findings = {
             REDIS: [*checks.moves_held_up_by_redis(exchanges, spells, longest_move)],
@@ -100,7 +101,7 @@ class Run:
                 *checks.failed_requests(exchanges),
                 *checks.wrong_answers_about_the_database(exchanges, spells),
             ],
-            ROUNDS: [f"{name} died" for name in self.cluster.dead()],
+            ROUNDS: [*self.schedule.casualties, *(f"{name} died" for name in self.cluster.dead())],
         }
         # A record is sealed until its game is over.
         if not stuck:
@@ -121,20 +122,30 @@ class Run:
         spells = self.schedule.spells
         outages = [(spell.start, spell.end) for spell in spells if spell.part in ("web", "database")]
         timeouts = list(timeouts_in(records))
-        figures["timeouts"] = len(timeouts)
-        figures["across an outage"] = sum(bool(timeout.outages(outages)) for timeout in timeouts)
-        figures["in the tournament"] = sum(timeout.game in played for timeout in timeouts)
+        across_outages = [timeout for timeout in timeouts if timeout.outages(outages)]
+        missed_turns = unplanned([each for each in timeouts if each.game in played], self.event.silent_turn)
         findings[MOVES] = [*checks.lost_or_repeated_moves(exchanges, records)]
+        figures["games"] = len(records)
+        figures["moves lost or applied twice"] = len(findings[MOVES])
+        figures["clocks left to run out"] = len(timeouts) - len(missed_turns)
+        figures["timeouts judged across an outage"] = len(across_outages)
+        figures["timeouts of attentive players"] = len(missed_turns)
         findings[ROUNDS] += [
             *checks.rounds_not_scored_once(records),
             *checks.rounds_not_seated_once(tables, journal),
             *([audit.stdout + audit.stderr] if audit.returncode else []),
         ]
         findings[CLOCKS] = [*unjust_timeouts(records, outages, CLOCK_SECONDS)]
+        # Without workers or Redis the clocks run on, so players must still hear that it is their turn.
+        findings[CLOCKS] += [
+            f"an attentive player of game {timeout.game} timed out at event {timeout.seq}"
+            for timeout in missed_turns
+            if timeout not in across_outages
+        ]
         findings[COVERAGE] = [f"the tournament was over before {fault}" for fault in self.missed]
         if not self.duplicator.repeated:
             findings[COVERAGE].append("no task was delivered twice")
-        if outages and not figures["across an outage"]:
+        if outages and not across_outages:
             findings[COVERAGE].append("no clock ran through an outage")
 
     def _side_games(self):

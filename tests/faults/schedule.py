@@ -1,5 +1,6 @@
 """The faults, and the order in which a seed has them strike."""
 
+import logging
 import signal
 import time
 from contextlib import contextmanager, suppress
@@ -28,14 +29,21 @@ class Spell(NamedTuple):
 class Schedule:
     def __init__(self, cluster, traffic, event, seed):
         self.cluster, self.traffic, self.event, self.chance = cluster, traffic, event, Random(seed)
-        self.spells = []
+        self.spells, self.struck, self.casualties = [], [], []
 
     def shuffled(self, faults):
         return self.chance.sample(faults, len(faults))
 
     def strike(self, fault):
-        time.sleep(self.chance.uniform(0.2, 1))
+        time.sleep(self.chance.uniform(0.1, 0.6))
+        logging.warning("Fault: %s", fault)
         getattr(self, fault)()
+        self.struck.append(fault)
+        # A later fault may restart them, so they are looked at now.
+        self.casualties += [f"{name} died after {fault}" for name in self.cluster.dead()]
+        if fault.endswith(("_redis", "_postgresql")):
+            idle = self.cluster.idle(PATIENCE_SECONDS)
+            self.casualties += [f"{name} did no work after {fault}" for name in idle]
 
     def kill_one_web(self):
         self._restart(self.chance.choice(WEBS))

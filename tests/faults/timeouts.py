@@ -44,3 +44,10 @@ def unjust_timeouts(records, outages, clock_seconds):
             had_time_left = timeout.usable_seconds(outages, start) < clock_seconds - SLACK_SECONDS
             if had_time_left and timeout.fired < end + RETRY_SECONDS:
                 yield f"{where}, {timeout.fired - end:.2f} s after an outage, too soon for a retry"
+
+
+def unplanned(timeouts, silent_turn):
+    """All but the one that a player let happen."""
+    game, seq = silent_turn or (None, 0)
+    planned = next((timeout for timeout in timeouts if timeout.game == game and timeout.seq > seq), None)
+    return [timeout for timeout in timeouts if timeout != planned]

@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 LONGEST_GAP = timedelta(seconds=5)
 LONGEST_GAP_AFTER_FAILURE = timedelta(seconds=0.5)
 THE_ROW = 1
-# There only while the disk is full. It fits in the page of the first, where any other table might need to grow.
+# There only while the disk is full. It fits in the first row's page, where another table might have to grow.
 FULL_DISK_ROW = 2
 
 _serving = threading.Event()

@@ -1,7 +1,7 @@
 """Frees a web process's threads from a PostgreSQL that has stopped answering.
 
-A frozen server keeps its connections open, and a query would wait on one for ever. A limit on each query would
-also cut honest waits for a lock, so only the heartbeat is timed, and its silence cuts every connection.
+A frozen server keeps its connections open, and a query would wait on one for ever. A limit on each query
+would also cut honest waits for a lock, so only the heartbeat is timed, and its silence cuts every connection.
 """
 
 import logging
