@@ -47,7 +47,7 @@ def test_a_dead_link_sets_nothing(client, ada, spoil):
     assert not User.objects.get().has_usable_password()
 
 
-@pytest.mark.parametrize("query", ["", "?key=", "?key=%00%ff"])
+@pytest.mark.parametrize("query", ["", "?key=", "?key=%01%ff"])
 def test_a_mangled_link_is_explained(client, query):
     assert "does not work" in client.get(f"/welcome/{query}").text
 

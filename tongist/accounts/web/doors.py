@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse
 
 from tongist.accounts.models import User, digest_of
 from tongist.accounts.names import username_key
-from tongist.core.api.refusals import refuse
+from tongist.core.api.errors import refuse
 from tongist.core.problems import TooSoon
 
 DEVICE_COOKIE = "tongist_device"

@@ -17,7 +17,7 @@ REST_FRAMEWORK: dict[str, Any] = {
     "DEFAULT_SCHEMA_CLASS": "tongist.core.api.schema.AutoSchema",
     # DRF's answer to OPTIONS describes serializers, which the OpenAPI document does better.
     "DEFAULT_METADATA_CLASS": None,
-    "EXCEPTION_HANDLER": "tongist.core.api.refusals.handle_exception",
+    "EXCEPTION_HANDLER": "tongist.core.api.errors.handle_exception",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
     "URL_FORMAT_OVERRIDE": None,
 }

@@ -17,7 +17,7 @@ from rest_framework import exceptions
 from rest_framework.response import Response
 from rest_framework.settings import api_settings
 
-from tongist.core.problems import Invalid, Problem
+from tongist.core.problems import Invalid, Problem, TooSoon
 
 logger = logging.getLogger(__name__)
 
@@ -59,29 +59,29 @@ def handle_exception(error: Exception, context: Mapping[str, Any]) -> Response |
 
 def handler400(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
     if isinstance(exception, django_errors.RequestDataTooBig):
-        return _answer(request, TOO_LARGE)
+        return refuse(request, TOO_LARGE)
     if isinstance(exception, django_errors.DisallowedHost):
         detail = "This server does not answer to that host name. Use the address that its operator gave you."
-        return _answer(request, Problem(400, "unknown_host", detail))
-    return _answer(request, Problem(400, "bad_request", "The request could not be read. Check its form."))
+        return refuse(request, Problem(400, "unknown_host", detail))
+    return refuse(request, Problem(400, "bad_request", "The request could not be read. Check its form."))
 
 
 def handler403(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
-    return _answer(request, FORBIDDEN)
+    return refuse(request, FORBIDDEN)
 
 
 def handler404(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
-    return _answer(request, NOT_FOUND)
+    return refuse(request, NOT_FOUND)
 
 
 def handler500(request: HttpRequest) -> HttpResponse:
-    return _answer(request, UNAVAILABLE if isinstance(sys.exception(), OUTAGES) else SERVER_ERROR)
+    return refuse(request, UNAVAILABLE if isinstance(sys.exception(), OUTAGES) else SERVER_ERROR)
 
 
 @csrf_exempt
 def missing_slash(request: HttpRequest) -> HttpResponse:
     """Refuses where Django would redirect, because a client that follows a redirect drops the body."""
-    return _answer(request, Problem(404, "not_found", f"Routes end in a slash. Try {request.path}/"))
+    return refuse(request, Problem(404, "not_found", f"Routes end in a slash. Try {request.path}/"))
 
 
 def _as_problem(error: Exception, context: Mapping[str, Any]) -> Problem | None:
@@ -155,6 +155,8 @@ def _headers(problem: Problem) -> dict[str, str]:
         return {"WWW-Authenticate": "Bearer"}
     if problem.status == HTTPStatus.SERVICE_UNAVAILABLE:
         return {"Retry-After": str(OUTAGE_RETRY_SECONDS)}
+    if isinstance(problem, TooSoon):
+        return {"Retry-After": str(problem.seconds)}
     return {}
 
 
@@ -163,8 +165,10 @@ def _problem_response(problem: Problem, **extra: object) -> Response:
     return Response(body, status=problem.status, headers=_headers(problem), content_type=PROBLEM_JSON)
 
 
-def _answer(request: HttpRequest, problem: Problem) -> HttpResponse:
-    document, headers = _document(problem), _headers(problem)
+def refuse(request: HttpRequest, problem: Problem) -> HttpResponse:
+    """For code outside DRF's views."""
+    document = _invalid([problem]).data if isinstance(problem, Invalid) else _document(problem)
+    headers = _headers(problem)
     if request.path_info.startswith("/api/"):
         return HttpResponse(msgspec.json.encode(document), PROBLEM_JSON, problem.status, headers=headers)
     # Rendered without the request, whose user would need the database that may have just failed.

@@ -1,5 +1,6 @@
 """Runs Django's WSGI handler, which is quicker than its ASGI one, on a few threads behind uvicorn."""
 
+import re
 import string
 from collections.abc import Hashable
 from contextlib import AsyncExitStack
@@ -11,7 +12,7 @@ from a2wsgi.asgi_typing import HTTPScope, Receive, ReceiveEvent, Send, SendEvent
 from django.conf import settings
 from django.http import HttpRequest
 
-from tongist.core.api.refusals import refuse
+from tongist.core.api.errors import refuse
 from tongist.core.api.throttling import PASSWORD_PATH, network_of
 from tongist.core.problems import Problem, TooSoon
 from tongist.core.serving.turns import Turns
@@ -22,6 +23,7 @@ THREADS_PER_CALLER = 2
 PASSWORDS_WAITING_PER_ADDRESS = 200
 MAX_ADDRESS_BYTES = 8 * 1024
 MAX_HEADER_BYTES = 32 * 1024
+ENCODED_PARAMETER = re.compile(r"\*\s*=")
 
 
 class WSGIBridge:
@@ -35,8 +37,9 @@ class WSGIBridge:
         self.password_turns = Turns(1)
 
     async def __call__(self, scope: HTTPScope, receive: Receive, send: Send) -> None:
-        if problem := _oversized(scope):
-            return await _refuse(scope, send, problem)
+        if problem := _oversized(scope) or _unreadable_type(scope):
+            await _refuse(scope, send, problem)
+            return
         body = await _read_body(receive)
         if body is None:
             return
@@ -53,7 +56,8 @@ class WSGIBridge:
         if scope["method"] == "POST" and PASSWORD_PATH.search(scope["path"]):
             threads, turns, caller = self.password_thread, self.password_turns, _address(scope)
             if turns.pending[caller] >= PASSWORDS_WAITING_PER_ADDRESS:
-                return await _refuse(scope, send, TooSoon("Too many people are logging in from here.", 5))
+                await _refuse(scope, send, TooSoon("Too many people are logging in from here.", 5))
+                return
         async with AsyncExitStack() as turn:
             await turn.enter_async_context(turns.turn(caller))
 
@@ -83,6 +87,16 @@ def _oversized(scope: HTTPScope) -> Problem | None:
             f"The headers are over {MAX_HEADER_BYTES // 1024} KiB. In a browser, clear this site's cookies."
         )
         return Problem(431, "headers_too_large", detail)
+    return None
+
+
+def _unreadable_type(scope: HTTPScope) -> Problem | None:
+    """Django fails on a bad RFC 2231 parameter as it builds the request, before any error handler applies."""
+    for name, value in scope["headers"]:
+        if name in (b"content-type", b"accept") and ENCODED_PARAMETER.search(value.decode("latin-1")):
+            return Problem(
+                400, "bad_request", f"{name.decode().title()} takes no parameter written as name*=."
+            )
     return None
 
 
