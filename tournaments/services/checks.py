@@ -2,7 +2,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db.models import Model
+from django.db.models import Model, TextField
 
 from tongist.core.problems import Invalid
 
@@ -15,6 +15,11 @@ def fill(row: Model, values: Mapping[str, Any], path: str = "") -> list[str]:
         if getattr(row, name, None) != value:
             changed.append(name)
         setattr(row, name, value)
+    for field in row._meta.fields:
+        # Django leaves a text field's `max_length` to forms.
+        most = field.max_length if isinstance(field, TextField) else None
+        if most and len(getattr(row, field.name)) > most:
+            raise Invalid(path + field.name, f"Use at most {most:,} characters.")
     try:
         row.clean_fields(exclude=[field.name for field in row._meta.fields if field.is_relation])
     except ValidationError as error:

@@ -51,6 +51,8 @@ class NewTokenSerializer(StrictSerializer):
 
 
 class AccountSerializer(serializers.ModelSerializer[User]):
+    email = serializers.CharField(read_only=True, help_text="Empty if there is none.")
+
     class Meta:
         model = User
         fields = read_only_fields = [

@@ -21,6 +21,8 @@ PING = b": ping\n\n"
 HANDOVER = "tongist.stream"
 # `no-transform` keeps proxies from compressing, and so from holding frames back. nginx has its own header.
 HEADERS = {"Cache-Control": "no-store, no-transform", "X-Accel-Buffering": "no"}
+# One frame, which is how OpenAPI tools read the schema of an event stream.
+FRAME = {"type": "object", "properties": {name: {"type": "string"} for name in ("id", "event", "data")}}
 
 STREAMS_PER_ACCOUNT = 64
 # A hall of a thousand shares one address, and may follow the standings without logging in.
@@ -69,7 +71,7 @@ class StreamNegotiation(Negotiation):
 
 def described(frames: str) -> dict[Any, Any]:
     """A stream's `responses`, for the OpenAPI document."""
-    return {(200, EVENT_STREAM): OpenApiResponse(str, frames)}
+    return {(200, EVENT_STREAM): OpenApiResponse(FRAME, frames)}
 
 
 def stream_response(request: Request, feed: Feed, login: Subject | None) -> StreamingHttpResponse:
