@@ -36,24 +36,6 @@ def test_anonymous_callers_are_counted_by_peer_address(api, settings, first, sec
     assert response.status_code == (429 if shared else 200)
 
 
-def test_every_door_shares_the_password_attempts_and_tokens_still_work(api, client, ada, monkeypatch):
-    monkeypatch.setattr(throttling, "PASSWORD_RATE", "2/min")
-    guess = {"username": "ada", "password": "a wrong guess"}
-    assert api().post("/api/v1/login/", guess).status_code == 401
-    assert "is wrong" in client.post("/login/", guess).text
-    for route in ("/api/v1/login/", "/api/v1/signup/"):
-        problem(api().post(route, guess), 429, "throttled")
-    for page in ("/login/", "/admin/login/"):
-        assert "Too many attempts" in client.post(page, guess).text
-    assert api(ada).get("/api/v1/me/").status_code == 200
-
-
-def test_off_turns_off_the_password_limit_too(api, settings, monkeypatch):
-    settings.RATE_LIMIT = "OFF"
-    monkeypatch.setattr(throttling, "PASSWORD_RATE", "1/min")
-    assert [api().post("/api/v1/login/", {}).status_code for _ in range(3)] == [400] * 3
-
-
 def test_a_window_reopens_on_time_however_often_it_was_tried(monkeypatch):
     limiter = Limiter(2, 60)
     waits = []

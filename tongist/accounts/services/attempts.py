@@ -13,7 +13,8 @@ from tongist.core.problems import TooSoon
 GUESSES_AT_A_NAME = Allowance("guesses at a name", 10, timedelta(minutes=5))
 # A hall of a thousand shares one address, and some of them mistype.
 GUESSES_FROM_AN_ADDRESS = Allowance("guesses from an address", 300, timedelta(minutes=5))
-SIGN_UPS = Allowance("sign-ups", 120, timedelta(minutes=1))
+# That hall, or a field of bots, may all sign up at once.
+SIGN_UPS = Allowance("sign-ups", 1200, timedelta(minutes=10))
 RESETS = Allowance("resets", 60, timedelta(minutes=1))
 
 

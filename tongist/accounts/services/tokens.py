@@ -37,9 +37,8 @@ def issue_token_for_password(user: User, name: str) -> tuple[Token, str]:
     """The right password always gets in. At the limit the oldest token goes, of this name if there is one."""
     with write_transaction():
         if (excess := _tokens_held(user) + 1 - MOST_TOKENS) > 0:
-            for token in sorted(user.tokens.all(), key=lambda old: (old.name != name, old.created_at))[
-                :excess
-            ]:
+            first_to_go = sorted(user.tokens.all(), key=lambda old: (old.name != name, old.created_at))
+            for token in first_to_go[:excess]:
                 token.delete()
         return issue_token(user, name)
 
