@@ -6,9 +6,9 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.test import Client
 
-from tests.games.playing import new_game, started_game, state_of
+from tests.games.playing import new_game, play_round, started_game, state_of
 from tests.tournaments.events import KNOCKOUT, SWISS, Event, account, ok, refusal
-from tests.tournaments.services.refereeing import findings, refused
+from tests.tournaments.services.refereeing import dispute, findings, refused
 from tongist.accounts.mentions import Mentions
 from tongist.accounts.models import User
 from tongist.accounts.services import create_account, make_login_link
@@ -96,7 +96,9 @@ def test_the_command_asks_for_a_yes(organiser, eve):
 
 def test_friendly_games_are_given_up(ada, ben, cy):
     of_two, of_three, undealt = started_game(ada, ben), started_game(ada, ben, cy), new_game(ada, ben)
+    play_round(between_rounds := started_game(ada, ben))
     erase(ada, ada)
+    assert state_of(between_rounds).is_over
     assert state_of(of_two).is_over
     assert of_two.seats.get(place=1).player == ben
     assert not state_of(of_three).is_over
@@ -116,6 +118,40 @@ def test_a_running_tournament_goes_on_to_its_end_without_them(api, run_tasks, or
     cup.play_to_the_end()
     assert next(iter(cup.points())) == "p02"
     assert findings() == []
+
+
+def test_a_superuser_with_no_role_in_the_league_erases_a_player_of_a_paused_game(api, run_tasks, organiser):
+    cup = Event(api, run_tasks, create_account("olga", organiser=True), [KNOCKOUT], 0)
+    for name in ("p01", "p02"):
+        cup.enter(name, by="olga")
+    cup.do("start/", by="olga")
+    game = cup.deal("p01")
+    cup.do("pause/", by="olga", reason="Tea")
+    erase(organiser, account("p01"))
+    cup.do("resume/", by="olga")
+    run_tasks()
+    assert (game.seats.get(place=1).player.username, cup.status) == ("p02", "finished")
+    assert findings() == []
+
+
+def test_a_player_who_was_substituted_in_mid_game_gives_that_game_up(api, run_tasks, organiser, ada):
+    cup = Event(api, run_tasks, organiser, [SWISS], 4).start()
+    game = cup.deal("p01")
+    cup.do(cup.entry("p01") + "substitute/", joining="ada", reason="p01 is ill")
+    erase(organiser, account("p01"))
+    run_tasks()
+    assert game.seats.get(place=2).player.erased_at
+    assert ok(cup.get(cup.entry("ada")))["status"] == "entered"
+    assert "p01" not in cup.get("journal/").text
+    assert findings() == []
+
+
+def test_a_dispute_that_they_were_named_for_goes_back_to_the_league(api, run_tasks, organiser, ada):
+    Event(api, run_tasks, organiser, [KNOCKOUT], 2).start().deal("p01")
+    path = f"/api/v1/disputes/{dispute('p01').id}/"
+    assert ok(api(organiser).post(path + "name-referee/", {"referee": "ada"}))["referee"] == "ada"
+    erase(ada, ada)
+    assert ok(api(organiser).get(path))["referee"] is None
 
 
 def test_their_place_goes_to_the_waiting_list_and_nobody_can_enter_them_again(api, run_tasks, organiser):

@@ -34,7 +34,7 @@ def leave(actor: User, account: User) -> None:
     for problem in obstacles(account):
         raise problem
     for entry in _live_entries(account):
-        departures.withdraw(actor, entry)
+        departures.withdraw_whatever_the_role(actor, entry)
     for dispute in refereed:
         dispute.referee = None
         dispute.save(update_fields=["referee"])

@@ -13,6 +13,11 @@ from tournaments.services.locking import acting, locked, require_amendable, requ
 def withdraw(actor: User, entry: Entry, reason: str = "") -> Entry:
     if actor.id not in entry.account_ids:
         access.require(actor, entry.tournament.league_id, Role.ORGANISER)
+    return withdraw_whatever_the_role(actor, entry, reason)
+
+
+def withdraw_whatever_the_role(actor: User, entry: Entry, reason: str = "") -> Entry:
+    """For an erasure, which a superuser may order with no role in the league."""
     with locked(entry.tournament_id) as tournament:
         require_not_ended(tournament)
         entry.refresh_from_db()
