@@ -70,7 +70,8 @@ def _before_the_start(tournament: Tournament) -> Step:
 def _in_round(tournament: Tournament, round_: Round) -> Step:
     if not round_.published:
         url = reverse("admin:round_publish", args=[tournament.id, round_.id])
-        return Step(f"{round_} is a draft, which only staff can see.", f"Publish round {round_.number}", url)
+        text = f"{round_.name.capitalize()} is a draft, which only staff can see."
+        return Step(text, f"Publish {round_.name}", url)
     unfinished = round_.tables.filter(status__in=seating.UNFINISHED)
     playing = unfinished.filter(status=Table.Status.PLAYING).first()
     count = unfinished.count()

@@ -23,7 +23,7 @@ def publish(request: HttpRequest, id: UUID, round_id: UUID) -> HttpResponse:
         rounds.publish,
         round_,
         {},
-        title=f"Publish round {round_.number}?",
+        title=f"Publish {round_.name}?",
         warning="The players see their tables. Once a table has opened, its players cannot be swapped.",
         button="Publish",
     )
@@ -49,7 +49,7 @@ def swap(request: HttpRequest, id: UUID, round_id: UUID) -> HttpResponse:
         "second": seated("To the seat of"),
         "reason": reason_field(),
     }
-    return _ask(request, rounds.swap, round_, fields, title=f"Swap in round {round_.number}", button="Swap")
+    return _ask(request, rounds.swap, round_, fields, title=f"Swap in {round_.name}", button="Swap")
 
 
 def seat_again(request: HttpRequest, id: UUID, round_id: UUID) -> HttpResponse:
@@ -59,7 +59,7 @@ def seat_again(request: HttpRequest, id: UUID, round_id: UUID) -> HttpResponse:
         rounds.seat_again,
         round_,
         {"reason": reason_field()},
-        title=f"Seat round {round_.number} again?",
+        title=f"Seat {round_.name} again?",
         warning="It is seated from the entries and standings as they are now. Your swaps, excuses and "
         "table times in this round are lost.",
         button="Seat again",
@@ -73,7 +73,7 @@ def reschedule(request: HttpRequest, id: UUID, round_id: UUID) -> HttpResponse:
         "starts_at": LocalTimeField(round_.tournament.league, round_.starts_at, hint),
         "reason": reason_field(),
     }
-    title = f"Reschedule round {round_.number}"
+    title = f"Reschedule {round_.name}"
     return _ask(request, rounds.reschedule, round_, fields, title=title, button="Reschedule")
 
 

@@ -98,7 +98,7 @@ def _table_for(request: HttpRequest, id: UUID, table_id: UUID) -> Table:
 def _name(table: Table) -> str:
     group = f", group {table.group}" if table.round.stage.groups > 1 else ""
     number = f" (table {table.number})" if table.label else ""
-    return f"{table}{number}{group}, round {table.round.number}"
+    return f"{table}{number}{group}, {table.round.name}"
 
 
 def _back(request: HttpRequest, table: Table) -> str:

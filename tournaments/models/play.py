@@ -25,6 +25,11 @@ class Round(Identified):
         return f"Round {self.number}"
 
     @property
+    def name(self) -> str:
+        """For use in a sentence. Each stage counts from 1, so a later one is named too."""
+        return f"round {self.number}" + (f" of stage {self.stage.number}" if self.stage.number > 1 else "")
+
+    @property
     def tournament(self) -> Tournament:
         return self.stage.tournament
 

@@ -62,8 +62,8 @@ def _letters(tournament: Tournament, table: Table) -> Iterator[Mail]:
     where = reminders.place_of(table)
     for side in sides:
         if len(table.sides.all()) == 1:
-            subject = f"{tournament}: you have a bye in round {table.round.number}"
-            body = f"You have a bye in round {table.round.number}, so there is no game for you to play."
+            subject = f"{tournament}: you have a bye in {table.round.name}"
+            body = f"You have a bye in {table.round.name}, so there is no game for you to play."
         else:
             subject = f"{tournament}: you are at {where}"
             body = f"You are at {where}.\n{_company(side, sides)}\n{_when(tournament, table)}"

@@ -35,7 +35,7 @@ def expected_at(table: Table) -> list[Side]:
 def place_of(table: Table) -> str:
     group = f" of group {table.group}" if table.round.stage.groups > 1 else ""
     label = f" ({table.label})" if table.label else ""
-    return f"table {table.number}{group} in round {table.round.number}{label}"
+    return f"table {table.number}{group} in {table.round.name}{label}"
 
 
 def _before_starts(now: datetime) -> Iterator[Mail]:

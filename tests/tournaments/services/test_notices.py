@@ -110,3 +110,9 @@ def test_the_sweep_asks_nothing_where_mail_is_off(event, django_assert_num_queri
     event(SWISS).start()
     with django_assert_num_queries(0):
         notices.sweep()
+
+
+def test_a_playoffs_round_is_told_from_the_first_stages(event, post):
+    cup = event(SWISS | {"rounds": 1, "advance": 2}, KNOCKOUT).start()
+    cup.play_games()
+    assert "in round 1 of stage 2" in post()["p01"]
