@@ -7,8 +7,9 @@ from django.contrib.humanize.templatetags.humanize import ordinal
 
 from games import history
 from games.engine.rulings import MOST_POINTS
-from games.engine.state import State, Status
+from games.engine.state import State
 from games.services.reading import names_of
+from games.services.ruling_options import is_open_to, seats_open_to
 from games.services.rulings import terms_of
 from tongist.core.problems import Problem
 from tournaments.admin.fields import words_field
@@ -18,21 +19,14 @@ from tournaments.services.rulings import KINDS
 
 
 def kinds_open(link: TableGame, dispute: Dispute | None) -> dict[str, str]:
-    """What to offer. The engine has the last word."""
+    """What to offer: whatever both the tournament and the engine would take."""
     state = history.state_of(link.game)
     counts = not link.void and _is_amendable(link)
-    stands = counts and state.status is not Status.ABORTED
-    in_play = stands and not state.is_over
-    allowed = {
-        "dismiss": dispute is not None,
-        "adjust_score": stands,
-        "void_round": in_play and state.deals > 0,
-        "forfeit": stands and len(_seats(state, "forfeit")) > 1,
-        "reinstate": in_play and bool(_seats(state, "reinstate")),
-        "set_places": stands and state.is_over,
-        "replay": counts,
+    return {
+        kind: label
+        for kind, label in KINDS.items()
+        if (dispute is not None if kind == "dismiss" else counts) and is_open_to(state, kind)
     }
-    return {kind: label for kind, label in KINDS.items() if allowed[kind]}
 
 
 class RulingForm(forms.Form):
@@ -43,7 +37,7 @@ class RulingForm(forms.Form):
         if "seat" in wanted:
             self.fields["seat"] = forms.TypedChoiceField(
                 label="Player",
-                choices=[(seat, self.names[seat]) for seat in _seats(state, kind)],
+                choices=[(seat, self.names[seat]) for seat in seats_open_to(state, kind)],
                 coerce=int,
                 widget=forms.RadioSelect,
             )
@@ -75,14 +69,6 @@ class RulingForm(forms.Form):
             for seat in side
         }
         return {"places": [places[seat] for seat in sorted(places)]}
-
-
-def _seats(state: State, kind: str) -> list[int]:
-    return [
-        seat
-        for seat, player in enumerate(state.players)
-        if kind == "adjust_score" or bool(player.forfeit) == (kind == "reinstate")
-    ]
 
 
 def _is_amendable(link: TableGame) -> bool:
