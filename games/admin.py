@@ -53,6 +53,10 @@ class GameAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def has_delete_permission(self, request: HttpRequest, obj: Game | None = None) -> bool:
         return False
 
+    def history_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        """Django's would list changes made in the admin, and there are never any."""
+        raise Http404
+
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         game = self.get_object(request, object_id)
         if game is None:
