@@ -35,7 +35,7 @@ class Event:
     def __init__(self, clients, seed):
         self.clients, self.organiser, self.chance = clients, clients[ORGANISER], Random(seed)
         self.faults_done = 0.0  # From 0 to 1.
-        self.sleeping_games = []
+        self.side_games = []
         self.rounds = {name: [] for name in ENTRANTS}
         self.bots = [Bot(clients[name], partial(self._choose, name)) for name in ENTRANTS]
         # One player lets the clock run out in the first game, at a trick that the seed picks.
@@ -59,10 +59,20 @@ class Event:
         """A start deadline and a turn that nobody answers. Both must run out, and neither too soon."""
         path = self._open_tournament("Nobody comes", SLEEPERS, STAGES[-1:], {})
         (table,) = self.organiser.rows(f"{path}tables/")
-        game = self.organiser.create_game(SLEEPERS, turn_seconds=CLOCK_SECONDS, max_timeouts=1)["id"]
+        self.side_games += table["games"]
+        self._deal_a_side_game(turn_seconds=CLOCK_SECONDS, max_timeouts=1)
+
+    def prepare_a_move(self):
+        """A thread that, once started, sends one move until it is accepted."""
+        arguments = (self._deal_a_side_game(), {"type": "resign"})
+        return threading.Thread(target=self.clients[SLEEPERS[0]].move, args=arguments, daemon=True)
+
+    def _deal_a_side_game(self, **rules):
+        game = self.organiser.create_game(SLEEPERS, **rules)["id"]
         for name in SLEEPERS:
             self.clients[name].move(game, {"type": "ready"})
-        self.sleeping_games += [*table["games"], game]
+        self.side_games.append(game)
+        return game
 
     def _open_tournament(self, name, entrants, stages, rules):
         settings = {"stages": stages, "rules": {**rules, "turn_seconds": CLOCK_SECONDS}}

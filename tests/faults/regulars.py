@@ -1,5 +1,6 @@
 """Two players who never stop, so that moves are on their way whenever a fault strikes."""
 
+import logging
 import threading
 from contextlib import suppress
 from random import Random
@@ -22,14 +23,21 @@ class Regulars(threading.Thread):
     def run(self):
         with suppress(HungUp):
             while not self.leaving.is_set():
-                # The traffic has noted whatever went wrong, and the checks judge it.
-                with suppress(TongistError):
+                try:
                     self._play_a_game()
+                except TongistError as error:
+                    logging.warning("The regulars start again: %s", error)  # The checks judge it.
                 self.leaving.wait(self.pause)
 
     def leave(self):
         self.leaving.set()
         self.join()
+
+    def concede_ties(self):
+        """A tied game is dealt again after they have left it."""
+        for game in self.seats[0].games("playing"):
+            if game["id"] in self.games:
+                self.seats[0].move(game["id"], {"type": "resign"})
 
     def _play_a_game(self):
         """They do not stay for the score, which needs a worker."""

@@ -73,6 +73,7 @@ class Run:
                 last, since = unfinished, time.monotonic()
             if time.monotonic() - since > longest_stall:
                 break
+            self.regulars.concede_ties()
             time.sleep(0.5)
         wait_until(lambda: not self.traffic.unsettled, "every move's answer")
         return unfinished
@@ -149,7 +150,7 @@ class Run:
             findings[COVERAGE].append("no clock ran through an outage")
 
     def _side_games(self):
-        return [*self.regulars.games, *self.event.sleeping_games]
+        return [*self.regulars.games, *self.event.side_games]
 
     def _unfinished(self):
         organiser, games, found = self.event.organiser, self._side_games(), []

@@ -95,8 +95,10 @@ class Schedule:
             pass
 
     def _without_postgresql(self, stop, seconds):
+        move = self.event.prepare_a_move()
         self.event.start_unattended_clocks()
         with self._away("database", stop, self.cluster.postgresql.start, seconds) as start:
+            move.start()
             wait_until(lambda: self.traffic.refused_since(start), "a 503", PATIENCE_SECONDS)
 
     def _without_redis(self, stop, mend):

@@ -70,7 +70,12 @@ class Evening:
         self.await_moves()
         self.regulars.leave()
         ada, games = self.seats[0], [*self.regulars.games, *self.timed_games]
-        wait_until(lambda: all(ada.view(game)["status"] == "finished" for game in games), "the games to end")
+
+        def all_over():
+            self.regulars.concede_ties()
+            return all(ada.view(game)["status"] == "finished" for game in games)
+
+        wait_until(all_over, "the games to end")
         records = {game: ada.call("GET", f"games/{game}/record/")["events"] for game in games}
         assert [
             *checks.failed_requests(self.traffic.exchanges),
