@@ -11,8 +11,11 @@ from games.services import friendlies
 from tests.core.api.helpers import problem
 from tests.games.playing import move, started_game
 from tests.limits.league import API, undone
+from tests.tournaments.events import SWISS, Event
 from tongist.accounts.models import Token
 from tongist.accounts.services import create_account
+from tongist.core.streams import responses
+from tournaments.models import Entry
 
 PASSWORD = "seven of hearts"
 MEBIBYTE = 1024 * 1024
@@ -43,6 +46,51 @@ def test_texts(league, api):
             assert problem(refused, 400, "invalid")["field"] == field
             accepted = client.post(address, body | {field: "é" * most})
             assert accepted.status_code in (200, 201), (route, field, accepted.text)
+
+
+def test_counts(league, api):
+    def tournament(*stages):
+        return {"name": "Cup", "stages": stages}
+
+    def season(divisions):
+        return {"name": "Summer", "divisions": [f"D{number}" for number in range(divisions)]}
+
+    swiss = {"format": "swiss", "rounds": 1}
+    for route, field, most, body_with in [
+        ("tournaments/", "stages", 5, lambda n: tournament(*[swiss | {"advance": 8}] * (n - 1), swiss)),
+        ("tournaments/", "stages.0.rounds", 200, lambda n: tournament(swiss | {"rounds": n})),
+        ("tournaments/{tournament}/bots/", "count", 200, lambda n: {"count": n}),
+        (
+            "leagues/{league}/seasons/",
+            "divisions",
+            50,
+            season,
+        ),
+    ]:
+        address = API + route.format_map(league.ids_for(API + route))
+        refused = api(league.organiser).post(address, body_with(most + 1))
+        assert problem(refused, 400, "invalid")["field"] == field
+        accepted = api(league.organiser).post(address, body_with(most))
+        assert accepted.status_code in (200, 201), (route, accepted.text)
+
+
+def test_entries(api, run_tasks, organiser, ada, ben):
+    cup = Event(api, run_tasks, organiser, [SWISS], 1)
+    Entry.objects.update(number=19_999)
+    cup.enter("ada")
+    problem(cup.post("entries/", player="ben"), 409, "too_many_entries")
+
+
+def test_anonymous_streams(api, ada, ben, monkeypatch):
+    monkeypatch.setattr(responses, "places", responses.Places())
+    for _ in range(1999):
+        responses.places.take("127.0.0.1", responses.STREAMS_PER_ADDRESS)
+    address, served = f"{API}games/{started_game(ada, ben).id}/stream/", {"asgi.scope": {}}
+    assert api().get(address, **served).status_code == 200
+    refused = api().get(address, **served)
+    problem(refused, 429, "too_many_streams")
+    assert refused["Retry-After"] == "5"
+    assert api(ada).get(address, **served).status_code == 200
 
 
 def test_an_idempotency_key(api, ada, ben):
