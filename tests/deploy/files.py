@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -16,7 +17,7 @@ URL = "https://cards.example.org"
 
 
 def program(name):
-    return shutil.which(name) or pytest.skip(f"{name} is not installed")
+    return shutil.which(name) or pytest.skip(f"{name} is not on the PATH. .ci/run shows how to install it.")
 
 
 def every_caddy():
@@ -60,6 +61,11 @@ class Files:
         return dict(
             word.split("=", 1) for word in shlex.split((self.folder / name).read_text(), comments=True)
         )
+
+    def unit_command(self, name):
+        unit = self.folder / f"systemd/tongist-{name}.service"
+        (line,) = re.findall(r"(?m)^ExecStart=(.*)", unit.read_text())
+        return shlex.split(line)
 
     def compose(self):
         printed = self.output(program("docker-compose"), "config", "--format", "json")

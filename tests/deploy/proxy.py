@@ -33,8 +33,9 @@ class Transport(httpx.HTTPTransport):
 
 
 class Proxy:
-    def __init__(self, stack, files):
+    def __init__(self, stack, files, one_host=False):
         self.stack, self.files = stack, files
+        self.settings = {"TONGIST_URL": URL} if one_host else stack.environment("caddy")
         self.ports = {name: free_port() for name in ("http", "https", "health")}
         self.replicas = [stack.replica]
         self.log_file = files.folder / "log"
@@ -92,7 +93,7 @@ class Proxy:
         self.files.edit("Caddyfile", "admin off", local)
         self.files.edit("Caddyfile", "port 8000", f"port {self.stack.web_port}\nresolvers {resolver}")
         self.files.edit("Caddyfile", ":2020", f":{ports['health']}")
-        config = json.loads(self.files.output(caddy, "adapt", **self.stack.environment("caddy")))
+        config = json.loads(self.files.output(caddy, "adapt", **self.settings))
         # Before anything runs: no outside authority is asked, and the system's trust is left alone.
         apps = config["apps"]
         policies = apps["tls"]["automation"]["policies"]

@@ -7,6 +7,7 @@ import itertools
 import os
 import signal
 import sysconfig
+from pathlib import Path
 
 import psycopg
 from psycopg import sql
@@ -66,6 +67,14 @@ class Stack:
         web = self._spawn(address, "web", command, **variables)
         web.wait_until(lambda: self.healthy("web", address), "a web replica")
         return address
+
+    def start_web_unit(self):
+        """The command and the settings of systemd's web service, on the same database and Redis."""
+        path, *arguments = self.files.unit_command("web")
+        command = [Path(path).name, *map(self._localise, arguments)]
+        proxies = self.files.settings()["TONGIST_TRUSTED_PROXIES"]
+        web = self._spawn("unit", "web", command, TONGIST_TRUSTED_PROXIES=proxies)
+        web.wait_until(lambda: self.healthy("web"), "the web unit")
 
     def command(self, service):
         return [self._localise(word) for word in self.services[service]["command"]]

@@ -1,6 +1,5 @@
 """What systemd's own checker reads in the units. No unit is started."""
 
-import re
 import shlex
 import sysconfig
 from pathlib import Path
@@ -59,9 +58,7 @@ def test_the_services_are_confined(files):
 
 @pytest.mark.parametrize("name", ["migrate", "web", "worker", "beat"])
 def test_a_unit_runs_the_command_of_the_compose_file(files, name):
-    (line,) = re.findall(
-        r"(?m)^ExecStart=(.*)", (files.folder / f"systemd/tongist-{name}.service").read_text()
-    )
+    line = shlex.join(files.unit_command(name))
     # On one host, the web processes share a loopback port instead of having an address each.
     path, *arguments = shlex.split(line.replace("127.0.0.1", "0.0.0.0").removesuffix(" --workers 2"))
     assert Path(path).parent == Path(INSTALLED)
