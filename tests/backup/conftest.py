@@ -4,7 +4,9 @@ from typing import NamedTuple
 import pytest
 
 from tests.backup.club import Club
+from tests.games.playing import clock  # noqa: F401
 from tests.support.installation import Installation
+from tests.tournaments.conftest import event  # noqa: F401
 
 
 class Evening(NamedTuple):

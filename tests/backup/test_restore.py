@@ -65,3 +65,9 @@ def test_a_ruined_database_is_restored_in_place_under_a_key_that_was_rotated_sin
             assert olga.get("/api/v1/me/").status_code == 401
             assert anyone.get("/api/v1/keys/").json()["results"][0]["public_key"] == agreed
         assert agreed != evening.club.keys[0]["public_key"]
+
+
+def test_a_copied_data_folder_is_made_fit_to_serve_by_finish_restore(evening, tmp_path):
+    with copy_of(evening.installation, tmp_path) as copied:
+        assert "In tournaments: 1. Friendly: 2." in copied.command("finish_restore")
+        assert "No faults found." in copied.command("audit")
