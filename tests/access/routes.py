@@ -14,6 +14,7 @@ METHODS = {"GET", "POST", "PUT", "PATCH", "DELETE"}
 ANY_IDS = defaultdict(lambda: str(UUID(int=1)))
 # Routes that answer for whatever no other does, and so would hide that a row's own route has gone.
 CATCH_ALLS = ("(?P<url>.*)$", "<path:object_id>/", r"[^/]\Z")
+LOOKALIKE = "admin/r/<path:content_type_id>/<path:object_id>/"
 
 
 def views(patterns=None, prefix=""):
@@ -62,7 +63,7 @@ def rows_at(address, method):
 def disagreements(table):
     found, listed = [], by_route(table)
     for route, rows in listed.items():
-        fell_through = route is None or route.endswith(CATCH_ALLS)
+        fell_through = route is None or (route.endswith(CATCH_ALLS) and route != LOOKALIKE)
         found += [f"No route for the row {row}" for row in rows if fell_through and not row.catch_all]
     for route, view in views():
         declared, methods = declared_methods(view), {row.method for row in listed[route]}
