@@ -1,8 +1,11 @@
 """The admin site. Django loads it before any page, so the pages are imported only when they are needed."""
 
+from collections.abc import Callable
+from functools import wraps
 from typing import Any, cast
 
 from django.contrib import admin
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import include, path
@@ -10,6 +13,8 @@ from django.utils.decorators import method_decorator
 
 from tongist.accounts.models import User
 from tongist.accounts.web.doors import door
+from tongist.core.api.errors import MAX_FIELD_LENGTH, refuse
+from tongist.core.problems import Invalid
 from tournaments import access
 from tournaments.models import Dispute
 from tournaments.services.dispute_reading import in_full
@@ -32,6 +37,18 @@ class Desk(admin.AdminSite):
             for page in urlpatterns
         ]
         return [path("tournaments/", include(pages)), *super().get_urls()]
+
+    def admin_view(self, view: Callable[..., Any], cacheable: bool = False) -> Any:
+        """Django hands the ids of the ticked rows to the database unchecked, and fails on a malformed one."""
+
+        @wraps(view)
+        def checked(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+            try:
+                return view(request, *args, **kwargs)
+            except ValidationError as error:
+                return refuse(request, Invalid("form", " ".join(error.messages)[:MAX_FIELD_LENGTH]))
+
+        return super().admin_view(checked, cacheable)
 
     @method_decorator(door)
     def login(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
