@@ -90,11 +90,11 @@ class Stack:
         """Like `docker compose exec web`."""
         return self.files.output(*arguments, **self.environment("web"))
 
-    def healthy(self, service, address="127.0.0.1"):
+    def healthy(self, service, address="127.0.0.1", **variables):
         kind, *words = self.services[service]["healthcheck"]["test"]
         words = [self._localise(word).replace("127.0.0.1", address) for word in words]
         shell = {"CMD": [], "CMD-SHELL": ["sh", "-c"]}[kind]
-        return self.files.run(*shell, *words, **self.environment(service)).returncode == 0
+        return self.files.run(*shell, *words, **self.environment(service) | variables).returncode == 0
 
     def _localise(self, text):
         for old, new in self.changes.items():

@@ -103,6 +103,18 @@ def test_a_health_check_passes_only_where_its_service_runs(stack, service):
     wait_until(lambda: stack.healthy(service, address), f"{service} to be healthy")
     if service in ("postgres", "web"):
         assert not stack.healthy(service, next(stack.addresses))
+    elif service == "redis":
+        assert not stack.healthy(service, REDISCLI_AUTH="wrong")
+    else:
+        unserved = stack.environment(service)["REDIS_URL"].removesuffix("/0") + "/1"
+        assert not stack.healthy(service, REDIS_URL=unserved)
+
+
+def test_the_backup_unit_writes_a_backup(stack, tmp_path):
+    _, *arguments, folder = stack.files.unit_command("backup")
+    assert folder.startswith(stack.files.settings()["TONGIST_DATA_DIR"])
+    stack.run("tongist", *arguments, tmp_path)
+    assert len(list(tmp_path.glob("*.backup"))) == 1
 
 
 def test_a_player_logs_in_with_secure_cookies(stack, proxy, tokens):
