@@ -74,7 +74,7 @@ def test_separate_processes_are_counted_logged_and_missed(tmp_path, redis_server
         expect(warning).to_contain_text("no worker is running.", timeout=PATIENCE_SECONDS * 1000)
         ready = probe.get("/readyz").json()
         assert (ready["status"], ready["background"], ready["workers"]) == ("ready", "stalled", 0)
-        live._spawn("worker", *CELERY, "worker", "-c", 1, "--without-mingle")
+        live.spawn("worker", *CELERY, "worker", "-c", 1, "--without-mingle")
         expect(warning).to_be_empty(timeout=PATIENCE_SECONDS * 1000)
         wait_for_metrics(live, {"timer_lateness_seconds_count": 1, "open_streams": 0})
 

@@ -62,13 +62,13 @@ class Installation:
         self.start_web(*arguments, command=command)
         if "REDIS_URL" in self.environment:
             workers_before = self.log.count(" ready.")
-            worker = self._spawn("worker", *CELERY, "worker", "-c", 2, "-l", "INFO", "--without-mingle")
-            self._spawn("beat", *CELERY, "beat")
+            worker = self.spawn("worker", *CELERY, "worker", "-c", 2, "-l", "INFO", "--without-mingle")
+            self.spawn("beat", *CELERY, "beat")
             worker.wait_until(lambda: self.log.count(" ready.") > workers_before, "the worker to start")
         return self
 
     def start_web(self, *arguments, command="serve"):
-        web = self._spawn("web", *self.program, command, "--port", self.port, *arguments)
+        web = self.spawn("web", *self.program, command, "--port", self.port, *arguments)
         web.wait_until(self.answers, "the server to start")
         return self
 
@@ -90,7 +90,7 @@ class Installation:
             base_url=self.url, headers=headers, timeout=PATIENCE_SECONDS, trust_env=False, verify=False
         )
 
-    def _spawn(self, name, *arguments):
+    def spawn(self, name, *arguments):
         self.processes[name] = Process(arguments, self.log_file, env=self.environment, cwd=self.folder)
         return self.processes[name]
 
