@@ -36,6 +36,13 @@ def impatient_broker() -> Connection:
     )
 
 
+def leave_lost_tasks_to_the_sweeps(**kwargs: object) -> None:
+    """A worker that loses Redis would try to put its timers' messages back there, and die of the attempt."""
+    from kombu.transport.redis import Channel
+
+    Channel.do_restore = Channel.ack_emulation = False
+
+
 def _send(task_name: str, args: tuple[str, ...], at: datetime | None) -> None:
     global _resting_until
     if time.monotonic() < _resting_until:
