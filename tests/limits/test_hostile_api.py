@@ -169,9 +169,9 @@ def test_every_header_and_token(sender):
 
 def test_the_headers_that_django_reads(sender):
     names = ["Accept", "Cookie", "Host", "Origin", "Referer", "X-CSRFToken", "Content-Type", "Content-Length"]
-    values = [*IN_A_HEADER, "-1", "application/json; charset=\xff", "a/b; charset=hex", "a/b;q=x"]
+    values = [*IN_A_HEADER, "-1", "application/json; charset=\xff", "a/b;q=x"]
     for method, path, spec in operations():
         if path in ("/api/v1/me/", "/api/v1/tokens/", "/api/v1/login/"):
             for name, value in product(names, values):
                 sender.send(method, path, spec, query="?limit=1", headers={name: value}, must_refuse=False)
-    sender.check(at_least=300)
+    sender.check(at_least=250)

@@ -90,6 +90,10 @@ def test_the_server_refuses_what_is_too_big_or_not_text(hosts):
     for name in ("Content-Type", "Accept"):
         response = host.get("/api/v1/keys/", headers={name: "application/json; charset*=x''%FF"})
         assert refusal(response) == (400, "bad_request")
+    for charset in ("hex", "utf-16"):
+        response = host.get("/api/v1/keys/?limit=1", headers={"Content-Type": f"a/b; charset={charset}"})
+        assert refusal(response) == (415, "unsupported_media_type")
+    assert host.get("/api/v1/keys/", headers={"Content-Type": 'a/b; charset="UTF-8"'}).status_code == 200
     for part in ("%FF", "%ED%A0%80"):
         assert refusal(host.get(f"/api/v1/games/{part}/")) == (404, "not_found")
     assert refusal(host.get("/api/v1/games/%00/")) == (400, "invalid")

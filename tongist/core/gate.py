@@ -1,6 +1,5 @@
 """Turns away, before any view, what no page should have to think about."""
 
-import codecs
 from urllib.parse import unquote
 
 from django.conf import settings
@@ -12,17 +11,11 @@ from tongist.core.api.throttling import PASSWORD_PATH, client_address, limiter_f
 from tongist.core.content_policy import Handler
 from tongist.core.problems import Invalid, Problem, TooSoon
 
-CHARSETS = ("utf-8", "ascii", "iso8859-1")
-
 
 def gate(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         problem = (
-            _hung_database()
-            or _odd_charset(request)
-            or _nul_in_address(request)
-            or _too_many_pages(request)
-            or _nul_in_form(request)
+            _hung_database() or _nul_in_address(request) or _too_many_pages(request) or _nul_in_form(request)
         )
         return refuse(request, problem) if problem else get_response(request)
 
@@ -32,13 +25,6 @@ def gate(get_response: Handler) -> Handler:
 def _hung_database() -> Problem | None:
     """Each request would otherwise hold a thread for as long as a connection may take."""
     return UNAVAILABLE if watchdog.database_is_hung() else None
-
-
-def _odd_charset(request: HttpRequest) -> Problem | None:
-    """Django reads even the query in the codec that the content type names. Some spell NULs or fail."""
-    if request.encoding and codecs.lookup(request.encoding).name not in CHARSETS:
-        return Problem(415, "unsupported_media_type", "Send UTF-8, and name no other charset.")
-    return None
 
 
 def _nul_in_form(request: HttpRequest) -> Problem | None:

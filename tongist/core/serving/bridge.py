@@ -11,6 +11,7 @@ from a2wsgi import WSGIMiddleware
 from a2wsgi.asgi_typing import HTTPScope, Receive, ReceiveEvent, Send, SendEvent
 from django.conf import settings
 from django.http import HttpRequest
+from django.utils.http import parse_header_parameters
 
 from tongist.core.api.errors import refuse
 from tongist.core.api.throttling import PASSWORD_PATH, network_of
@@ -23,6 +24,8 @@ THREADS_PER_CALLER = 2
 PASSWORDS_WAITING_PER_ADDRESS = 200
 MAX_ADDRESS_BYTES = 8 * 1024
 MAX_HEADER_BYTES = 32 * 1024
+# Some clients label every body as Latin-1.
+CHARSETS = ("utf-8", "utf8", "us-ascii", "iso-8859-1")
 ENCODED_PARAMETER = re.compile(r"\*\s*=")
 
 
@@ -91,12 +94,16 @@ def _oversized(scope: HTTPScope) -> Problem | None:
 
 
 def _unreadable_type(scope: HTTPScope) -> Problem | None:
-    """Django fails on a bad RFC 2231 parameter as it builds the request, before any error handler applies."""
-    for name, value in scope["headers"]:
-        if name in (b"content-type", b"accept") and ENCODED_PARAMETER.search(value.decode("latin-1")):
-            return Problem(
-                400, "bad_request", f"{name.decode().title()} takes no parameter written as name*=."
-            )
+    """Django fails on these as it builds the request, where no error handler applies."""
+    for header in (b"content-type", b"accept"):
+        text = b",".join(value for name, value in scope["headers"] if name == header).decode("latin-1")
+        if ENCODED_PARAMETER.search(text):
+            return Problem(400, "bad_request", f"{header.decode().title()} takes no parameter like name*=.")
+        # Even the query is read in the codec that is named here.
+        if header == b"content-type" and ";" in text:
+            charset = parse_header_parameters(text)[1].get("charset", "utf-8")
+            if charset.lower() not in CHARSETS:
+                return Problem(415, "unsupported_media_type", "Send UTF-8, and name no other charset.")
     return None
 
 
