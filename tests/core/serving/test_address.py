@@ -15,7 +15,7 @@ def publish_on(settings, monkeypatch, tmp_path):
 
 
 def status_for(client, host):
-    return client.get("/healthz", headers={"Host": host}).status_code
+    return client.get("/login/", headers={"Host": host}).status_code
 
 
 def test_on_a_club_network_any_name_works(publish_on, client):

@@ -33,7 +33,7 @@ def test_other_commands_print_links_to_the_port_in_use(server):
 
 def test_a_server_on_loopback_refuses_other_names(server):
     with server.client() as client:
-        assert client.get("/healthz", headers={"Host": "elsewhere.test"}).status_code == 400
+        assert client.get("/login/", headers={"Host": "elsewhere.test"}).status_code == 400
 
 
 def test_a_chunked_body_is_read(server):
