@@ -23,7 +23,7 @@ LONGEST_RETRY_SECONDS = 300
 # A worker that reaches a deadline ahead of the heartbeat looks again this soon, for this long.
 HEARTBEAT_WAIT = timedelta(seconds=0.08)
 HEARTBEAT_PATIENCE = timedelta(seconds=1)
-# What a clock has left, at least, when an outage ends: clients wait up to 3 s between their attempts.
+# What a clock has left, at least, when an outage ends: clients wait up to 2 s between their attempts.
 TIME_TO_RETURN = timedelta(seconds=4)
 
 

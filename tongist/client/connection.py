@@ -16,7 +16,8 @@ logger = logging.getLogger("tongist.client")
 API = "/api/v1"
 # A stream is pinged more often than this, so one that stays silent for so long is dead.
 TIMEOUT = httpx.Timeout(30, connect=5)
-FIRST_WAIT, LONGEST_WAIT = 0.1, 3.0
+# A clock may have only 4 s left after an outage, and a move must still be chosen in them.
+FIRST_WAIT, LONGEST_WAIT = 0.1, 2.0
 # After these the server has certainly done nothing. After a proxy's 502 or 504 it may have, and after a 503
 # too: the database may have failed just as it committed.
 NOT_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
