@@ -25,6 +25,7 @@ POINTS = {
     **{name: power.points for name, power in POWER_CARDS.items()},
 }
 
+_position = DECK_ORDER.__getitem__
 _SUIT_SIGNS = str.maketrans("♣♧♦♢♥♡♠♤", "CCDDHHSS")
 # Phones follow a suit sign with a variation selector, to draw it as an emoji.
 _PADDING = re.compile("[\\s\u200b\ufe0e\ufe0f\ufeff]")
@@ -43,4 +44,4 @@ def read_card(text: str) -> Card | None:
 
 
 def in_deck_order(cards: tuple[Card, ...] | set[Card]) -> list[Card]:
-    return sorted(cards, key=DECK_ORDER.__getitem__)
+    return sorted(cards, key=_position)

@@ -13,7 +13,7 @@ ForfeitReason = Literal["resigned", "timeouts", "absent", "removed"]
 AbortReason = Literal["resigned", "nobody_came", "called_off", "restored"]
 
 
-class Event(Struct, frozen=True, forbid_unknown_fields=True):
+class Event(Struct, frozen=True, gc=False, forbid_unknown_fields=True):
     type: ClassVar[str]
 
 

@@ -49,7 +49,7 @@ def play_card(
     state = decision.state
     if len(state.trick) == len(state.players):
         winner = tricks.winning_play(state.trick).seat
-        cards = tuple(played.card for played in state.trick)
+        cards = tuple([played.card for played in state.trick])
         points = tricks.trick_points(state.trick)
         decision.emit(events.TrickWon(winner, cards, points, state.holdings[winner].doubling))
 
@@ -84,9 +84,10 @@ def score_round(decision: Decision) -> None:
 
 def carry_on(decision: Decision) -> None:
     """Does whatever needs no player, until the game waits for one, for its score, or is over."""
-    if decision.state.status is Status.WAITING and not decision.state.awaited_seats:
+    state = decision.state
+    if not state.deals and state.status is Status.WAITING and not state.awaited_seats:
         deal(decision)
-    while (state := decision.state).status is Status.PLAYING:
-        if state.turn is None or not state.players[state.turn].forfeit:
-            return
+        state = decision.state
+    while state.turn is not None and state.players[state.turn].forfeit and state.status is Status.PLAYING:
         play_for(decision, state.turn, "forfeit")
+        state = decision.state

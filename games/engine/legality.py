@@ -1,11 +1,11 @@
 """Whether a move is allowed, and if not, why, in words that its player can act on."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from enum import StrEnum
 
 from games.engine import commands
-from games.engine.cards import JOKER, ORDINARY_SUIT, SUIT_NAMES, TONGIST, Card, in_deck_order
-from games.engine.rules import CHALLENGE_COST, DOUBLE_DOWN_COST, SWAP_COST
+from games.engine.cards import ALL_CARDS, JOKER, ORDINARY_SUIT, SUIT_NAMES, TONGIST, Card, in_deck_order
+from games.engine.rules import CHALLENGE_COST, DOUBLE_DOWN_COST, MAX_PLAYERS, SWAP_COST
 from games.engine.state import State, Status
 from games.engine.tricks import Played, holding, led_suit, playable
 
@@ -50,6 +50,14 @@ _FORFEITED = {
 }
 
 
+def _by_seat(kind: Callable[[int, Card], commands.Move]) -> list[Callable[[Card], commands.Move]]:
+    """Moves are immutable and few, so each is made once and looked up by its card."""
+    return [{card: kind(seat, card) for card in ALL_CARDS}.__getitem__ for seat in range(MAX_PLAYERS)]
+
+
+_PLAYS, _SWAPS = _by_seat(commands.Play), _by_seat(commands.Swap)
+
+
 def require_status(state: State, *allowed: Status) -> None:
     if state.status not in allowed:
         raise Refusal(Code.NOT_IN_PLAY, _NOT_IN_PLAY[state.status])
@@ -58,63 +66,61 @@ def require_status(state: State, *allowed: Status) -> None:
 def check_move(state: State, move: commands.Move) -> None:
     """Raises the refusal that `move` earns, if any."""
     player = state.players[move.seat]
+    in_turn = state.turn == move.seat and state.status is Status.PLAYING and not player.forfeit
+    if in_turn and not isinstance(move, commands.Ready):
+        return _check_turn_move(state, move)
     if state.is_over:
         raise Refusal(Code.NOT_IN_PLAY, _NOT_IN_PLAY[state.status])
     if player.forfeit:
         raise Refusal(Code.SEAT_FORFEITED, _FORFEITED[player.forfeit])
     if isinstance(move, commands.Resign):
-        return
+        return None
     if isinstance(move, commands.Ready):
         require_status(state, Status.WAITING)
         if player.ready:
             raise Refusal(Code.NOT_YOUR_TURN, "You are ready already. The game starts once every seat is.")
-        return
+        return None
     require_status(state, Status.PLAYING)
-    if state.turn != move.seat:
-        raise Refusal(Code.NOT_YOUR_TURN, f"It is seat {state.turn}'s turn, and you are in seat {move.seat}.")
-    _check_turn_move(state, move)
+    raise Refusal(Code.NOT_YOUR_TURN, f"It is seat {state.turn}'s turn, and you are in seat {move.seat}.")
 
 
-def legal_moves(state: State, seat: int) -> Iterator[commands.Move]:
+def legal_moves(state: State, seat: int) -> list[commands.Move]:
     """Each play, swap, challenge and Double Down open to `seat` now, once, with no `claim` or `as`."""
-    if state.status is not Status.PLAYING or state.turn != seat:
-        return
+    if state.turn != seat or state.status is not Status.PLAYING:
+        return []
     held = state.holdings[seat]
-    for card in in_deck_order(playable(held.hand, state.trick)):
-        yield commands.Play(seat, card)
+    moves = list(map(_PLAYS[seat], in_deck_order(playable(held.hand, state.trick))))
     if held.tokens >= SWAP_COST:
-        for card in in_deck_order(set(held.hand)):
-            yield commands.Swap(seat, card)
+        moves += map(_SWAPS[seat], in_deck_order(set(held.hand)))
     if held.tokens >= CHALLENGE_COST:
         for played in state.trick:
             if played.face_down and not state.same_side(seat, played.seat):
-                yield commands.Challenge(seat, played.seat)
+                moves.append(commands.Challenge(seat, played.seat))
     if held.tokens >= DOUBLE_DOWN_COST and not held.doubling:
-        yield commands.DoubleDown(seat)
+        moves.append(commands.DoubleDown(seat))
+    return moves
 
 
 def _check_turn_move(state: State, move: commands.Move) -> None:
     held = state.holdings[move.seat]
-    match move:
-        case commands.Play():
+    if isinstance(move, commands.Play):
+        if move.card not in playable(held.hand, state.trick):
             _check_held(held.hand, move.card)
-            _check_playable(held.hand, state.trick, move.card)
-            if move.as_ is not None:
-                _check_joker(state.trick, move.card, move.as_)
-            if move.claim is not None:
-                _check_claim(state, move.card, move.claim)
-        case commands.Swap():
-            _check_held(held.hand, move.card)
-            _check_tokens(held.tokens, SWAP_COST, "A Swap")
-        case commands.Challenge():
-            _check_target(state, move)
-            _check_tokens(held.tokens, CHALLENGE_COST, "A challenge")
-        case commands.DoubleDown():
-            if held.doubling:
-                raise Refusal(
-                    Code.ALREADY_DOUBLED, "Your Double Down is still pending: win a trick to use it."
-                )
-            _check_tokens(held.tokens, DOUBLE_DOWN_COST, "A Double Down")
+            raise _unplayable(held.hand, state.trick, move.card)
+        if move.as_ is not None:
+            _check_joker(state.trick, move.card, move.as_)
+        if move.claim is not None:
+            _check_claim(state, move.card, move.claim)
+    elif isinstance(move, commands.Swap):
+        _check_held(held.hand, move.card)
+        _check_tokens(held.tokens, SWAP_COST, "A Swap")
+    elif isinstance(move, commands.Challenge):
+        _check_target(state, move)
+        _check_tokens(held.tokens, CHALLENGE_COST, "A challenge")
+    elif isinstance(move, commands.DoubleDown):
+        if held.doubling:
+            raise Refusal(Code.ALREADY_DOUBLED, "Your Double Down is still pending: win a trick to use it.")
+        _check_tokens(held.tokens, DOUBLE_DOWN_COST, "A Double Down")
 
 
 def _check_held(hand: tuple[Card, ...], card: Card) -> None:
@@ -124,20 +130,18 @@ def _check_held(hand: tuple[Card, ...], card: Card) -> None:
         )
 
 
-def _check_playable(hand: tuple[Card, ...], trick: tuple[Played, ...], card: Card) -> None:
-    if card in playable(hand, trick):
-        return
+def _unplayable(hand: tuple[Card, ...], trick: tuple[Played, ...], card: Card) -> Refusal:
     suit = led_suit(trick)
     if suit is None:
-        raise Refusal(
+        return Refusal(
             Code.TONGIST_NOT_ALLOWED, "No suit has been led, and 2S cannot lead while you hold another card."
         )
     must_follow = (
         f"{SUIT_NAMES[suit]} were led and you hold {', '.join(in_deck_order(set(holding(hand, suit))))}"
     )
     if card == TONGIST:
-        raise Refusal(Code.TONGIST_NOT_ALLOWED, f"{must_follow}. 2S is for when you cannot follow suit.")
-    raise Refusal(Code.MUST_FOLLOW_SUIT, f"{must_follow}.")
+        return Refusal(Code.TONGIST_NOT_ALLOWED, f"{must_follow}. 2S is for when you cannot follow suit.")
+    return Refusal(Code.MUST_FOLLOW_SUIT, f"{must_follow}.")
 
 
 def _check_joker(trick: tuple[Played, ...], card: Card, named: Card) -> None:

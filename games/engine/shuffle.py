@@ -5,6 +5,7 @@ import hmac
 from collections.abc import Iterable
 
 from games.engine.cards import JOKER, PACK, Card
+from games.engine.keyed import keyed_hash
 from games.engine.rules import Rules
 
 SECRET_BYTES = 32
@@ -20,9 +21,6 @@ def unshuffled_deck(rules: Rules) -> tuple[Card, ...]:
 
 def shuffled_deck(rules: Rules, secret: bytes, entropy: Iterable[str], deal: int) -> tuple[Card, ...]:
     """The deck for a game's `deal`th deal, top card first."""
-    key = hmac.digest(secret, b"deal:" + ",".join(entropy).encode(), "sha256")
-    tagged = [
-        (hmac.digest(key, b"%d:%d" % (deal, number), "sha256"), card)
-        for number, card in enumerate(unshuffled_deck(rules))
-    ]
-    return tuple(card for _, card in sorted(tagged))
+    tag = keyed_hash(hmac.digest(secret, b"deal:" + ",".join(entropy).encode(), "sha256"))
+    cards = {tag(b"%d:%d" % (deal, number)): card for number, card in enumerate(unshuffled_deck(rules))}
+    return tuple(map(cards.__getitem__, sorted(cards)))

@@ -23,7 +23,7 @@ class Status(StrEnum):
 OVER = (Status.FINISHED, Status.ABORTED)
 
 
-class Player(Struct, frozen=True):
+class Player(Struct, frozen=True, gc=False):
     """What a seat keeps from round to round."""
 
     account: str
@@ -43,7 +43,7 @@ class Player(Struct, frozen=True):
         return bool(self.forfeit) and not self.ready
 
 
-class Holding(Struct, frozen=True):
+class Holding(Struct, frozen=True, gc=False):
     """What a seat has in the round in play."""
 
     hand: tuple[Card, ...] = ()
@@ -56,14 +56,14 @@ class Holding(Struct, frozen=True):
     failed_challenges: int = 0
 
 
-class WonTrick(Struct, frozen=True):
+class WonTrick(Struct, frozen=True, gc=False):
     winner: int
     plays: tuple[Played, ...]
     points: int
     doubled: bool
 
 
-class State(Struct, frozen=True):
+class State(Struct, frozen=True, gc=False):
     game: str
     rules: Rules
     commitment: str

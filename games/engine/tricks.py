@@ -4,11 +4,14 @@ from collections.abc import Sequence
 
 from msgspec import Struct, field
 
-from games.engine.cards import DECK_ORDER, JOKER, ORDINARY_SUIT, POINTS, RANK, TONGIST, Card
+from games.engine.cards import DECK_ORDER, JOKER, ORDINARY_SUIT, POINTS, RANK, SUIT_NAMES, TONGIST, Card
 from games.engine.power_cards import POWER_CARDS, Contest
 
+_OF_SUIT = {suit: {card for card, its in ORDINARY_SUIT.items() if its == suit} for suit in SUIT_NAMES}
+_FOLLOWING = {suit: {*cards, JOKER, *POWER_CARDS} for suit, cards in _OF_SUIT.items()}
 
-class Played(Struct, frozen=True):
+
+class Played(Struct, frozen=True, gc=False):
     """A card on the table. A challenge turns it face up, and its claim stays beside it."""
 
     seat: int
@@ -31,12 +34,10 @@ def holding(hand: Sequence[Card], suit: str) -> list[Card]:
 
 
 def playable(hand: Sequence[Card], trick: Sequence[Played]) -> set[Card]:
-    suit = led_suit(trick)
+    cards, suit = set(hand), led_suit(trick)
     if suit is None:
-        return set(hand) - {TONGIST} or set(hand)
-    if following := holding(hand, suit):
-        return {*following, *(card for card in hand if card not in RANK)}
-    return set(hand)
+        return cards - {TONGIST} or cards
+    return cards if cards.isdisjoint(_OF_SUIT[suit]) else cards & _FOLLOWING[suit]
 
 
 def cheapest_playable(hand: Sequence[Card], trick: Sequence[Played]) -> Card:
@@ -63,13 +64,15 @@ def winning_play(trick: Sequence[Played]) -> Played:
     if len(tongists) == 1 and contest.tongist_wins:
         return tongists[0]
     suit = led_suit(trick)
-    counted = [played for played in trick if suit and ORDINARY_SUIT.get(played.as_ or played.card) == suit]
-    if not counted:
-        return trick[0]
-    # min and max both keep the first of equals, as the rules do.
-    best = min if contest.lowest_wins else max
-    return best(counted, key=lambda played: RANK[played.as_ or played.card])
+    winner, best = trick[0], None
+    for played in trick:
+        card = played.as_ or played.card
+        if suit and card in _OF_SUIT[suit]:
+            strength = -RANK[card] if contest.lowest_wins else RANK[card]
+            if best is None or strength > best:  # The first of equals wins.
+                winner, best = played, strength
+    return winner
 
 
 def trick_points(trick: Sequence[Played]) -> int:
-    return sum(POINTS[played.card] for played in trick)
+    return sum([POINTS[played.card] for played in trick])
