@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from games import topics
+from games import rows, topics
 from games.models import Game, Seat
 from games.store import NoSuchGame
 from tongist.accounts.models import User
@@ -72,7 +72,7 @@ def audience_of(host: UUID) -> Subject:
 
 def watched_game(user: User | None, game_id: UUID) -> Game:
     """The game, or the same 404 whether it is missing or private."""
-    game = Game.objects.filter(id=game_id).first()
+    game = rows.game(game_id)
     if game is None or not may_watch(user, game):
         raise NoSuchGame
     return game

@@ -2,15 +2,17 @@
 
 import threading
 from collections import OrderedDict
+from collections.abc import Sequence
 from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
 
+from games import rows
 from games.engine import chain
 from games.engine.evolve import replay
 from games.engine.state import State
-from games.models import Event, Game
+from games.models import Game
 from tongist.core import signing
 from tongist.core.problems import Problem
 from tongist.core.signatures import is_signed_by
@@ -38,8 +40,8 @@ _cache_lock = threading.Lock()
 
 def links(game: Game, after: int = 0, limit: int | None = None) -> list[Link]:
     """The events after `after`, up to the head that `game` was read with."""
-    rows = Event.objects.filter(game_id=game.id, seq__gt=after, seq__lte=game.seq).order_by("seq")
-    return [Link(*row) for row in rows.values_list("seq", "text", "hash")[:limit]]
+    last = game.seq if limit is None else min(game.seq, after + limit)
+    return list(map(Link._make, rows.events(game.id, after + 1, last))) if after < last else []
 
 
 def checked_links(game: Game) -> list[Link]:
@@ -59,14 +61,13 @@ def state_of(game: Game) -> State:
     if state is not None and known_hash == game.head_hash:
         return state
     # The cached event is read again: after a restore, the same seq may belong to another history.
-    found = links(game, after=state.seq - 1) if state else []
-    if found and found[0].hash == known_hash:
-        cached = found.pop(0)
-        _check_chain(game, found, cached.seq, cached.hash)
+    found = rows.events(game.id, state.seq, game.seq) if state else []
+    if state and found and found.pop(0)[2] == known_hash:
+        _check_chain(game, found, state.seq, known_hash)
     else:
-        state, found = None, links(game)
+        state, found = None, rows.events(game.id, 1, game.seq)
         _check_chain(game, found)
-    state = replay((chain.read_event(link.text) for link in found), state)
+    state = replay(chain.read_events([text for _, text, _ in found]), state)
     remember(game, state)
     return state
 
@@ -89,15 +90,15 @@ def forget_all() -> None:
         _cache.clear()
 
 
-def _check_chain(game: Game, found: list[Link], seq: int = 0, previous: str = "") -> None:
+def _check_chain(game: Game, found: Sequence[tuple[int, str, str]], seq: int = 0, previous: str = "") -> None:
     """Raises unless `found` leads from event `seq`, whose hash is `previous`, to the game's head."""
-    secret = bytes.fromhex(game.secret)
-    for link in found:
+    next_hash = chain.hasher(bytes.fromhex(game.secret))
+    for stored_seq, text, hash_ in found:
         seq += 1
-        if link.seq != seq:
+        if stored_seq != seq:
             raise DamagedGame(game, f"event {seq} is missing")
-        if link.hash != chain.next_hash(secret, previous, link.text):
+        if hash_ != next_hash(previous, text):
             raise DamagedGame(game, f"event {seq} does not match its hash")
-        previous = link.hash
+        previous = hash_
     if seq != game.seq or previous != game.head_hash:
         raise DamagedGame(game, f"the events stop at event {seq}, which is not the signed head ({game.seq})")

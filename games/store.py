@@ -10,13 +10,13 @@ from django.conf import settings
 from django.db import OperationalError
 from django.utils import timezone
 
-from games import history, topics
+from games import history, rows, topics
 from games.engine import chain, events
 from games.engine.commands import Command
 from games.engine.decide import decide
 from games.engine.evolve import begin
 from games.engine.state import State, Status
-from games.models import Event, Game, Seat
+from games.models import Game, Seat
 from games.signals import game_ended
 from games.summary import game_summary, seat_summary
 from tongist.core import heartbeat, signing
@@ -60,16 +60,13 @@ class LockedGame:
         if not decision.events:
             return
         self.state = decision.state
-        rows = _extend_chain(game, decision.events, self.now)
-        if request:
-            rows[-1].request_key, rows[-1].request_digest = request
-            rows[-1].receipt_signature = game.head_signature
-        Event.objects.bulk_create(rows)
+        rows.add_events(_extend_chain(game, decision.events, self.now, request))
         summary = {**game_summary(self.state), "failures": 0, "retry_at": None}
-        for name, value in summary.items():
-            setattr(game, name, value)
+        changed = [name for name, value in summary.items() if getattr(game, name) != value]
+        for name in changed:
+            setattr(game, name, summary[name])
         _schedule_house_bot(game, self.now)
-        game.save(update_fields=["seq", "head_hash", "head_signature", "house_due_at", *summary])
+        rows.save_game(game, ["seq", "head_hash", "head_signature", "house_due_at", *changed])
         self._update_seats(before)
         history.remember(game, self.state)
         ring(game.id, game.status, game.due_at, self.now)
@@ -80,7 +77,7 @@ class LockedGame:
     def _update_seats(self, before: State) -> None:
         for number, (old, new) in enumerate(zip(before.players, self.state.players, strict=True)):
             if old is not new and seat_summary(old) != seat_summary(new):
-                Seat.objects.filter(game=self.game, number=number).update(**seat_summary(new))
+                rows.save_seat(self.game.id, number, seat_summary(new))
 
 
 @contextmanager
@@ -95,22 +92,22 @@ def locked(game_id: UUID | str) -> Iterator[LockedGame]:
 
 
 def lock_row(game_id: UUID | str) -> Game:
-    try:
-        return Game.objects.select_for_update(no_key=True).get(id=game_id)
-    except Game.DoesNotExist:
-        raise NoSuchGame from None
+    game = rows.game(UUID(game_id) if isinstance(game_id, str) else game_id, lock=True)
+    if game is None:
+        raise NoSuchGame
+    return game
 
 
 def create(first: events.GameCreated, secret: bytes, host: UUID | None, house_seats: int) -> Game:
     now = timezone.now()
     state = begin(first, now)
     game = Game(id=UUID(first.game), secret=secret.hex(), host=host, created_at=now, **game_summary(state))
-    rows = _extend_chain(game, [first], now)
+    opening = _extend_chain(game, [first], now)
     game.house_seats = house_seats
     with write_transaction():
         _schedule_house_bot(game, now)
         game.save(force_insert=True)
-        Event.objects.bulk_create(rows)
+        rows.add_events(opening)
         Seat.objects.bulk_create(
             Seat(game=game, number=number, **seat_summary(player))
             for number, player in enumerate(state.players)
@@ -150,12 +147,16 @@ def _wake_streams(game: Game, state: State, new: Sequence[events.Event]) -> None
     wake(topics.game(game.id), *(topics.player(player.account) for player in players))
 
 
-def _extend_chain(game: Game, new: Sequence[events.Event], at: datetime) -> list[Event]:
-    secret, rows = bytes.fromhex(game.secret), []
+def _extend_chain(
+    game: Game, new: Sequence[events.Event], at: datetime, request: Request | None = None
+) -> list[rows.NewEvent]:
+    secret, links = bytes.fromhex(game.secret), []
     for event in new:
         game.seq += 1
         text = chain.canonical_text(game.seq, event, at)
         game.head_hash = chain.next_hash(secret, game.head_hash, text)
-        rows.append(Event(game_id=game.id, seq=game.seq, text=text, hash=game.head_hash))
+        links.append(rows.NewEvent(game.id, game.seq, text, game.head_hash))
     game.head_signature = signing.sign(chain.receipt_message(game.id, game.seq, game.head_hash))
-    return rows
+    if request:
+        links[-1] = rows.NewEvent(game.id, game.seq, text, game.head_hash, *request, game.head_signature)
+    return links

@@ -1,6 +1,7 @@
 """What the `Game` and `Seat` rows say of a state. Live writes and rebuilds both come through here."""
 
 from typing import Any
+from uuid import UUID
 
 from games.engine.state import Player, State, Status
 
@@ -17,7 +18,7 @@ def game_summary(state: State) -> dict[str, Any]:
 
 def seat_summary(player: Player) -> dict[str, Any]:
     return {
-        "player_id": player.account,
+        "player_id": UUID(player.account),
         "ready": player.ready,
         "score": player.score,
         "tricks": player.scored_tricks,

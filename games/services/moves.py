@@ -8,12 +8,12 @@ from uuid import UUID
 
 import msgspec
 
-from games import access, store
+from games import access, rows, store
 from games.engine.commands import Resign
 from games.engine.legality import Code, Refusal
 from games.engine.move_reader import Malformed, PostedMove, read_move
 from games.engine.state import State
-from games.models import Event, Game
+from games.models import Game
 from games.services import clocks
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid, Problem
@@ -86,11 +86,7 @@ def _request(game: Game, seat: int, move: PostedMove, key: str) -> store.Request
 
 
 def _first_receipt(game: Game, request: store.Request) -> Receipt | None:
-    # The exclusion repeats the index's condition, without which SQLite would not use it.
-    keyed = Event.objects.exclude(request_key="").filter(game_id=game.id, request_key=request.key)
-    for digest, seq, hash_, signature in keyed.values_list(
-        "request_digest", "seq", "hash", "receipt_signature"
-    ):
+    for digest, seq, hash_, signature in rows.keyed_event(game.id, request.key):
         if digest != request.digest:
             raise Problem(
                 409, "key_reused", "You used this Idempotency-Key for another move. Send a new key."

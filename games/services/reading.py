@@ -2,11 +2,12 @@
 
 from datetime import datetime
 from typing import NamedTuple
+from uuid import UUID
 
 import msgspec
 from django.db.models import BooleanField, ExpressionWrapper, F, Prefetch, Q, QuerySet, Value
 
-from games import history
+from games import history, rows
 from games.engine import chain, events, views
 from games.engine.narration import describe
 from games.engine.state import State
@@ -86,10 +87,7 @@ def seats_of(user: User) -> QuerySet[Seat]:
 
 
 def _names_and_bots(state: State) -> list[tuple[str, bool]]:
-    accounts = [player.account for player in state.players]
-    rows = User.objects.filter(id__in=accounts).values_list("id", "username", "is_bot")
-    found = {str(id_): (name, is_bot) for id_, name, is_bot in rows}
-    return [found[account] for account in accounts]
+    return rows.names_and_bots([UUID(player.account) for player in state.players])
 
 
 def _seat(user: User | None, state: State) -> int | None:

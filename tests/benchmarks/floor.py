@@ -23,7 +23,8 @@ settings.configure(
     ROOT_URLCONF=__name__,
     INSTALLED_APPS=["django.contrib.auth", "django.contrib.contenttypes", "rest_framework.authtoken"],
     DATABASES={
-        "default": environment.database(environment.data_dir() / "floor.sqlite3") | {"CONN_HEALTH_CHECKS": False}
+        "default": environment.database(environment.data_dir() / "floor.sqlite3")
+        | {"CONN_HEALTH_CHECKS": False}
     },
     DEFAULT_AUTO_FIELD="django.db.models.BigAutoField",
 )

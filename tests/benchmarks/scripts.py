@@ -43,7 +43,9 @@ def new_players(count):
 def new_scripts(players, games, most_moves, rules=LONG_GAME):
     players, random = list(players), Random(1)
     with write_transaction():
-        tables = [[players[(game * SEATS + seat) % len(players)] for seat in range(SEATS)] for game in range(games)]
+        tables = [
+            [players[(game * SEATS + seat) % len(players)] for seat in range(SEATS)] for game in range(games)
+        ]
         made = [create_game([player.id for player in table], rules) for table in tables]
     return [_script(game, table, most_moves, random) for game, table in zip(made, tables, strict=True)]
 

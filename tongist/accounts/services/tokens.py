@@ -11,11 +11,18 @@ from tongist.accounts.services.accounts import create_account, draft_account, re
 from tongist.accounts.services.attempts import Guess
 from tongist.core.db import write_transaction
 from tongist.core.problems import Invalid, Problem
+from tongist.core.statements import Columns, fetch
 
 # Lets secret scanners spot a token, and keeps one from starting with a dash on a command line.
 TOKEN_PREFIX = "tg_"
 MOST_TOKENS = 500
 MAX_PASSWORD_LENGTH = 1024
+
+_TOKEN, _USER = Columns(Token), Columns(User)
+_SELECT_TOKEN = (
+    f"SELECT {_TOKEN}, {_USER} FROM accounts_token JOIN accounts_user ON accounts_user.id = user_id "
+    "WHERE digest = %s AND is_active"
+)
 
 
 def issue_token(user: User, name: str = "", token_id: UUID | None = None) -> tuple[Token, str]:
@@ -68,11 +75,11 @@ def create_accounts_with_tokens(names: Iterable[str], organiser: bool = False) -
 
 def find_token(text: str) -> Token | None:
     """The token with this text, with its account loaded, if that account is active."""
-    try:
-        token = Token.objects.select_related("user").get(digest=digest_of(text))
-    except Token.DoesNotExist:
-        return None
-    return token if token.user.is_active else None
+    for row in fetch(_SELECT_TOKEN, digest_of(text)):
+        token = _TOKEN.instance(row[: len(_TOKEN)])
+        token.user = _USER.instance(row[len(_TOKEN) :])
+        return token
+    return None
 
 
 def revoke_token(user: User, token_id: UUID) -> None:
