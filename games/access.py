@@ -28,6 +28,9 @@ class Hosts(Protocol):
     def rulings_for(self, account: UUID) -> Iterable[tuple[UUID, int]]:
         """The game and `seq` of each ruling on an account's games."""
 
+    def rulings_made(self) -> int:
+        """How many there are in all, which only grows."""
+
     def audiences(self, hosts: Collection[UUID]) -> Mapping[UUID, object]:
         """For each host, a value that changes when fewer people may watch."""
 
@@ -64,6 +67,10 @@ def ruling_words(game: Game) -> Mapping[int, str]:
 
 def rulings_for(account: UUID) -> Iterable[tuple[UUID, int]]:
     return _hosts.rulings_for(account)
+
+
+def rulings_made() -> int:
+    return _hosts.rulings_made()
 
 
 def audience_of(host: UUID) -> Subject:

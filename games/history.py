@@ -1,14 +1,11 @@
 """Reads a game's events and replays them, through a cache that can always be thrown away."""
 
-import threading
-from collections import OrderedDict
 from collections.abc import Sequence
 from typing import NamedTuple
-from uuid import UUID
 
 from django.db import transaction
 
-from games import rows
+from games import history_cache, rows
 from games.engine import chain
 from games.engine.evolve import replay
 from games.engine.state import State
@@ -16,8 +13,6 @@ from games.models import Game
 from tongist.core import signing
 from tongist.core.problems import Problem
 from tongist.core.signatures import is_signed_by
-
-CACHED_GAMES = 4096
 
 
 class Link(NamedTuple):
@@ -32,10 +27,6 @@ class DamagedGame(Problem):
     def __init__(self, game: Game, fault: str) -> None:
         super().__init__(500, "game_damaged", f"The stored events of game {game.id} are damaged: {fault}.")
         self.fault = fault
-
-
-_cache: OrderedDict[UUID, tuple[State, str]] = OrderedDict()
-_cache_lock = threading.Lock()
 
 
 def links(game: Game, after: int = 0, limit: int | None = None) -> list[Link]:
@@ -56,8 +47,7 @@ def checked_links(game: Game) -> list[Link]:
 
 def state_of(game: Game) -> State:
     """The state at the head that `game` was read with."""
-    with _cache_lock:
-        state, known_hash = _cache.get(game.id, (None, ""))
+    state, known_hash, _ = history_cache.get(game.id) or (None, "", 0)
     if state is not None and known_hash == game.head_hash:
         return state
     # The cached event is read again: after a restore, the same seq may belong to another history.
@@ -74,20 +64,11 @@ def state_of(game: Game) -> State:
 
 def remember(game: Game, state: State) -> None:
     head_hash = game.head_hash
-
-    def store() -> None:
-        with _cache_lock:
-            _cache[game.id] = (state, head_hash)
-            _cache.move_to_end(game.id)
-            if len(_cache) > CACHED_GAMES:
-                _cache.popitem(last=False)
-
-    transaction.on_commit(store)
+    transaction.on_commit(lambda: history_cache.put(game.id, state, head_hash))
 
 
 def forget_all() -> None:
-    with _cache_lock:
-        _cache.clear()
+    history_cache.clear()
 
 
 def _check_chain(game: Game, found: Sequence[tuple[int, str, str]], seq: int = 0, previous: str = "") -> None:

@@ -61,15 +61,19 @@ class Game(models.Model):
 class Seat(models.Model):
     game = models.ForeignKey(Game, models.PROTECT, related_name="seats", db_index=False)
     number = models.PositiveSmallIntegerField()
-    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="seats")
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="seats", db_index=False)
     ready = models.BooleanField(default=False)
     score = models.IntegerField(default=0)
     tricks = models.PositiveIntegerField(default=0, help_text="Won in scored rounds.")
     forfeit = models.CharField(max_length=12, blank=True, help_text="Why the seat was forfeited, if it was.")
     place = models.PositiveSmallIntegerField(null=True)
+    ended_at = models.DateTimeField(
+        null=True, help_text="The game's, so that a player's games are found by one index."
+    )
 
     class Meta:
         ordering = ["number"]
+        indexes = [models.Index(fields=["player", "ended_at", "game"], name="seats_of_player")]
         constraints = [models.UniqueConstraint(fields=["game", "number"], name="one_player_a_seat")]
 
     def __str__(self) -> str:

@@ -1,6 +1,7 @@
-"""The statements that a move runs, written out for speed. Everything else uses the ORM."""
+"""The statements that a move runs, or that tell streams of it, written out for speed."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
@@ -20,6 +21,11 @@ class NewEvent(NamedTuple):
 
 _GAME = Columns(Game)
 _SELECT_GAME = f"SELECT {_GAME} FROM games_game WHERE id = %s"
+_SELECT_RECENT = (
+    f"SELECT number, {_GAME} FROM games_seat seat JOIN games_game ON games_game.id = game_id "
+    "WHERE (player_id = %s AND seat.ended_at IS NULL) OR (player_id = %s AND seat.ended_at >= %s) "
+    "ORDER BY created_at"
+)
 _INSERT_EVENTS = f"INSERT INTO games_event ({', '.join(NewEvent._fields)}) VALUES "
 _EVENT_VALUES = f"({placeholders(len(NewEvent._fields))})"
 # Under the 999 values that every build of SQLite allows in a statement.
@@ -29,6 +35,11 @@ _EVENTS_A_STATEMENT = 100
 def game(game_id: UUID, *, lock: bool = False) -> Game | None:
     found = fetch(_SELECT_GAME, game_id, lock=lock)
     return _GAME.instance(found[0]) if found else None
+
+
+def recent_games(account: UUID, since: datetime) -> list[tuple[int, Game]]:
+    """Each with the account's seat: those that are open or ended after `since`, oldest first."""
+    return [(row[0], _GAME.instance(row[1:])) for row in fetch(_SELECT_RECENT, account, account, since)]
 
 
 def events(game_id: UUID, first: int, last: int) -> list[Row]:

@@ -18,7 +18,7 @@ from games.engine.evolve import begin
 from games.engine.state import State, Status
 from games.models import Game, Seat
 from games.signals import game_ended
-from games.summary import game_summary, seat_summary
+from games.summary import game_summary, seat_summaries
 from tongist.core import heartbeat, signing
 from tongist.core.background import nudge
 from tongist.core.db import is_disk_full, write_transaction
@@ -37,6 +37,12 @@ class Request(NamedTuple):
 
     key: str
     digest: str
+
+
+class Opening(NamedTuple):
+    first: events.GameCreated
+    secret: bytes
+    house_seats: int
 
 
 class NoSuchGame(Problem):
@@ -75,9 +81,11 @@ class LockedGame:
             game_ended.send(Game, game=game)
 
     def _update_seats(self, before: State) -> None:
-        for number, (old, new) in enumerate(zip(before.players, self.state.players, strict=True)):
-            if old is not new and seat_summary(old) != seat_summary(new):
-                rows.save_seat(self.game.id, number, seat_summary(new))
+        if before.players is self.state.players and before.ended_at == self.state.ended_at:
+            return
+        for number, (old, new) in enumerate(zip(*map(seat_summaries, (before, self.state)), strict=True)):
+            if old != new:
+                rows.save_seat(self.game.id, number, new)
 
 
 @contextmanager
@@ -98,24 +106,27 @@ def lock_row(game_id: UUID | str) -> Game:
     return game
 
 
-def create(first: events.GameCreated, secret: bytes, host: UUID | None, house_seats: int) -> Game:
-    now = timezone.now()
-    state = begin(first, now)
-    game = Game(id=UUID(first.game), secret=secret.hex(), host=host, created_at=now, **game_summary(state))
-    opening = _extend_chain(game, [first], now)
-    game.house_seats = house_seats
+def create(openings: Sequence[Opening], host: UUID | None) -> list[Game]:
+    """All at once, in a few statements however many there are."""
+    now, games, links, seats = timezone.now(), [], [], []
     with write_transaction():
-        _schedule_house_bot(game, now)
-        game.save(force_insert=True)
-        rows.add_events(opening)
-        Seat.objects.bulk_create(
-            Seat(game=game, number=number, **seat_summary(player))
-            for number, player in enumerate(state.players)
-        )
-        history.remember(game, state)
-        ring(game.id, game.status, game.due_at, now)
-        _wake_streams(game, state, [first])
-    return game
+        for first, secret, house_seats in openings:
+            state = begin(first, now)
+            game = Game(
+                id=UUID(first.game), secret=secret.hex(), host=host, created_at=now, **game_summary(state)
+            )
+            game.house_seats = house_seats
+            games.append(game)
+            links += _extend_chain(game, [first], now)
+            seats += [Seat(game=game, number=n, **seat) for n, seat in enumerate(seat_summaries(state))]
+            _schedule_house_bot(game, now)
+            history.remember(game, state)
+            ring(game.id, game.status, game.due_at, now)
+            _wake_streams(game, state, [first])
+        Game.objects.bulk_create(games)
+        rows.add_events(links)
+        Seat.objects.bulk_create(seats)
+    return games
 
 
 def ring(game_id: UUID, status: str, due_at: datetime | None, now: datetime) -> None:

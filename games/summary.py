@@ -3,7 +3,7 @@
 from typing import Any
 from uuid import UUID
 
-from games.engine.state import Player, State, Status
+from games.engine.state import State, Status
 
 
 def game_summary(state: State) -> dict[str, Any]:
@@ -16,12 +16,16 @@ def game_summary(state: State) -> dict[str, Any]:
     }
 
 
-def seat_summary(player: Player) -> dict[str, Any]:
-    return {
-        "player_id": UUID(player.account),
-        "ready": player.ready,
-        "score": player.score,
-        "tricks": player.scored_tricks,
-        "forfeit": player.forfeit or "",
-        "place": player.place,
-    }
+def seat_summaries(state: State) -> list[dict[str, Any]]:
+    return [
+        {
+            "player_id": UUID(player.account),
+            "ready": player.ready,
+            "score": player.score,
+            "tricks": player.scored_tricks,
+            "forfeit": player.forfeit or "",
+            "place": player.place,
+            "ended_at": state.ended_at,
+        }
+        for player in state.players
+    ]

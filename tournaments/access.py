@@ -81,6 +81,9 @@ class TournamentHosts:
     def rulings_for(self, account: UUID) -> Iterable[tuple[UUID, int]]:
         return Ruling.objects.filter(game__seats__player=account).values_list("game", "seq")
 
+    def rulings_made(self) -> int:
+        return Ruling.objects.count()
+
     def audiences(self, hosts: Collection[UUID]) -> Mapping[UUID, object]:
         rows = Tournament.objects.filter(id__in=hosts).order_by().values_list("id", "league__is_public")
         return {id_: stamp for id_, *stamp in rows.annotate(staff=Count("league__staff"))}

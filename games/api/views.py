@@ -11,10 +11,10 @@ from rest_framework.views import APIView
 
 from games import access, history
 from games.api import shapes
-from games.engine.state import Status
+from games.engine.state import OVER, Status
 from games.services import friendlies, moves, reading
 from tongist.accounts.api.authentication import account_of, viewer_of
-from tongist.core.api.pagination import MAX_LIMIT, query_integer
+from tongist.core.api.pagination import MAX_LIMIT, Joined, query_integer
 from tongist.core.problems import Invalid
 
 # Views hold hands, so no cache on the way may keep one.
@@ -30,14 +30,15 @@ class GamesView(GenericAPIView[Any]):
         responses=shapes.MyGameSerializer(many=True),
     )
     def get(self, request: Request) -> Response:
-        seats = reading.seats_of(account_of(request))
+        player = account_of(request)
+        playing, played = reading.open_seats_of(player), reading.past_seats_of(player)
         if wanted := request.query_params.get("status", "").replace(",", " ").lower().split():
             if not set(wanted) <= set(Status):
                 raise Invalid("status", f"Give any of {', '.join(Status)}, with commas between them.")
-            seats = seats.filter(game__status__in=wanted)
-        return self.get_paginated_response(
-            shapes.MyGameSerializer(self.paginate_queryset(seats), many=True).data
-        )
+            playing = playing.filter(game__status__in=wanted)
+            played = played.filter(game__status__in=[status for status in wanted if status in OVER])
+        seats = self.paginate_queryset(Joined(playing, played))  # type: ignore[arg-type]
+        return self.get_paginated_response(shapes.MyGameSerializer(seats, many=True).data)
 
     @extend_schema(
         summary="Create a friendly game",

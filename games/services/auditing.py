@@ -7,7 +7,7 @@ from games.audit import Checked, Fault, check_events
 from games.engine import chain
 from games.engine.state import State
 from games.models import Event, Game
-from games.summary import game_summary, seat_summary
+from games.summary import game_summary, seat_summaries
 from tongist.core import signing
 from tongist.core.signatures import is_signed_by
 
@@ -38,12 +38,10 @@ def check(game: Game) -> tuple[Checked | None, list[str]]:
 
 def _seat_faults(game: Game, state: State) -> Iterator[str]:
     seats = {seat.number: seat for seat in game.seats.all()}
-    for number, player in enumerate(state.players):
+    for number, summary in enumerate(seat_summaries(state)):
         if (seat := seats.pop(number, None)) is None:
             yield f"seat {number} was removed"
-        elif altered := [
-            name for name, value in seat_summary(player).items() if str(getattr(seat, name)) != str(value)
-        ]:
+        elif altered := [name for name, value in summary.items() if getattr(seat, name) != value]:
             yield f"seat {number} differs from the events in {', '.join(altered)}"
     for number in seats:
         yield f"seat {number} is not in the events"

@@ -50,11 +50,24 @@ def create_game(
     host: uuid.UUID | None = None,
     start_deadline: datetime | None = None,
 ) -> Game:
-    secret = secrets.token_bytes(SECRET_BYTES)
-    accounts = [str(player) for player in players]
-    first = decide.create(
-        str(uuid.uuid4()), accounts, rules, secret, friendly=host is None, start_deadline=start_deadline
-    )
-    house = set(User.objects.filter(id__in=players, is_house_bot=True).values_list("id", flat=True))
-    house_seats = sum(1 << seat for seat, player in enumerate(players) if player in house)
-    return store.create(first, secret, host, house_seats)
+    return create_games([(players, rules)], host=host, start_deadline=start_deadline)[0]
+
+
+def create_games(
+    tables: Sequence[tuple[Sequence[uuid.UUID], Rules]],
+    *,
+    host: uuid.UUID | None = None,
+    start_deadline: datetime | None = None,
+) -> list[Game]:
+    everyone = {player for players, _ in tables for player in players}
+    house = set(User.objects.filter(id__in=everyone, is_house_bot=True).values_list("id", flat=True))
+    openings = []
+    for players, rules in tables:
+        secret = secrets.token_bytes(SECRET_BYTES)
+        accounts = [str(player) for player in players]
+        first = decide.create(
+            str(uuid.uuid4()), accounts, rules, secret, friendly=host is None, start_deadline=start_deadline
+        )
+        house_seats = sum(1 << seat for seat, player in enumerate(players) if player in house)
+        openings.append(store.Opening(first, secret, house_seats))
+    return store.create(openings, host)

@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 from typing import ClassVar
 from uuid import UUID
 
-from django.db.models import Q, Sum
+from django.db.models import Count, Q, Sum
 from django.utils import timezone
 
-from games import access, history, topics
+from games import access, history, rows, topics
 from games.engine.state import Status
 from games.models import Game, Seat
 from games.services import reading
@@ -25,20 +25,19 @@ class GameFeed:
 
     def __init__(self, viewer: User | None, game: Game, after: int) -> None:
         self.viewer, self.game_id, self.after = viewer, game.id, after
-        seated = viewer is not None and history.state_of(game).seat_of(str(viewer.id)) is not None
-        # All spectators see the same, so they share one reading.
-        self.player = viewer if seated else None
+        self.seat = reading.seat_of(viewer, game)
         self.subjects = [Subject(topics.game(game.id), _heads, game.id)]
-        if game.host is not None and not seated:
+        if game.host is not None and self.seat is None:
             self.subjects.append(access.audience_of(game.host))
 
     def read(self, shared: Shared) -> Batch:
         game = shared(_game, self.game_id)
-        if not (self.player or shared(access.may_watch, None, game) or access.may_watch(self.viewer, game)):
+        seated = self.seat is not None
+        if not (seated or shared(access.may_watch, None, game) or access.may_watch(self.viewer, game)):
             return Batch(last=True)
         frames = b""
         if self.after < game.seq:
-            frames = shared(_event_frames, self.player, game, self.after)
+            frames = shared(_event_frames, self.seat, shared(_links, game, self.after))
             self.after = min(self.after + EVENTS_AT_A_TIME, game.seq)
         if self.after < game.seq:
             return Batch(frames, more=True)
@@ -54,53 +53,64 @@ class AccountFeed:
 
     def __init__(self, account: User) -> None:
         self.account = account.id
-        self.subjects = [Subject(topics.player(account.id), _progress, account.id)]
+        topic = topics.player(account.id)
+        self.subjects = [Subject(topic, _progress, account.id), Subject(topic, _rulings_made, None)]
         self.read_at = timezone.now()
         # What was over before the stream opened is not news.
         self.told = {text for text, waits in _news(self.account, self.read_at).items() if not waits}
+        self.rulings_made = access.rulings_made()
+        self.rulings = set(access.rulings_for(self.account))
 
     def read(self, shared: Shared) -> Batch:
-        now = timezone.now()
+        now, rulings_made = timezone.now(), shared(access.rulings_made)
+        rulings = self.rulings if rulings_made == self.rulings_made else set(access.rulings_for(self.account))
         news = _news(self.account, self.read_at)
-        frames = b"".join(text for text in news if text not in self.told)
-        self.told, self.read_at = set(news), now
-        return Batch(frames)
+        frames = [
+            frame({"game": game, "seq": seq}, event="ruling") for game, seq in sorted(rulings - self.rulings)
+        ]
+        frames += [text for text in news if text not in self.told]
+        self.told, self.read_at, self.rulings_made, self.rulings = set(news), now, rulings_made, rulings
+        return Batch(b"".join(frames))
 
 
 def _news(account: UUID, since: datetime) -> dict[bytes, bool]:
-    """Every frame that is true of the account now, and whether it asks for a move."""
-    news = {
-        frame({"game": game, "seq": seq}, event="ruling"): False for game, seq in access.rulings_for(account)
-    }
-    recent = Q(game__ended_at=None) | Q(game__ended_at__gte=since - LATE_ENDINGS)
-    seats = Seat.objects.filter(recent, player=account).order_by("game__created_at")
-    columns = ("game__host", "game__seq", "game__status", "game__awaited", "game__due_at", "game__ended_at")
-    for number, game, host, seq, status, awaited, deadline, ended_at in seats.values_list(
-        "number", "game", *columns
-    ):
-        if ended_at is not None:
-            news[frame({"game": game}, event="game_over")] = False
-        elif awaited >> number & 1 and status == Status.WAITING:
-            news[frame({"game": game, "tournament": host}, event="table_ready")] = True
-        elif awaited >> number & 1:
-            news[frame({"game": game, "seq": seq, "deadline": deadline}, event="your_turn")] = True
+    """Every frame that is true of the account's games now, and whether it asks for a move."""
+    news = {}
+    for seat, game in rows.recent_games(account, since - LATE_ENDINGS):
+        if game.ended_at is not None:
+            news[frame({"game": game.id}, event="game_over")] = False
+        elif game.awaited >> seat & 1 and game.status == Status.WAITING:
+            news[frame({"game": game.id, "tournament": game.host}, event="table_ready")] = True
+        elif game.awaited >> seat & 1:
+            news[frame({"game": game.id, "seq": game.seq, "deadline": game.due_at}, event="your_turn")] = True
     return news
 
 
 def _game(id: UUID) -> Game:
-    return Game.objects.get(id=id)
+    game = rows.game(id)
+    assert game, "A game is never deleted."
+    return game
 
 
-def _event_frames(player: User | None, game: Game, after: int) -> bytes:
-    events = reading.events_for(player, game, after, EVENTS_AT_A_TIME)
-    return b"".join(frame(event, id=event["seq"]) for event in events)
+def _links(game: Game, after: int) -> tuple[history.Link, ...]:
+    return tuple(history.links(game, after, EVENTS_AT_A_TIME))
+
+
+def _event_frames(seat: int | None, links: tuple[history.Link, ...]) -> bytes:
+    return b"".join(frame(event, id=event["seq"]) for event in reading.events_seen(seat, links))
 
 
 def _heads(games: Collection[UUID]) -> dict[UUID, int]:
     return dict(Game.objects.filter(id__in=games).values_list("id", "seq"))
 
 
-def _progress(accounts: Collection[UUID]) -> dict[UUID, int]:
-    """Every event of any of an account's games adds one."""
-    seats = Seat.objects.filter(player__in=accounts).order_by()
-    return dict(seats.values_list("player").annotate(events=Sum("game__seq")))
+def _progress(accounts: Collection[UUID]) -> dict[UUID, tuple[int, int]]:
+    """Every event of an account's open or lately ended games adds one."""
+    recent = Q(ended_at=None) | Q(ended_at__gte=timezone.now() - LATE_ENDINGS)
+    seats = Seat.objects.filter(recent, player__in=accounts).order_by().values_list("player")
+    return {id_: (games, events) for id_, games, events in seats.annotate(Count("id"), Sum("game__seq"))}
+
+
+def _rulings_made(_: Collection[None]) -> dict[None, tuple[int]]:
+    """Rulings are so rare that any of them may wake every account's stream."""
+    return {None: (access.rulings_made(),)}

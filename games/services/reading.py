@@ -1,11 +1,12 @@
 """A game as each reader may see it."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
 import msgspec
-from django.db.models import BooleanField, ExpressionWrapper, F, Prefetch, Q, QuerySet, Value
+from django.db.models import F, Prefetch, QuerySet, Value
 
 from games import history, rows
 from games.engine import chain, events, views
@@ -37,8 +38,16 @@ def view_for(user: User | None, state: State) -> Json:
 
 
 def events_for(user: User | None, game: Game, after: int, limit: int) -> list[Json]:
-    seat, seen = _seat(user, history.state_of(game)), []
-    for link in history.links(game, after, limit):
+    return events_seen(seat_of(user, game), history.links(game, after, limit))
+
+
+def seat_of(user: User | None, game: Game) -> int | None:
+    return _seat(user, history.state_of(game))
+
+
+def events_seen(seat: int | None, links: Sequence[history.Link]) -> list[Json]:
+    seen = []
+    for link in links:
         event, at = chain.read_event(link.text)
         data = views.event_data(event, seat)
         seen.append({"seq": link.seq, "type": event.type, "at": msgspec.to_builtins(at), "data": data})
@@ -74,13 +83,20 @@ def record_of(game: Game) -> Json:
     }
 
 
-def seats_of(user: User) -> QuerySet[Seat]:
-    """The user's seats: first where a game waits for them, then other open games, then the newest."""
+def open_seats_of(user: User) -> QuerySet[Seat]:
+    """First where a game waits for the user, and then the newest."""
+    return _seats_of(user).filter(ended_at=None).order_by("-awaited", "-game__created_at", "game_id")
+
+
+def past_seats_of(user: User) -> QuerySet[Seat]:
+    """The latest to end first, which is the index's order: a page costs the same however many follow it."""
+    return _seats_of(user).filter(ended_at__isnull=False).order_by("-ended_at", "-game_id")
+
+
+def _seats_of(user: User) -> QuerySet[Seat]:
     return (
         Seat.objects.filter(player=user)
         .annotate(awaited=F("game__awaited").bitrightshift(F("number")).bitand(Value(1)))
-        .alias(over=ExpressionWrapper(Q(game__ended_at__isnull=False), BooleanField()))
-        .order_by("-awaited", "over", "-game__created_at", "game_id")
         .select_related("game")
         .prefetch_related(Prefetch("game__seats", Seat.objects.select_related("player")))
     )

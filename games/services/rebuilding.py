@@ -6,7 +6,7 @@ from games import history, store
 from games.engine import chain
 from games.engine.evolve import replay
 from games.models import Event, Game, Seat
-from games.summary import game_summary, seat_summary
+from games.summary import game_summary, seat_summaries
 from tongist.core.db import write_transaction
 
 
@@ -22,9 +22,9 @@ def rebuild(game_id: UUID) -> list[str]:
         mended = [name for name, value in summary.items() if getattr(game, name) != value]
         if mended:
             Game.objects.filter(id=game.id).update(**summary)
-        for number, player in enumerate(state.players):
-            if not game.seats.filter(number=number, **seat_summary(player)).exists():
-                Seat.objects.update_or_create(game=game, number=number, defaults=seat_summary(player))
+        for number, seat in enumerate(seat_summaries(state)):
+            if not game.seats.filter(number=number, **seat).exists():
+                Seat.objects.update_or_create(game=game, number=number, defaults=seat)
                 mended.append(f"seat {number}")
         if game.seats.filter(number__gte=len(state.players)).delete()[0]:
             mended.append("extra seats")

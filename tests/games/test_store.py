@@ -4,7 +4,7 @@ import pytest
 from django.db import DatabaseError, connection, transaction
 from django.test.utils import CaptureQueriesContext
 
-from games import history
+from games import history, history_cache
 from games.models import Event, Game
 from games.services import clocks, moves
 from tests.games.api.calls import HANDS, accepted, post, refusal, url
@@ -41,13 +41,21 @@ def test_the_cache_can_be_thrown_away_or_be_stale(ben, game):
 
 def test_the_cache_is_bounded(ada, ben, game, monkeypatch, django_assert_num_queries):
     history.forget_all()
-    monkeypatch.setattr(history, "CACHED_GAMES", 1)
+    monkeypatch.setattr(history_cache, "MOST_GAMES", 1)
     state_of(game)
     newer = started_game(ada, ben)
     with django_assert_num_queries(1):
         state_of(newer)
     with django_assert_num_queries(2):
         state_of(game)
+
+
+def test_the_cache_lets_go_of_games_that_nobody_plays(ada, ben, monkeypatch):
+    history.forget_all()
+    monkeypatch.setattr(history_cache, "KEPT_SECONDS", 0)
+    left, played = started_game(ada, ben), started_game(ada, ben)
+    assert history_cache.get(left.id) is None
+    assert history_cache.get(played.id).state.seq == 4
 
 
 def test_a_move_that_is_rolled_back_leaves_no_trace(ada, ben, nudges, django_assert_num_queries):
@@ -113,5 +121,5 @@ def test_the_key_lookup_and_the_sweep_use_their_indexes(ben, game):
     with CaptureQueriesContext(connection) as queries:
         move(game, ben, "k", **SWAP)
         clocks.sweep()
-    assert "one_move_a_key" in plan_of(queries, '"request_key" =')
+    assert "one_move_a_key" in plan_of(queries, "AND request_key =")
     assert "game_due" in plan_of(queries, '"due_at" <=')

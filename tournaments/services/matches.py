@@ -1,14 +1,15 @@
 """A table's games, one after another, and the result that they add up to. The caller holds the lock."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
+from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.utils import timezone
 
 from games.models import Game
 from games.services import officiating
-from games.services.creation import create_game, rules_for
+from games.services.creation import create_games, rules_for
 from tongist.accounts.models import User
 from tournaments.formats import matches
 from tournaments.formats.values import Outcome
@@ -21,13 +22,25 @@ def open_games(tables: Iterable[Table]) -> QuerySet[Game]:
     return Game.objects.filter(id__in=links.values("game_id"), ended_at=None).order_by("id")
 
 
-def step(tournament: Tournament, table: Table) -> None:
-    """For a table with no game open: records its result, or else opens its next game unless paused."""
-    links = table.games.filter(void=False).select_related("game").prefetch_related("game__seats")
+def step(tournament: Tournament, tables: QuerySet[Table]) -> None:
+    """For tables with no game open: records each one's result, or else opens its next game unless paused."""
+    links = TableGame.objects.filter(void=False).select_related("game").prefetch_related("game__seats")
+    sides = Side.objects.select_related("entry")
+    found = tables.select_related("round__stage").prefetch_related(
+        Prefetch("games", links), Prefetch("sides", sides)
+    )
+    opening = {table: seated for table in found if (seated := _step(tournament, table))}
+    if opening:
+        _open_games(tournament, opening)
+
+
+def _step(tournament: Tournament, table: Table) -> list[Side] | None:
+    """Gives the sides in seat order if the table is to open a game."""
+    links, sides = table.games.all(), list(table.sides.all())
     played = [outcomes_of(link) for link in links]
-    if not played:
-        table.sides.exclude(entry__status=Entry.Status.ENTERED).delete()
-    sides = list(table.sides.select_related("entry"))
+    if not played and (gone := [side.id for side in sides if side.entry.status != Entry.Status.ENTERED]):
+        Side.objects.filter(id__in=gone).delete()
+        sides = [side for side in sides if side.id not in gone]
     # Someone who missed a game sits the rest out, or the others would wait for them before each one.
     missed = matches.missed(played)
     here = [
@@ -41,16 +54,17 @@ def step(tournament: Tournament, table: Table) -> None:
         table.save(update_fields=["status"])
     elif len(here) >= 2 and left_to_play > 0:
         held = table.paused or tournament.status == Tournament.Status.PAUSED
-        if not held and not tournament.over_the_board:
-            _open_game(tournament, table, matches.seat_order(here, len(played)))
         if table.status == Table.Status.FINISHED:
             table.sides.update(place=None, score=0, tricks=0, absent=False)
+        if not held and not tournament.over_the_board:
+            return list(matches.seat_order(here, len(played)))
         table.status, table.source = Table.Status.SEATED if held else Table.Status.PLAYING, ""
         table.save(update_fields=["status", "source"])
     else:
         entries, stayed = ([str(side.entry_id) for side in some] for some in (sides, here))
         dealt = any(link.game.round for link in links)
         record(table, *matches.table_result(entries, played, stayed, left_to_play, dealt=dealt))
+    return None
 
 
 def record(table: Table, outcomes: Sequence[Outcome], source: str) -> None:
@@ -89,17 +103,26 @@ def take_back_undealt_game(actor: User, table: Table) -> bool:
     return True
 
 
-def _open_game(tournament: Tournament, table: Table, sides: Sequence[Side]) -> None:
+def _open_games(tournament: Tournament, seated: Mapping[Table, Sequence[Side]]) -> None:
+    """Together, since a round opens thousands of tables while its players wait."""
+    seats = [_seats(sides) for sides in seated.values()]
+    rules = {count: rules_for(tournament.rules, count) for count in set(map(len, seats))}
+    games = create_games(
+        [(players, rules[len(players)]) for players in seats],
+        host=tournament.id,
+        start_deadline=timezone.now() + timedelta(seconds=tournament.start_seconds),
+    )
+    TableGame.objects.bulk_create(
+        TableGame(table=table, game=game, entries=[str(side.entry_id) for side in sides])
+        for (table, sides), game in zip(seated.items(), games, strict=True)
+    )
+    Table.objects.filter(id__in=[table.id for table in seated]).update(status=Table.Status.PLAYING, source="")
+
+
+def _seats(sides: Sequence[Side]) -> list[UUID]:
     for side in sides:
         # A substitute who was named in mid-game sits down now.
         if (side.player_id, side.partner_id) != (side.entry.player_id, side.entry.partner_id):
             side.player_id, side.partner_id = side.entry.player_id, side.entry.partner_id
             side.save(update_fields=["player", "partner"])
-    players = [side.player_id for side in sides] + [side.partner_id for side in sides if side.partner_id]
-    game = create_game(
-        players,
-        rules_for(tournament.rules, len(players)),
-        host=tournament.id,
-        start_deadline=timezone.now() + timedelta(seconds=tournament.start_seconds),
-    )
-    TableGame.objects.create(table=table, game=game, entries=[str(side.entry_id) for side in sides])
+    return [side.player_id for side in sides] + [side.partner_id for side in sides if side.partner_id]

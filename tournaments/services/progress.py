@@ -36,8 +36,7 @@ def sweep() -> None:
 def carry_on(tournament: Tournament) -> None:
     """The caller holds the lock. During a pause results are recorded, and nothing opens."""
     while tournament.under_way:
-        for table in _due_tables().filter(tournament=tournament).select_related("round__stage"):
-            matches.step(tournament, table)
+        matches.step(tournament, _due_tables().filter(tournament=tournament))
         if tournament.status == Tournament.Status.PAUSED:
             return
         if seating.fill_next_gaps(tournament):

@@ -100,7 +100,7 @@ def _apply(referee: User, link: TableGame, proposal: Proposal) -> tuple[Ruling, 
         if kind != "dismiss":
             TableGame.objects.filter(id=link.id).update(rated=False, void=kind == "replay")
             if table.status == Table.Status.FINISHED:
-                matches.step(tournament, table)
+                matches.step(tournament, Table.objects.filter(id=table.id))
     ruling = Ruling.objects.create(
         game_id=link.game_id, seq=seq, kind=kind, dispute=proposal.dispute, author=referee, reason=reason
     )

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from games.models import Seat
-from games.services.reading import seats_of
+from games.services.reading import open_seats_of, past_seats_of
 from games.web.friendly import FriendlyForm
 from tongist.accounts.models import User
 from tongist.accounts.web.forms import TokenForm
@@ -43,9 +43,8 @@ def _forms() -> dict[str, Any]:
 
 
 def _play_of(request: HttpRequest, player: User) -> dict[str, Any]:
-    playing = paged(request, seats_of(player).filter(game__ended_at=None), SHORT_LIST, "playing")
-    ended = seats_of(player).exclude(game__ended_at=None).order_by("-game__ended_at", "game_id")
-    played = paged(request, ended, FEW, "played")
+    playing = paged(request, open_seats_of(player), SHORT_LIST, "playing")
+    played = paged(request, past_seats_of(player), FEW, "played")
     open_games = _described(playing)
     entries = held_entries(player).select_related("tournament__league")
     entries = entries.order_by(F("tournament__ended_at").desc(nulls_first=True), "-tournament__created_at")

@@ -30,7 +30,7 @@ def test_feeds_that_are_read_together_share_queries_and_no_cards(ada, ben, cy, d
     game = Game.objects.get(id=started_game(ada, ben).id)
     hands = events_of(game)[-1].hands
     shared, crowd = Shared(), [GameFeed(viewer, game, 0) for viewer in (ada, ben, None, *[cy] * 50)]
-    with django_assert_num_queries(4):
+    with django_assert_num_queries(2):
         seen = [feed.read(shared).frames.decode() for feed in crowd]
     shown = [{card for hand in hands for card in hand if f'"{card}"' in text} for text in seen]
     assert shown == [set(hands[0]), set(hands[1]), *[set()] * 51]
@@ -38,7 +38,7 @@ def test_feeds_that_are_read_together_share_queries_and_no_cards(ada, ben, cy, d
 
 def test_idle_streams_are_checked_in_one_query_for_each_kind(ada, ben, django_assert_num_queries):
     idle = [AccountFeed(ada), AccountFeed(ben), *(GameFeed(ada, new_game(ada, ben), 0) for _ in range(5))]
-    with django_assert_num_queries(2):
+    with django_assert_num_queries(3):
         assert all(stamps_of([subject for feed in idle for subject in feed.subjects]).values())
 
 

@@ -1,9 +1,9 @@
 """Lists as `{"results": [...], "next": URL or null}`."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Generic, TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from rest_framework.pagination import BasePagination
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -15,6 +15,8 @@ from tongist.core.problems import Invalid
 DEFAULT_LIMIT = 100
 MAX_LIMIT = 1000
 MAX_QUERY_INTEGER = 2**31 - 1
+
+Row = TypeVar("Row", bound=Model)
 
 
 def query_integer(request: Request, name: str, default: int, minimum: int = 0) -> int:
@@ -35,6 +37,20 @@ def whole_number(text: str, name: str, default: int, minimum: int = 0) -> int:
 def page_limit(request: Request) -> int:
     """More than the cap is no error: the page is cut, and `next` leads on."""
     return min(query_integer(request, "limit", DEFAULT_LIMIT, minimum=1), MAX_LIMIT)
+
+
+class Joined(Generic[Row]):
+    """Two ordered querysets, paged one after the other. One query for both would have to sort every row."""
+
+    def __init__(self, first: QuerySet[Row], second: QuerySet[Row]) -> None:
+        self.first, self.second = first, second
+
+    def __getitem__(self, page: "slice[int, int, None]") -> list[Row]:
+        rows = list(self.first[page])
+        if page.start + len(rows) == page.stop:
+            return rows
+        in_first = page.start + len(rows) if rows or not page.start else self.first.count()
+        return [*rows, *self.second[max(page.start - in_first, 0) : page.stop - in_first]]
 
 
 class Pagination(BasePagination):

@@ -5,11 +5,12 @@ import logging
 import math
 import os
 import secrets
+import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
+from queue import SimpleQueue
 
 import redis
 import redis.asyncio
@@ -21,6 +22,8 @@ logger = logging.getLogger(__name__)
 CHANNEL = "tongist.wakeups"
 TIMEOUT_SECONDS = 2.0
 REST_SECONDS = 1.0
+# A lone wake-up goes at once. In a rush they go together, since every process pays for each message.
+GATHER_SECONDS = 0.01
 
 Listener = Callable[[Sequence[str]], object]
 
@@ -34,7 +37,7 @@ def wake(*topics: str) -> None:
 
 
 def _announce(topics: Sequence[str]) -> None:
-    # The loop and the publisher's thread refuse work while the process is stopping.
+    # The loop refuses work while the process is stopping.
     with suppress(RuntimeError):
         for listener in listeners:
             listener(topics)
@@ -47,25 +50,30 @@ class Publisher:
 
     def __init__(self) -> None:
         self.name = secrets.token_hex(8)
-        self._thread = ThreadPoolExecutor(1, "wakeups")
-        self._resting_until = 0.0
+        self._waiting: SimpleQueue[Sequence[str]] = SimpleQueue()
         self._client: redis.Redis | None = None
+        threading.Thread(target=self._keep_sending, name="wakeups", daemon=True).start()
 
     def publish(self, topics: Sequence[str]) -> None:
-        self._thread.submit(self._send, " ".join([self.name, *topics]))
+        self._waiting.put(topics)
+
+    def _keep_sending(self) -> None:
+        while True:
+            topics = set(self._waiting.get())
+            while not self._waiting.empty():
+                topics.update(self._waiting.get())
+            self._send(" ".join([self.name, *topics]))
+            time.sleep(GATHER_SECONDS)
 
     def _send(self, message: str) -> None:
-        # Dropping messages after a failure empties the queue that grew behind it.
-        if time.monotonic() < self._resting_until:
-            return
         try:
             self._client = self._client or redis.Redis.from_url(
                 settings.REDIS_URL, socket_timeout=TIMEOUT_SECONDS, socket_connect_timeout=TIMEOUT_SECONDS
             )
             self._client.publish(CHANNEL, message)
         except redis.RedisError as error:
-            self._resting_until = time.monotonic() + REST_SECONDS
             logger.debug("Could not publish a wake-up: %s", error)
+            time.sleep(REST_SECONDS)
 
 
 @cache
