@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--custom-compile-command "make lock"
 
-.PHONY: demo test faults lint lock screenshots
+.PHONY: demo test faults bench lint lock screenshots
 
 # make demo ARGS="--port 8080"
 demo: .venv/installed
@@ -18,6 +18,10 @@ test: .venv/installed-dev
 # Plays a tournament through every kind of fault, once for each seed: make faults ARGS="--seeds 1-20 --jobs 2"
 faults: .venv/installed-dev
 	$(BIN)/python -m tests.faults $(ARGS)
+
+# Measures speed beside its peers, which takes an idle machine: make bench ARGS="http playouts"
+bench: .venv/installed-bench
+	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -34,6 +38,7 @@ lock: | $(BIN)/pip
 	$(INSTALL) uv
 	$(COMPILE) $(ARGS) --output-file requirements.txt
 	$(COMPILE) $(ARGS) --extra dev --constraint requirements.txt --no-annotate --output-file requirements-dev.txt
+	$(COMPILE) $(ARGS) --extra bench --constraint requirements-dev.txt --no-annotate --output-file requirements-bench.txt
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Tongist needs Python 3.11 or newer. Try: make PYTHON=python3.11")'
@@ -45,4 +50,8 @@ $(BIN)/pip:
 
 .venv/installed-dev: requirements-dev.txt .venv/installed
 	$(INSTALL) --requirement requirements-dev.txt
+	@touch $@
+
+.venv/installed-bench: requirements-bench.txt .venv/installed-dev
+	$(INSTALL) --requirement requirements-bench.txt
 	@touch $@

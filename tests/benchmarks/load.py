@@ -22,12 +22,22 @@ class Load(NamedTuple):
     early: int  # Moves refused because their round was still being scored. They are sent again.
 
 
+def request(route, token, body=None):
+    text = b"" if body is None else msgspec.json.encode(body)
+    lines = [f"{'POST' if text else 'GET'} /api/v1/{route} HTTP/1.1", "Host: 127.0.0.1"]
+    if token:
+        lines.append(f"Authorization: Bearer {token}")
+    if text:
+        lines += [
+            f"Idempotency-Key: {uuid4().hex}",
+            "Content-Type: application/json",
+            f"Content-Length: {len(text)}",
+        ]
+    return "\r\n".join([*lines, "", ""]).encode() + text
+
+
 def move_request(game, token, body):
-    text = msgspec.json.encode(body)
-    return (
-        f"POST /api/v1/games/{game}/moves/ HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {token}\r\n"
-        f"Idempotency-Key: {uuid4().hex}\r\nContent-Type: application/json\r\nContent-Length: {len(text)}\r\n\r\n"
-    ).encode() + text
+    return request(f"games/{game}/moves/", token, body)
 
 
 class Connection(asyncio.Protocol):
@@ -57,6 +67,30 @@ class Connection(asyncio.Protocol):
 
     def on_message_complete(self):
         self.answer.set_result((self.parser.get_status_code(), self.body))
+
+
+class Stream(Connection):
+    """Calls `on_frame(event, data)` as each frame arrives."""
+
+    @classmethod
+    async def open(cls, port, route, token, on_frame):
+        stream = await cls.to(port)
+        stream.on_frame = on_frame
+        assert await stream.ask(request(route, token)) == 200
+        return stream
+
+    def on_headers_complete(self):
+        self.answer.set_result(self.parser.get_status_code())
+
+    def on_body(self, chunk):
+        *frames, self.body = (self.body + chunk).split(b"\n\n")
+        for frame in frames:
+            fields = dict(line.split(b": ", 1) for line in frame.split(b"\n"))
+            if b"data" in fields:
+                self.on_frame(fields.get(b"event", b"").decode(), msgspec.json.decode(fields[b"data"]))
+
+    def on_message_complete(self):
+        pass
 
 
 def drive(port, games: deque[deque[bytes]], clients, moves):

@@ -1,8 +1,9 @@
-"""Times a late Swiss round: `python -m tests.benchmarks.seating`."""
+"""Pairs a late Swiss round, with no database."""
 
 from statistics import median
 from time import perf_counter
 
+from tests.benchmarks.comparing import heading, show
 from tests.tournaments.formats.league_play import after, new_field, tables_of
 from tournaments.formats import swiss
 
@@ -23,14 +24,11 @@ def measure(players, sides):
 
 
 def main():
-    print(f"Swiss round {ROUND}, median of {RUNS} runs")
+    heading(f"Pairing Swiss round {ROUND}")
     for players in (1_000, 10_000):
         for sides in (2, 4):
             seconds, rematches = measure(players, sides)
-            print(
-                f"{players:>6,} players at tables of {sides}: {seconds:.2f} s, {rematches} rematches",
-                flush=True,
-            )
+            show(f"{players:,} players at tables of {sides}, with {rematches} rematches", seconds, "s")
 
 
 if __name__ == "__main__":

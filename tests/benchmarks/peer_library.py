@@ -1,4 +1,4 @@
-"""A game in the `eventsourcing` library. It applies no rules and keeps next to no state, so it is all overhead."""
+"""A game in the `eventsourcing` library. It applies no rules and keeps next to no state."""
 
 from urllib.parse import urlsplit
 

@@ -1,4 +1,4 @@
-"""Real games whose moves are worked out ahead, from their secrets, so that choosing costs a benchmark nothing."""
+"""Real games whose moves are worked out ahead, from their secrets, so that choosing them is not timed."""
 
 from collections import deque
 from random import Random

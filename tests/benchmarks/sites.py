@@ -1,4 +1,4 @@
-"""A fresh installation for a benchmark, on real servers with fsync on, with Django in this process on it too."""
+"""A fresh installation for a benchmark, on real servers with fsync on."""
 
 import os
 import tempfile
@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import django
+import psutil
 
 from tests.support.environment import is_installation_variable
 from tests.support.installation import Installation
@@ -28,6 +29,12 @@ def installation(*, embedded=False, **variables):
             raise
         finally:
             site.stop()
+
+
+def resident_mib(process, with_children=False):
+    first = psutil.Process(process.popen.pid)
+    family = [first, *(first.children(recursive=True) if with_children else [])]
+    return sum(member.memory_info().rss for member in family) / 2**20
 
 
 def join(site):

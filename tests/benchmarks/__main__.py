@@ -1,0 +1,40 @@
+"""`make bench` runs every benchmark, and `make bench ARGS="http playouts"` some."""
+
+import argparse
+import os
+import platform
+import subprocess
+import sys
+
+BENCHMARKS = {
+    "http": ["over_http"],
+    "http-embedded": ["over_http", "embedded"],
+    "service": ["service"],
+    "rebuilding": ["rebuilding"],
+    "playouts": ["playouts"],
+    "depth": ["depth"],
+    "volume": ["volume"],
+    "entrants": ["entrants"],
+    "pairing": ["pairing"],
+    "streams": ["streams"],
+    "clocks": ["clocks"],
+    "clocks-embedded": ["clocks", "embedded"],
+    "swiss": ["swiss"],
+    "footprint": ["footprint"],
+}
+
+parser = argparse.ArgumentParser(prog="make bench", description=__doc__)
+parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
+names = parser.parse_args().names or BENCHMARKS
+if unknown := [name for name in names if name not in BENCHMARKS]:
+    parser.error(f"There is no benchmark {unknown[0]!r}. Choose from {', '.join(BENCHMARKS)}.")
+print(
+    f"Python {platform.python_version()} on {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}", flush=True
+)
+failed = []
+for name in names:
+    module, *arguments = BENCHMARKS[name]
+    if subprocess.run([sys.executable, "-m", f"tests.benchmarks.{module}", *arguments]).returncode:
+        failed.append(name)
+if failed:
+    sys.exit(f"These did not run to their end: {', '.join(failed)}")
