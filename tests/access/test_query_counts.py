@@ -1,0 +1,32 @@
+"""Pins what each list and page asks of the database, so that a query for each row cannot creep in unseen."""
+
+import json
+import os
+from pathlib import Path
+
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from games import history
+from tests.access.table import TABLE
+from tests.access.test_walk import one_who_may
+
+PINS = Path(__file__).with_name("query_counts.json")
+STATEMENTS = ("SELECT", "INSERT", "UPDATE", "DELETE")
+
+
+def queries_of(visitor, row):
+    visitor.visit(row, one_who_may(row))  # Django fills some caches of its own on a first visit.
+    history.forget_all()
+    with CaptureQueriesContext(connection) as queries:
+        visitor.visit(row, one_who_may(row))
+    return sum(query["sql"].lstrip("(").startswith(STATEMENTS) for query in queries)
+
+
+def test_every_list_and_page_makes_its_pinned_number_of_queries(visitor):
+    """After a change that is meant, TONGIST_TEST_REPIN=1 writes the new numbers for review."""
+    counts = {row.address: queries_of(visitor, row) for row in TABLE if row.method == "GET"}
+    pinned = json.loads(PINS.read_text())
+    if os.environ.get("TONGIST_TEST_REPIN"):
+        PINS.write_text(json.dumps(counts, indent=2, sort_keys=True) + "\n")
+    assert counts == pinned
