@@ -85,7 +85,7 @@ def record_of(game: Game) -> Json:
 
 def open_seats_of(user: User) -> QuerySet[Seat]:
     """First where a game waits for the user, and then the newest."""
-    return _seats_of(user).filter(ended_at=None).order_by("-awaited", "-game__created_at", "game_id")
+    return _seats_of(user).filter(ended_at=None).order_by(F("awaited").desc(), "-game__created_at", "game_id")
 
 
 def past_seats_of(user: User) -> QuerySet[Seat]:

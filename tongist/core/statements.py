@@ -5,7 +5,7 @@ The ORM takes several times longer to write such a statement than the database t
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Generic, TypeVar
 from uuid import UUID
 
@@ -61,7 +61,7 @@ class Columns(Generic[Model]):
         """Those that the ORM would apply. They keep nothing of the connection but its kind and time zone."""
         database = connections[DEFAULT_DB_ALIAS]
         return [
-            (position, lambda value, convert=convert, column=column: convert(value, column, database))
+            (position, partial(convert, expression=column, connection=database))
             for position, column in enumerate(field.cached_col for field in self.fields)
             for convert in database.ops.get_db_converters(column) + column.get_db_converters(database)
         ]

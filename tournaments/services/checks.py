@@ -23,6 +23,6 @@ def fill(row: Model, values: Mapping[str, Any], path: str = "") -> list[str]:
     try:
         row.clean_fields(exclude=[field.name for field in row._meta.fields if field.is_relation])
     except ValidationError as error:
-        field, reasons = next(iter(error.message_dict.items()))
-        raise Invalid(path + field, " ".join(reasons)) from None
+        name, reasons = next(iter(error.message_dict.items()))
+        raise Invalid(path + name, " ".join(reasons)) from None
     return changed

@@ -95,7 +95,7 @@ class Reader:
             raise self.damaged(f"it and its manifest disagree about {min(odd)!r}")
         for name, expected in self.manifest.sha256.items():
             with zip_file.open(name) as member:
-                if hashlib.file_digest(member, "sha256").hexdigest() != expected:  # type: ignore[arg-type]
+                if hashlib.file_digest(member, "sha256").hexdigest() != expected:  # type: ignore[call-overload]
                     raise self.damaged(f"{name!r} does not match its checksum")
         self.keys = msgspec.json.decode(self._document(KEYS), type=Keys)
 

@@ -17,7 +17,7 @@ class Channel(memory.Channel):
 class Transport(memory.Transport):
     Channel = Channel
 
-    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+    def drain_events(self, connection: Any, timeout: float | None = None, **kwargs: Any) -> None:
         while True:
             _arrived.clear()  # Before looking, so that a message that comes in between is not slept through.
             try:
