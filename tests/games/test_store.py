@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from games import history, history_cache
 from games.models import Event, Game
-from games.services import clocks, moves
+from games.services import clocks, moves, reading
 from tests.games.api.calls import HANDS, accepted, post, refusal, url
 from tests.games.playing import move, started_game, state_of
 from tests.support.tampering import guards_lifted
@@ -108,18 +108,26 @@ def test_the_queries_of_a_move(api, ben, game):
 
 
 def plan_of(queries, words):
-    [sql] = [sql for sql in statements(queries) if words in sql]
+    [(sql, values)] = [(sql, values) for sql, values in queries if words in sql]
     with transaction.atomic(), connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             # Tables this small would be scanned whatever their indexes.
             cursor.execute("SET LOCAL enable_seqscan = off")
-        cursor.execute(f"{connection.ops.explain_query_prefix()} {sql}")
+        cursor.execute(f"{connection.ops.explain_query_prefix()} {sql}", values)
         return str(cursor.fetchall())
 
 
-def test_the_key_lookup_and_the_sweep_use_their_indexes(ben, game):
-    with CaptureQueriesContext(connection) as queries:
+def test_the_key_lookup_the_sweep_and_past_games_use_their_indexes(ben, game):
+    queries = []
+
+    def note(execute, sql, values, *rest):
+        queries.append((sql, values))
+        return execute(sql, values, *rest)
+
+    with connection.execute_wrapper(note):
         move(game, ben, "k", **SWAP)
         clocks.sweep()
+        list(reading.past_seats_of(ben)[:10])
     assert "one_move_a_key" in plan_of(queries, "AND request_key =")
+    assert "seats_of_player" in plan_of(queries, '"ended_at" IS NOT NULL')
     assert "game_due" in plan_of(queries, '"due_at" <=')

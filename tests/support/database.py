@@ -13,7 +13,8 @@ def test_database(request):
     """Points Django at the tests' own PostgreSQL if asked to, and lets it empty append-only tables."""
     if ON_POSTGRESQL:
         server = request.getfixturevalue("postgresql")
-        settings.DATABASES["default"].update(HOST="127.0.0.1", PORT=server.port, OPTIONS={})
+        settings.DATABASES["default"].update(HOST="127.0.0.1", PORT=server.port)
+        settings.DATABASES["default"]["OPTIONS"].pop("host", None)
 
     operations = type(connection.ops)
     flush = operations.execute_sql_flush

@@ -163,7 +163,8 @@ def database(default_file: Path) -> dict[str, Any]:
         **config,
         "CONN_MAX_AGE": None,
         "CONN_HEALTH_CHECKS": True,
-        "OPTIONS": {"connect_timeout": 5, **config.get("OPTIONS", {})},
+        # Only the cursors of `tongist.core.statements` prepare. The ORM's cannot.
+        "OPTIONS": {"connect_timeout": 5, "prepare_threshold": 0, **config.get("OPTIONS", {})},
     }
 
 

@@ -66,12 +66,18 @@ def _public_half(key: Ed25519PrivateKey) -> str:
 def _private_key() -> Ed25519PrivateKey:
     if settings.SIGNING_KEY:
         return _parse(settings.SIGNING_KEY)
-    file: Path = settings.DATA_DIR / KEY_FILE
+    file = _key_file(settings.DATA_DIR)
     try:
         stat = file.stat()
     except OSError:
         return _parse(data_folder.stored_key(file))
     return _load(file, (stat.st_ino, stat.st_mtime_ns))
+
+
+@lru_cache(maxsize=4)
+def _key_file(folder: Path) -> Path:
+    """Joining and hashing a new path would cost each move nearly as much as its signature."""
+    return folder / KEY_FILE
 
 
 @lru_cache(maxsize=4)

@@ -3,17 +3,22 @@
 The ORM takes several times longer to write such a statement than the database takes to run it.
 """
 
+import threading
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import cached_property, partial
 from typing import Any, Generic, TypeVar
 from uuid import UUID
 
+import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.utils import CursorWrapper
 
 Model = TypeVar("Model", bound=models.Model)
 Row = tuple[Any, ...]
+
+_kept = threading.local()
 
 
 def fetch(sql: str, *values: object, lock: bool = False) -> list[Row]:
@@ -21,16 +26,13 @@ def fetch(sql: str, *values: object, lock: bool = False) -> list[Row]:
     database = connections[DEFAULT_DB_ALIAS]
     if lock and database.vendor == "postgresql":
         sql += " FOR NO KEY UPDATE"
-    with database.cursor() as cursor, database.wrap_database_errors:
-        cursor.execute(sql, _adapted(database, values))
-        rows: list[Row] = cursor.cursor.fetchall()
+    with database.wrap_database_errors:
+        rows: list[Row] = _run(database, sql, values).cursor.fetchall()
     return rows
 
 
 def execute(sql: str, *values: object) -> None:
-    database = connections[DEFAULT_DB_ALIAS]
-    with database.cursor() as cursor:
-        cursor.execute(sql, _adapted(database, values))
+    _run(connections[DEFAULT_DB_ALIAS], sql, values)
 
 
 def placeholders(count: int) -> str:
@@ -67,11 +69,27 @@ class Columns(Generic[Model]):
         ]
 
 
-def _adapted(database: BaseDatabaseWrapper, values: Row) -> Sequence[Any]:
-    if database.vendor != "sqlite":
-        return values
-    as_text = database.ops.adapt_datetimefield_value
-    return [
-        value.hex if type(value) is UUID else as_text(value) if isinstance(value, datetime) else value
-        for value in values
-    ]
+def _run(database: BaseDatabaseWrapper, sql: str, values: Sequence[Any]) -> CursorWrapper:
+    if database.vendor == "sqlite":
+        cursor, as_text = database.cursor(), database.ops.adapt_datetimefield_value
+        values = [
+            value.hex if type(value) is UUID else as_text(value) if isinstance(value, datetime) else value
+            for value in values
+        ]
+    else:
+        cursor = _preparing_cursor(database, sql)
+    cursor.execute(sql, values)
+    return cursor
+
+
+def _preparing_cursor(database: BaseDatabaseWrapper, sql: str) -> CursorWrapper:
+    """Django's own has PostgreSQL plan a statement each time. One that is kept also remembers its types."""
+    database.close_if_health_check_failed()
+    database.ensure_connection()
+    if getattr(_kept, "connection", None) is not database.connection:
+        _kept.connection, _kept.cursors = database.connection, {}
+    if sql not in _kept.cursors:
+        with database.wrap_database_errors:
+            _kept.cursors[sql] = psycopg.Cursor(database.connection)
+    wrap = database.make_debug_cursor if database.queries_logged else database.make_cursor
+    return wrap(_kept.cursors[sql])
