@@ -11,6 +11,8 @@ from pathlib import Path
 from statistics import median
 from uuid import UUID
 
+import psycopg
+
 from tests.benchmarks import sites
 from tests.benchmarks.comparing import heading, show, turn_about
 from tests.benchmarks.load import Load, drive, move_request
@@ -19,17 +21,25 @@ from tests.support.servers import find_postgresql
 
 GAMES = 200
 CLIENTS = 16
-MOVES_A_ROUND = 3000
+MOVES_A_ROUND = 2000
 ROUNDS = 7
 # With some to spare, since a game that waits for its score falls behind the others.
 MOVES_A_GAME = 2 * MOVES_A_ROUND * (ROUNDS + 1) // GAMES
 FLOOR = "tests.benchmarks.floor"
 
 
+def floor_environment(site):
+    """A database of its own on our PostgreSQL server, or a file of its own beside our SQLite one."""
+    if not (url := site.environment.get("DATABASE_URL")):
+        return site.environment
+    with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute("CREATE DATABASE floor")
+    return site.environment | {"DATABASE_URL": f"{url.rpartition('/')[0]}/floor"}
+
+
 @contextmanager
-def floor_server(site, workers):
-    """Its tables stand beside ours on PostgreSQL, and in a file of their own on SQLite."""
-    options, port = {"env": site.environment, "cwd": Path(__file__).parents[2]}, free_port()
+def floor_server(site, environment, workers):
+    options, port = {"env": environment, "cwd": Path(__file__).parents[2]}, free_port()
     subprocess.run([sys.executable, "-m", FLOOR, str(GAMES)], check=True, **options)
     uvicorn = [sys.executable, "-m", "uvicorn", f"{FLOOR}:application", "--port", port, "--workers", workers]
     server = Process([*uvicorn, "--no-access-log"], site.log_file, **options)
@@ -61,10 +71,10 @@ def floor_games():
     return deque(deque([move_request(UUID(name), name, body)] * MOVES_A_GAME) for name in names)
 
 
-def pgbench(site):
+def pgbench(url):
     options = ["--no-vacuum", f"--client={CLIENTS}", "--jobs=2", "--time=2"]
     script = f"--file={Path(__file__).with_name('floor.pgbench')}"
-    command = [find_postgresql() / "pgbench", *options, script, site.environment["DATABASE_URL"]]
+    command = [find_postgresql() / "pgbench", *options, script, url]
     output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
     return Load(float(re.search(r"tps = ([0-9.]+)", output)[1]), 0, 0)
 
@@ -74,15 +84,15 @@ def main(embedded):
     heading("Moves over HTTP, " + ("embedded" if embedded else "PostgreSQL and Redis, 2 web workers"))
     with sites.installation(embedded=embedded) as site:
         sites.join(site)
-        ours, bare = our_games(), floor_games()
-        with floor_server(site, workers) as floor_port:
+        ours, bare, environment = our_games(), floor_games(), floor_environment(site)
+        with floor_server(site, environment, workers) as floor_port:
             site.start("--workers", workers)
             contenders = {
                 "Tongist": lambda: drive(site.port, ours, CLIENTS, MOVES_A_ROUND),
                 "bare DRF view": lambda: drive(floor_port, bare, CLIENTS, MOVES_A_ROUND),
             }
             if not embedded:
-                contenders["pgbench"] = lambda: pgbench(site)
+                contenders["pgbench"] = lambda: pgbench(environment["DATABASE_URL"])
             loads = turn_about(contenders, ROUNDS)
     middle = {name: Load(*map(median, zip(*found, strict=True))) for name, found in loads.items()}
     for name, load in middle.items():
