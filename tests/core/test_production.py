@@ -4,6 +4,7 @@ import secrets
 import shutil
 import subprocess
 
+import psycopg
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError
@@ -35,6 +36,18 @@ def refusal(folder, command, **variables):
     assert result.returncode == 1
     (line,) = result.stderr.splitlines()
     return line
+
+
+@pytest.mark.parametrize("command", ["migrate", "serve", "worker"])
+def test_a_database_that_cannot_hold_every_name_is_refused(tmp_path, postgresql, redis_server, command):
+    with psycopg.connect(postgresql.url(), autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE ascii_{command} ENCODING 'SQL_ASCII' TEMPLATE template0")
+    addresses = {"DATABASE_URL": postgresql.url(f"ascii_{command}"), "REDIS_URL": redis_server.url}
+    installation = Installation(tmp_path, program=CELERY if command == "worker" else TONGIST, **addresses)
+    result = installation.run(command, *(["--port", installation.port] if command == "serve" else []))
+    assert result.returncode == 1
+    assert "has the encoding SQL_ASCII, and Tongist needs UTF8" in result.stderr
+    assert "Traceback" not in result.stderr
 
 
 # One is read with the settings, and the other as the apps load.

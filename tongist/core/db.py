@@ -6,9 +6,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.signals import connection_created
 from django.db.migrations.executor import MigrationExecutor
+from django.dispatch import receiver
 from filelock import FileLock, Timeout
 from psycopg.errors import DiskFull
 
@@ -68,6 +72,19 @@ def sole_worker(job: str) -> Iterator[bool]:
         finally:
             if held:
                 cursor.execute("SELECT pg_advisory_unlock(hashtext(%s))", [job])
+
+
+@receiver(connection_created)
+def _require_utf8(connection: BaseDatabaseWrapper, **kwargs: object) -> None:
+    """`initdb` with no locale chooses SQL_ASCII, which would fail on the first name with an accent."""
+    if connection.vendor == "postgresql":
+        encoding = connection.connection.info.parameter_status("server_encoding")
+        if encoding != "UTF8":
+            connection.close()
+            raise ImproperlyConfigured(
+                f"The database at DATABASE_URL has the encoding {encoding}, and Tongist needs UTF8. "
+                "Create it with: createdb --encoding UTF8 --template template0"
+            )
 
 
 def prepare_database() -> None:

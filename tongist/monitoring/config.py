@@ -22,9 +22,9 @@ def log_format() -> str:
 
 def metrics_token() -> str:
     token = environment.text("TONGIST_METRICS_TOKEN")
-    if not re.fullmatch(r"[!-~]*", token):
+    if not re.fullmatch(r"|[!-~]{16,}", token):
         raise ImproperlyConfigured(
-            "TONGIST_METRICS_TOKEN takes ASCII letters, digits and signs, and no spaces."
+            "TONGIST_METRICS_TOKEN takes 16 or more ASCII letters, digits and signs, and no spaces."
         )
     return token
 

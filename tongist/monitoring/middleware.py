@@ -6,6 +6,7 @@ import re
 import time
 from collections.abc import Callable
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.functional import SimpleLazyObject
 
@@ -56,6 +57,8 @@ def _record(request: HttpRequest, status: int, seconds: float) -> None:
     level = logging.INFO
     if request.path_info in PROBES:
         route, level = request.path_info, logging.DEBUG if status == 200 else logging.INFO
+    elif route is None and request.path_info.startswith(settings.STATIC_URL):
+        route = f"{settings.STATIC_URL}<path>"
     if logger.isEnabledFor(level):
         fields = {
             "method": request.method,

@@ -49,8 +49,8 @@ def require_usable(keys: Keys) -> None:
     """A setting wins over any file that a restore could write."""
     if settings.SIGNING_KEY and keys.public_key not in _known():
         raise CommandError(
-            "TONGIST_SIGNING_KEY is not the key of this backup. Unset it to use the backup's, or add the "
-            f"backup's public key, {keys.public_key}, to TONGIST_RETIRED_PUBLIC_KEYS on every host."
+            "TONGIST_SIGNING_KEY is not the key of this backup. Use the settings that it was made with, or "
+            f"add its public key, {keys.public_key}, to TONGIST_RETIRED_PUBLIC_KEYS on every host."
         )
 
 
