@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from games.engine import events
-from games.engine.cards import Card
+from games.engine.cards import Card, in_deck_order
 from games.engine.state import Holding, Player, State, Status, WonTrick
 from games.engine.tricks import Played
 
@@ -62,11 +63,16 @@ def _without(hand: tuple[Card, ...], card: Card) -> tuple[Card, ...]:
     return tuple(rest)
 
 
+@lru_cache(maxsize=64)
+def _length(seconds: int) -> timedelta:
+    return timedelta(seconds=seconds)
+
+
 def _turn_of(state: State, seat: int, at: datetime) -> State:
     seconds = state.rules.turn_seconds
     if seconds is None:
         return replace(state, turn=seat, deadline=None, clock_since=None)
-    return replace(state, turn=seat, deadline=at + timedelta(0, seconds), clock_since=at)
+    return replace(state, turn=seat, deadline=at + _length(seconds), clock_since=at)
 
 
 def _stopped(state: State, status: Status) -> State:
@@ -84,7 +90,7 @@ def _round_dealt(state: State, event: events.RoundDealt, at: datetime) -> State:
         round=event.round,
         deals=event.deal,
         dealer=event.dealer,
-        holdings=tuple(Holding(hand, state.rules.tokens) for hand in event.hands),
+        holdings=tuple([Holding(tuple(in_deck_order(hand)), state.rules.tokens) for hand in event.hands]),
         draw_pile=event.draw_pile,
         trick=(),
     )
@@ -120,7 +126,7 @@ def _trick_won(state: State, event: events.TrickWon, at: datetime) -> State:
 
 def _card_swapped(state: State, event: events.CardSwapped, at: datetime) -> State:
     held, rest, discarded = state.holdings[event.seat], state.draw_pile[1:], (event.discarded,)
-    hand = (*_without(held.hand, event.discarded), event.drawn)
+    hand = tuple(in_deck_order((*_without(held.hand, event.discarded), event.drawn)))
     return replace(
         state,
         holdings=_put(state.holdings, event.seat, replace(held, hand=hand, tokens=held.tokens - event.cost)),

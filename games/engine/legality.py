@@ -6,7 +6,7 @@ from enum import StrEnum
 from games.engine import commands
 from games.engine.cards import ALL_CARDS, JOKER, ORDINARY_SUIT, SUIT_NAMES, TONGIST, Card, in_deck_order
 from games.engine.rules import CHALLENGE_COST, DOUBLE_DOWN_COST, MAX_PLAYERS, SWAP_COST
-from games.engine.state import State, Status
+from games.engine.state import PLAYING, State, Status
 from games.engine.tricks import Played, holding, led_suit, playable
 
 
@@ -66,8 +66,8 @@ def require_status(state: State, *allowed: Status) -> None:
 def check_move(state: State, move: commands.Move) -> None:
     """Raises the refusal that `move` earns, if any."""
     player = state.players[move.seat]
-    in_turn = state.turn == move.seat and state.status is Status.PLAYING and not player.forfeit
-    if in_turn and not isinstance(move, commands.Ready):
+    in_turn = state.turn == move.seat and state.status is PLAYING and not player.forfeit
+    if in_turn and type(move) is not commands.Ready:
         return _check_turn_move(state, move)
     if state.is_over:
         raise Refusal(Code.NOT_IN_PLAY, _NOT_IN_PLAY[state.status])
@@ -86,12 +86,13 @@ def check_move(state: State, move: commands.Move) -> None:
 
 def legal_moves(state: State, seat: int) -> list[commands.Move]:
     """Each play, swap, challenge and Double Down open to `seat` now, once, with no `claim` or `as`."""
-    if state.turn != seat or state.status is not Status.PLAYING:
+    if state.turn != seat or state.status is not PLAYING:
         return []
     held = state.holdings[seat]
-    moves = list(map(_PLAYS[seat], in_deck_order(playable(held.hand, state.trick))))
+    cards = tuple(dict.fromkeys(held.hand)) if state.rules.decks > 1 or state.rules.jokers else held.hand
+    moves = [*map(_PLAYS[seat], playable(cards, state.trick))]
     if held.tokens >= SWAP_COST:
-        moves += map(_SWAPS[seat], in_deck_order(set(held.hand)))
+        moves += map(_SWAPS[seat], cards)
     if held.tokens >= CHALLENGE_COST:
         for played in state.trick:
             if played.face_down and not state.same_side(seat, played.seat):
@@ -103,7 +104,7 @@ def legal_moves(state: State, seat: int) -> list[commands.Move]:
 
 def _check_turn_move(state: State, move: commands.Move) -> None:
     held = state.holdings[move.seat]
-    if isinstance(move, commands.Play):
+    if type(move) is commands.Play:
         if move.card not in playable(held.hand, state.trick):
             _check_held(held.hand, move.card)
             raise _unplayable(held.hand, state.trick, move.card)
@@ -111,13 +112,13 @@ def _check_turn_move(state: State, move: commands.Move) -> None:
             _check_joker(state.trick, move.card, move.as_)
         if move.claim is not None:
             _check_claim(state, move.card, move.claim)
-    elif isinstance(move, commands.Swap):
+    elif type(move) is commands.Swap:
         _check_held(held.hand, move.card)
         _check_tokens(held.tokens, SWAP_COST, "A Swap")
-    elif isinstance(move, commands.Challenge):
+    elif type(move) is commands.Challenge:
         _check_target(state, move)
         _check_tokens(held.tokens, CHALLENGE_COST, "A challenge")
-    elif isinstance(move, commands.DoubleDown):
+    elif type(move) is commands.DoubleDown:
         if held.doubling:
             raise Refusal(Code.ALREADY_DOUBLED, "Your Double Down is still pending: win a trick to use it.")
         _check_tokens(held.tokens, DOUBLE_DOWN_COST, "A Double Down")
@@ -125,9 +126,7 @@ def _check_turn_move(state: State, move: commands.Move) -> None:
 
 def _check_held(hand: tuple[Card, ...], card: Card) -> None:
     if card not in hand:
-        raise Refusal(
-            Code.CARD_NOT_HELD, f"You do not hold {card}. Your hand is {', '.join(in_deck_order(hand))}."
-        )
+        raise Refusal(Code.CARD_NOT_HELD, f"You do not hold {card}. Your hand is {', '.join(hand)}.")
 
 
 def _unplayable(hand: tuple[Card, ...], trick: tuple[Played, ...], card: Card) -> Refusal:

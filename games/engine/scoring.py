@@ -20,7 +20,7 @@ def _score_line(held: Holding, most_tricks: int, tongist_bonus: int) -> ScoreLin
     # Lost tokens were not spent: were they free, failing a challenge would be a reward.
     unspent = held.tokens + FAILED_CHALLENGE_LOSS * held.failed_challenges
     parts = {
-        "cards": sum(POINTS[card] for card in held.collected),
+        "cards": sum(map(POINTS.__getitem__, held.collected)),
         "doubled": held.doubled_points,
         "challenges": CAUGHT_LIE_BONUS * held.lies_caught,
         "most_tricks": MOST_TRICKS_BONUS if held.tricks == most_tricks else 0,

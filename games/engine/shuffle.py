@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 from collections.abc import Iterable
+from functools import lru_cache
 
 from games.engine.cards import JOKER, PACK, Card
 from games.engine.keyed import keyed_hash
@@ -22,5 +23,11 @@ def unshuffled_deck(rules: Rules) -> tuple[Card, ...]:
 def shuffled_deck(rules: Rules, secret: bytes, entropy: Iterable[str], deal: int) -> tuple[Card, ...]:
     """The deck for a game's `deal`th deal, top card first."""
     tag = keyed_hash(hmac.digest(secret, b"deal:" + ",".join(entropy).encode(), "sha256"))
-    cards = {tag(b"%d:%d" % (deal, number)): card for number, card in enumerate(unshuffled_deck(rules))}
+    deck = unshuffled_deck(rules)
+    cards = dict(zip(map(tag, _labels(deal, len(deck))), deck, strict=True))
     return tuple(map(cards.__getitem__, sorted(cards)))
+
+
+@lru_cache(maxsize=64)
+def _labels(deal: int, cards: int) -> tuple[bytes, ...]:
+    return tuple(b"%d:%d" % (deal, number) for number in range(cards))

@@ -20,6 +20,8 @@ class Status(StrEnum):
     ABORTED = "aborted"
 
 
+# For the checks of every move: on Python 3.11, reading an enum's member takes as long as a call.
+PLAYING = Status.PLAYING
 OVER = (Status.FINISHED, Status.ABORTED)
 
 
@@ -46,7 +48,7 @@ class Player(Struct, frozen=True, gc=False):
 class Holding(Struct, frozen=True, gc=False):
     """What a seat has in the round in play."""
 
-    hand: tuple[Card, ...] = ()
+    hand: tuple[Card, ...] = ()  # in deck order
     tokens: int = 0
     tricks: int = 0
     collected: tuple[Card, ...] = ()

@@ -7,8 +7,9 @@ from msgspec import Struct, field
 from games.engine.cards import DECK_ORDER, JOKER, ORDINARY_SUIT, POINTS, RANK, SUIT_NAMES, TONGIST, Card
 from games.engine.power_cards import POWER_CARDS, Contest
 
+_PLAIN_CONTEST = Contest()
 _OF_SUIT = {suit: {card for card, its in ORDINARY_SUIT.items() if its == suit} for suit in SUIT_NAMES}
-_FOLLOWING = {suit: {*cards, JOKER, *POWER_CARDS} for suit, cards in _OF_SUIT.items()}
+_FOLLOWS = {suit: {*cards, JOKER, *POWER_CARDS}.__contains__ for suit, cards in _OF_SUIT.items()}
 
 
 class Played(Struct, frozen=True, gc=False):
@@ -33,11 +34,12 @@ def holding(hand: Sequence[Card], suit: str) -> list[Card]:
     return [card for card in hand if ORDINARY_SUIT.get(card) == suit]
 
 
-def playable(hand: Sequence[Card], trick: Sequence[Played]) -> set[Card]:
-    cards, suit = set(hand), led_suit(trick)
+def playable(hand: Sequence[Card], trick: Sequence[Played]) -> Sequence[Card]:
+    """In the hand's order."""
+    suit = led_suit(trick) if trick else None
     if suit is None:
-        return cards - {TONGIST} or cards
-    return cards if cards.isdisjoint(_OF_SUIT[suit]) else cards & _FOLLOWING[suit]
+        return hand if TONGIST not in hand else [card for card in hand if card != TONGIST] or hand
+    return hand if _OF_SUIT[suit].isdisjoint(hand) else [*filter(_FOLLOWS[suit], hand)]
 
 
 def cheapest_playable(hand: Sequence[Card], trick: Sequence[Played]) -> Card:
@@ -51,7 +53,7 @@ def unnamed_rank(card: Card, trick: Sequence[Played]) -> Card | None:
 
 
 def contest_of(trick: Sequence[Played]) -> Contest:
-    contest = Contest()
+    contest = _PLAIN_CONTEST
     for played in trick:
         if played.card in POWER_CARDS:
             contest = POWER_CARDS[played.card].effect(contest)

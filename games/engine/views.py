@@ -82,7 +82,7 @@ def whole_view(state: State, names: Sequence[str]) -> Json:
     return {
         **view_of(state, None, names),
         "trick": [_played(played, shown=True) for played in state.trick],
-        "hands": [in_deck_order(held.hand) for held in state.holdings],
+        "hands": [list(held.hand) for held in state.holdings],
         "draw_pile": list(state.draw_pile),
     }
 
@@ -167,6 +167,6 @@ def _won_trick(trick: WonTrick) -> Json:
 def _you(state: State, seat: int) -> Json:
     return {
         "seat": seat,
-        "hand": in_deck_order(state.holdings[seat].hand),
+        "hand": list(state.holdings[seat].hand),
         "legal_moves": moves_of(state, seat),
     }

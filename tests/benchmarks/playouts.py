@@ -15,7 +15,7 @@ from games.engine.decide import create, decide
 from games.engine.evolve import begin
 from games.engine.legality import legal_moves
 from games.engine.rules import Rules
-from games.engine.state import Status
+from games.engine.state import PLAYING
 from tests.benchmarks.comparing import heading, medians, rate, show
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
@@ -30,7 +30,7 @@ def play_tongist():
     for seat in range(4):
         state = decide(state, commands.Ready(seat), NOW, secret).state
     while not state.is_over:
-        while state.status is Status.PLAYING:
+        while state.status is PLAYING:
             state = decide(state, random.choice(legal_moves(state, state.turn)), NOW, secret).state
             moves += 1
         state = decide(state, commands.ScoreRound(), NOW, secret).state

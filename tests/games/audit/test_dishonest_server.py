@@ -153,7 +153,7 @@ def test_a_card_that_does_not_follow_suit():
     leading, following = (holding.hand for holding in reversed(table.state.holdings))
     lead = next(card for card in PACK if card in leading and any(card[-1] == o[-1] for o in following))
     table.when(f"1 {lead}")
-    revoke = min(set(following) - playable(following, table.state.trick) - {"2S"})
+    revoke = min(set(following) - set(playable(following, table.state.trick)) - {"2S"})
     table.history.append((events.CardPlayed(0, revoke, None, None, "player"), table.now))
     fault = fault_in(record_of(table))
     assert fault.seq == len(table.history)

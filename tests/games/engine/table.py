@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from games.engine import chain, commands
+from games.engine.cards import in_deck_order
 from games.engine.decide import create, decide
 from games.engine.evolve import begin
 from games.engine.legality import Refusal
@@ -93,7 +94,10 @@ def given(hands, *, pile="4D 5D 6D", scores=None, **options):
         state,
         turn=0,
         draw_pile=tuple(pile.split()),
-        holdings=tuple(replace(held, hand=hand) for held, hand in zip(state.holdings, dealt, strict=True)),
+        holdings=tuple(
+            replace(held, hand=tuple(in_deck_order(hand)))
+            for held, hand in zip(state.holdings, dealt, strict=True)
+        ),
         players=tuple(
             replace(player, score=scores[seat] if scores else 0) for seat, player in enumerate(state.players)
         ),

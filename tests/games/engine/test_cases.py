@@ -24,7 +24,7 @@ def test_the_winner_and_points_of_a_trick(case):
 
 @pytest.mark.parametrize("case", CASES["playable"], ids=lambda case: case["why"])
 def test_what_may_be_played(case):
-    assert tricks.playable(case["hand"], trick_of(case)) == set(case["playable"])
+    assert set(tricks.playable(case["hand"], trick_of(case))) == set(case["playable"])
 
 
 @pytest.mark.parametrize("case", CASES["games"], ids=lambda case: case.get("why"))
@@ -32,7 +32,7 @@ def test_a_whole_game(case):
     table = Table(case["players"], secret=bytes.fromhex(case["secret"]), **case["rules"])
     for seat, entropy in enumerate(case["entropy"]):
         table.do(commands.Ready(seat, entropy))
-    assert [" ".join(held.hand) for held in table.state.holdings] == case["first_hands"]
+    assert [" ".join(hand) for hand in table.history[-1][0].hands] == case["first_hands"]
 
     for move in case["moves"]:
         if move["type"] == "timeout":
