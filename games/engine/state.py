@@ -105,7 +105,8 @@ class State(Struct, frozen=True, gc=False):
 
     @property
     def sides_left(self) -> list[tuple[int, ...]]:
-        return [side for side in self.sides if not all(self.players[seat].forfeit for seat in side)]
+        still_in = {seat for seat, player in enumerate(self.players) if not player.forfeit}
+        return [side for side in self.sides if not still_in.isdisjoint(side)]
 
     @property
     def awaited_seats(self) -> list[int]:

@@ -1,7 +1,8 @@
 """Random playouts in the engine, beside RLCard's bridge and OpenSpiel's hearts.
 
-Each lists the legal moves, takes one at random and applies it, deals included. RLCard's bare game is used,
-without the observations that its environment would also build.
+Each lists the legal moves, takes one at random and applies it, deals and scoring included. Sitting down
+counts as a move, as a bid does in bridge. RLCard's bare game is used, without the observations that its
+environment would also build.
 """
 
 from datetime import UTC, datetime
@@ -29,6 +30,7 @@ def play_tongist():
     state = begin(create("game", "abcd", Rules(), secret), NOW)
     for seat in range(4):
         state = decide(state, commands.Ready(seat), NOW, secret).state
+        moves += 1
     while not state.is_over:
         while state.status is PLAYING:
             state = decide(state, random.choice(legal_moves(state, state.turn)), NOW, secret).state
