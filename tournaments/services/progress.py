@@ -25,9 +25,11 @@ def on_game_ended(game: Game, **kwargs: Any) -> None:
 
 
 def sweep() -> None:
+    under_way = Tournament.objects.filter(status__in=[Tournament.Status.RUNNING, Tournament.Status.PAUSED])
+    if not under_way.exists():  # Merely writing the query below is much of an idle server's work.
+        return
     unfinished = Table.objects.filter(tournament=OuterRef("pk"), status__in=UNFINISHED)
     between_rounds = Q(~Exists(unfinished), status=Tournament.Status.RUNNING)
-    under_way = Tournament.objects.filter(status__in=[Tournament.Status.RUNNING, Tournament.Status.PAUSED])
     due = under_way.filter(between_rounds | Q(id__in=_due_tables().values("tournament_id")))
     for tournament_id in due.values_list("id", flat=True):
         nudge("tournaments.advance", str(tournament_id))

@@ -53,7 +53,8 @@ def embedded_scheduler() -> Iterator[None]:
 
     def keep_ticking() -> None:
         scheduler = Scheduler(app)
-        while not stop.wait(scheduler.tick()):
+        # Celery asks to be woken 10 ms early, and would spin until then.
+        while not stop.wait(scheduler.tick() + 0.011):
             pass
 
     thread = threading.Thread(target=keep_ticking, name="scheduler", daemon=True)
