@@ -6,7 +6,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from games.models import Game
-from tongist.core.statements import Columns, Row, execute, fetch, placeholders
+from tongist.core.statements import Columns, Row, as_uuid, execute, fetch, placeholders
 
 
 class NewEvent(NamedTuple):
@@ -66,8 +66,8 @@ def keyed_event(game_id: UUID, request_key: str) -> list[Row]:
 def names_and_bots(accounts: Sequence[UUID]) -> list[tuple[str, bool]]:
     """In the order of `accounts`."""
     sql = f"SELECT id, username, is_bot FROM accounts_user WHERE id IN ({placeholders(len(accounts))})"
-    found = {getattr(id_, "hex", id_): (name, bool(is_bot)) for id_, name, is_bot in fetch(sql, *accounts)}
-    return [found[account.hex] for account in accounts]
+    found = {as_uuid(id_): (name, bool(is_bot)) for id_, name, is_bot in fetch(sql, *accounts)}
+    return [found[account] for account in accounts]
 
 
 def add_events(new: Sequence[NewEvent]) -> None:

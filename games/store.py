@@ -23,6 +23,7 @@ from tongist.core import heartbeat, signing
 from tongist.core.background import nudge
 from tongist.core.db import is_disk_full, write_transaction
 from tongist.core.problems import Problem
+from tongist.core.statements import as_uuid
 from tongist.core.streams.wakeups import wake
 
 # Deadlines nearer than this are handed to a worker's timer. It is longer than the sweep's period, so that
@@ -100,7 +101,7 @@ def locked(game_id: UUID | str) -> Iterator[LockedGame]:
 
 
 def lock_row(game_id: UUID | str) -> Game:
-    game = rows.game(UUID(game_id) if isinstance(game_id, str) else game_id, lock=True)
+    game = rows.game(as_uuid(game_id), lock=True)
     if game is None:
         raise NoSuchGame
     return game

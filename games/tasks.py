@@ -2,7 +2,7 @@
 
 from celery import shared_task
 
-from games.services import clocks, house_bots
+from games.services import clocks, house_bots, timers
 
 
 @shared_task(name="games.score_round")
@@ -11,11 +11,8 @@ def score_round(game_id: str) -> None:
 
 
 @shared_task(name="games.run_clock")
-def run_clock(game_id: str) -> None:
-    try:
-        house_bots.play_before_the_clock(game_id)
-    finally:
-        clocks.run_clock(game_id)  # A house bot that cannot move must not hold its table up.
+def run_clock(*game_ids: str) -> None:
+    timers.run(game_ids)
 
 
 @shared_task(name="games.give_time_back")

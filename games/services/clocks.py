@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db import InterfaceError, OperationalError
@@ -20,9 +20,9 @@ from tongist.core.db import write_transaction
 
 SWEEP_BATCH = 2000
 LONGEST_RETRY_SECONDS = 300
-# A worker that reaches a deadline ahead of the heartbeat looks again this soon, for this long.
-HEARTBEAT_WAIT = timedelta(seconds=0.08)
-HEARTBEAT_PATIENCE = timedelta(seconds=1)
+# One task takes the deadlines that fall this close together, up to this many.
+TIMER_SPAN = timedelta(seconds=0.1)
+TIMER_GAMES = 25
 # What a clock has left, at least, when an outage ends: clients wait up to 2 s between their attempts.
 TIME_TO_RETURN = timedelta(seconds=4)
 
@@ -36,17 +36,8 @@ def score_round(game_id: UUID | str) -> None:
 
 
 def run_clock(game_id: UUID | str) -> None:
-    # Most calls find that the player moved in time, and should not wait for the lock to learn it.
-    if not Game.objects.filter(id=game_id, due_at__lte=timezone.now() + HEARTBEAT_WAIT).exists():
-        return
     with _backing_off(game_id), store.locked(game_id) as table:
-        deadline = table.state.deadline
-        if deadline is None or expire_if_overdue(table, spare_house_bots=False):
-            return
-        if deadline != table.state.deadline:
-            return
-        if abs(table.now - deadline) < HEARTBEAT_PATIENCE:
-            nudge("games.run_clock", str(game_id), at=max(deadline, table.now + HEARTBEAT_WAIT))
+        expire_if_overdue(table, spare_house_bots=False)
 
 
 def give_time_back(game_id: UUID | str) -> None:
@@ -82,8 +73,22 @@ def sweep() -> None:
     due = Game.objects.filter(Q(retry_at=None) | Q(retry_at__lte=now), due_at__lte=now + store.LOOK_AHEAD)
     if not heartbeat.served_until(now - timedelta(seconds=3)):
         due = due.filter(status=Status.SCORING)
+    deadlines = []
     for game_id, status, due_at in due.order_by("due_at").values_list("id", "status", "due_at")[:SWEEP_BATCH]:
-        store.ring(game_id, status, due_at, now)
+        if status == Status.SCORING:
+            store.ring(game_id, status, due_at, now)
+        elif due_at:
+            deadlines.append((max(due_at, now), str(game_id)))
+    _set_timers(deadlines, now)
+
+
+def _set_timers(deadlines: list[tuple[datetime, str]], now: datetime) -> None:
+    """A task for each would swamp the workers when a whole round's clocks run out together."""
+    while deadlines:
+        batch = [each for each in deadlines[:TIMER_GAMES] if each[0] <= deadlines[0][0] + TIMER_SPAN]
+        del deadlines[: len(batch)]
+        at = batch[-1][0]
+        nudge("games.run_clock", *(game_id for _, game_id in batch), at=at if at > now else None)
 
 
 def credit_outages(table: store.LockedGame) -> None:

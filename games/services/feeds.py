@@ -13,14 +13,14 @@ from games.engine.state import Status
 from games.models import Game, Seat
 from games.services import reading
 from tongist.accounts.models import User
-from tongist.core.streams.feeds import Batch, Shared, Subject, frame
+from tongist.core.streams.feeds import Batch, Feed, Shared, Subject, frame
 
 EVENTS_AT_A_TIME = 200
 # A game's end is dated before it commits, and by another host's clock.
 LATE_ENDINGS = timedelta(minutes=1)
 
 
-class GameFeed:
+class GameFeed(Feed):
     rest_seconds: ClassVar[float] = 0
 
     def __init__(self, viewer: User | None, game: Game, after: int) -> None:
@@ -29,6 +29,9 @@ class GameFeed:
         self.subjects = [Subject(topics.game(game.id), _heads, game.id)]
         if game.host is not None and self.seat is None:
             self.subjects.append(access.audience_of(game.host))
+
+    def has_seen(self, subject: Subject, stamp: object) -> bool:
+        return subject.stamps is _heads and stamp == self.after
 
     def read(self, shared: Shared) -> Batch:
         game = shared(_game, self.game_id)
@@ -46,7 +49,7 @@ class GameFeed:
         return Batch(frames + frame({"status": game.status}, event="end"), last=True)
 
 
-class AccountFeed:
+class AccountFeed(Feed):
     """Tells how things stand, not each step: a turn that came and went unseen is not told."""
 
     rest_seconds: ClassVar[float] = 0

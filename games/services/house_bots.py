@@ -53,13 +53,6 @@ def play(game_id: UUID | str, seq: int) -> None:
                 raise
 
 
-def play_before_the_clock(game_id: UUID | str) -> None:
-    """When workers come back, a deadline's task may reach them ahead of the move that was owed."""
-    late = Game.objects.filter(id=game_id, due_at__lte=timezone.now() + store.LOOK_AHEAD)
-    for seq in late.exclude(house_due_at=None).values_list("seq", flat=True):
-        play(game_id, seq)
-
-
 def sweep() -> None:
     """Sends again for each move that is late, so that a lost message only delays it."""
     now = timezone.now()

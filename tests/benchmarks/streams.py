@@ -4,6 +4,7 @@ Delay runs from the time in the event, which is read before its commit, to the f
 """
 
 import asyncio
+import gc
 import time
 from collections import deque
 from datetime import datetime
@@ -68,6 +69,7 @@ def main():
         games = deque(scripts.new_scripts(tokens, GAMES, most_moves=20))
         tables = {script.game: {step.player for step in script.steps} for script in games}
         site.start()
+        gc.freeze()  # A pause of this process would be counted as the server's.
         uvloop.run(measure(site, tokens, games, tables))
 
 

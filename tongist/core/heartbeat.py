@@ -13,15 +13,22 @@ from django.utils import timezone
 from tongist.core import watchdog
 from tongist.core.db import write_transaction
 from tongist.core.models import Heartbeat, Outage
+from tongist.core.statements import Columns, fetch
 
 logger = logging.getLogger(__name__)
 
 # A gap may be only a busy moment, unless this process has just started or has just failed to beat.
 LONGEST_GAP = timedelta(seconds=5)
 LONGEST_GAP_AFTER_FAILURE = timedelta(seconds=0.5)
+# A separate worker must wait for the next beat to fire a timeout. An embedded one beats for itself.
+BEAT_SECONDS = 0.25
+EMBEDDED_BEAT_SECONDS = 1.0
 THE_ROW = 1
 # There only while the disk is full. It fits in the first row's page, where another table might have to grow.
 FULL_DISK_ROW = 2
+
+_HEARTBEAT = Columns(Heartbeat)
+_SELECT_ROW = f"SELECT {_HEARTBEAT} FROM core_heartbeat WHERE id = %s"
 
 _serving = threading.Event()
 _interrupted = threading.Event()
@@ -45,10 +52,15 @@ def beat() -> datetime:
 
 def served_until(moment: datetime) -> bool:
     """Whether every outage before `moment` is on record. Until it is, no deadline at `moment` has passed."""
-    last = Heartbeat.objects.filter(pk=THE_ROW).values_list("at", flat=True).first()
+    last = _time_in(THE_ROW)
     if last is None or last >= moment:
         return True
     return _serving.is_set() and beat() >= moment
+
+
+def next_beat() -> datetime:
+    """When a separate worker may expect to find it."""
+    return (_time_in(THE_ROW) or timezone.now()) + timedelta(seconds=1.1 * BEAT_SECONDS)
 
 
 def note_full_disk() -> None:
@@ -58,7 +70,13 @@ def note_full_disk() -> None:
 
 
 def disk_full_since() -> datetime | None:
-    return Heartbeat.objects.filter(pk=FULL_DISK_ROW).values_list("at", flat=True).first()
+    return _time_in(FULL_DISK_ROW)
+
+
+def _time_in(row: int) -> datetime | None:
+    """Written out, since every timeout asks, and every sweep."""
+    found = fetch(_SELECT_ROW, row)
+    return _HEARTBEAT.instance(found[0]).at if found else None
 
 
 def end_full_disk() -> None:
@@ -102,8 +120,7 @@ def beating() -> Iterator[None]:
 
 
 def _keep_beating(begun: threading.Event, stop: threading.Event) -> None:
-    # A separate worker must wait for the next beat to fire a timeout. An embedded one beats for itself.
-    interval = 1.0 if settings.EMBEDDED else 0.25
+    interval = EMBEDDED_BEAT_SECONDS if settings.EMBEDDED else BEAT_SECONDS
     failing = False
     while not stop.is_set():
         try:

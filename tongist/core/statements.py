@@ -39,6 +39,11 @@ def placeholders(count: int) -> str:
     return ", ".join(["%s"] * count)
 
 
+def as_uuid(stored: UUID | str) -> UUID:
+    """SQLite gives text."""
+    return UUID(stored) if isinstance(stored, str) else stored
+
+
 class Columns(Generic[Model]):
     """All of a model's columns: as text for a SELECT, and back from its row to an instance."""
 

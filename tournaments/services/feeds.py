@@ -12,7 +12,7 @@ from django.db.models import Count
 from games.access import audience_of
 from tongist.accounts.models import User
 from tongist.core.db import read_snapshot
-from tongist.core.streams.feeds import Batch, Shared, Subject, frame
+from tongist.core.streams.feeds import Batch, Feed, Shared, Subject, frame
 from tournaments import access, topics
 from tournaments.models import JournalEntry, Penalty, Round, Side, Table, TableGame, Tournament
 
@@ -23,7 +23,7 @@ class Snapshot(NamedTuple):
     ended: bool
 
 
-class TournamentFeed:
+class TournamentFeed(Feed):
     rest_seconds: ClassVar[float] = 0.25
 
     def __init__(self, viewer: User | None, tournament: Tournament) -> None:

@@ -14,7 +14,6 @@ from tests.games.api.calls import HANDS, accepted, post, refusal
 from tests.games.playing import events_of, move, new_game, play_round, ready, started_game, state_of, types_of
 from tests.support.tasks import run_commit_callbacks
 from tongist.core import heartbeat
-from tongist.core.problems import Problem
 
 TIMEOUT = ["turn_timed_out", "card_played"]
 
@@ -59,6 +58,29 @@ def test_a_near_deadline_is_handed_to_a_timer(game, clock, nudges, sweep, run_ta
     assert types_of(game, after=4) == TIMEOUT
 
 
+def test_deadlines_that_fall_together_share_a_timer(ada, ben, clock, nudges, sweep, run_tasks):
+    together = [started_game(ada, ben, turn_seconds=10) for _ in range(clocks.TIMER_GAMES + 1)]
+    clock.advance(0.2)
+    later = started_game(ada, ben, turn_seconds=10)
+    clock.advance(9)
+    sweep()
+    assert [len(nudge.args) for nudge in nudges] == [clocks.TIMER_GAMES, 1, 1]
+    clock.advance(0.8)
+    run_tasks()
+    assert all(types_of(game, after=4) == TIMEOUT for game in together)
+    assert types_of(later, after=4) == []
+
+
+def test_a_damaged_game_does_not_hold_up_the_others_on_its_timer(ada, ben, game, clock):
+    clock.advance(0.01)
+    sound = started_game(ada, ben, turn_seconds=10)
+    Game.objects.filter(id=game.id).update(head_hash="0" * 64)
+    clock.advance(10)
+    tasks.run_clock(str(game.id), str(sound.id))
+    assert types_of(sound, after=4) == TIMEOUT
+    assert Game.objects.get(id=game.id).failures == 1
+
+
 def test_the_clock_task_is_safe_early_twice_and_late(game, clock):
     clock.advance(9.99)
     tasks.run_clock(str(game.id))
@@ -76,20 +98,22 @@ def test_a_worker_ahead_of_the_heartbeat_looks_again(game, clock, run_tasks):
     tasks.run_clock(str(game.id))
     run_tasks()
     assert state_of(game).seq == 4
-    clock.advance(0.1)
+    clock.advance(0.2)
     run_tasks()
     assert types_of(game, after=4) == TIMEOUT
 
 
-def test_a_failing_game_backs_off_and_does_not_starve_the_rest(ada, ben, game, clock, sweep, monkeypatch):
+def test_a_failing_game_backs_off_and_does_not_starve_the_rest(
+    ada, ben, game, clock, sweep, monkeypatch, caplog
+):
     monkeypatch.setattr(clocks, "SWEEP_BATCH", 1)
     clock.advance(1)
     healthy = started_game(ada, ben, turn_seconds=10)
     head = Game.objects.get(id=game.id).head_hash
     Game.objects.filter(id=game.id).update(head_hash="0" * 64)
     clock.advance(10)
-    with pytest.raises(Problem, match="damaged"):
-        sweep()
+    sweep()
+    assert ("damaged" in caplog.text, types_of(healthy, after=4)) == (True, [])
     sweep()
     assert types_of(healthy, after=4) == TIMEOUT
 

@@ -128,13 +128,13 @@ def test_nor_does_it_miss_its_start_when_someone_moves_meanwhile(ada, clock, run
     assert types_of(game, after=1)[:5] == ["time_given_back", *["seat_ready"] * 3, "round_dealt"]
 
 
-def test_a_bot_that_cannot_move_is_timed_out(bots_turn, clock, monkeypatch):
+def test_a_bot_that_cannot_move_is_timed_out(bots_turn, clock, monkeypatch, caplog):
     game = bots_turn(turn_seconds=10)
     seq = state_of(game).seq
     monkeypatch.setattr(house_bots, "sensible_move", lambda view, chance: 1 / 0)
     clock.advance(10)
-    with pytest.raises(ZeroDivisionError):
-        tasks.run_clock(str(game.id))
+    tasks.run_clock(str(game.id))
+    assert "ZeroDivisionError" in caplog.text
     assert types_of(game, after=seq) == ["turn_timed_out", "card_played"]
 
 

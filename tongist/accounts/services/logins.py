@@ -9,8 +9,14 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from tongist.accounts.models import Token, User
+from tongist.core.statements import as_uuid, fetch, placeholders
 from tongist.core.streams.feeds import Subject
 from tongist.core.streams.wakeups import wake
+
+_SELECT_GOOD_TOKENS = (
+    "SELECT token.id FROM accounts_token token JOIN accounts_user ON accounts_user.id = user_id "
+    "WHERE token.id IN ({}) AND is_active"
+)
 
 
 class SessionLogin(NamedTuple):
@@ -46,8 +52,9 @@ def _topic(account: UUID | str) -> str:
 
 
 def _good_tokens(ids: Collection[UUID]) -> dict[UUID, bool]:
-    good = Token.objects.filter(id__in=ids, user__is_active=True).order_by()
-    return dict.fromkeys(good.values_list("id", flat=True), True)
+    """Written out, since it is asked before every frame."""
+    good = fetch(_SELECT_GOOD_TOKENS.format(placeholders(len(ids))), *ids)
+    return {as_uuid(id_): True for (id_,) in good}
 
 
 def _good_sessions(logins: Collection[SessionLogin]) -> dict[SessionLogin, bool]:

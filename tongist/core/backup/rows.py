@@ -54,7 +54,9 @@ def _load(model: type[Model], lines: Iterator[bytes]) -> int:
         with connection.cursor() as cursor, connection.wrap_database_errors:
             cursor.execute(f"DELETE FROM {table}")  # A migration may have added rows, which the copy has too.
             if connection.vendor == "sqlite":
-                cursor.cursor.executemany(f"INSERT INTO {into} VALUES ({', '.join(['%s'] * len(fields))})", rows)
+                cursor.cursor.executemany(
+                    f"INSERT INTO {into} VALUES ({', '.join(['%s'] * len(fields))})", rows
+                )
             else:
                 with cursor.copy(f"COPY {into} FROM STDIN") as copy:
                     for row in rows:

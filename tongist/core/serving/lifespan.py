@@ -1,6 +1,7 @@
 """What runs in a web process for as long as it serves."""
 
 import asyncio
+import gc
 import signal
 import threading
 import traceback
@@ -10,6 +11,7 @@ from functools import partial
 
 from a2wsgi.asgi_typing import Receive, Send
 from django.conf import settings
+from django.urls import get_resolver
 
 from tongist.core import heartbeat
 from tongist.core.serving.embedded import embedded_scheduler, embedded_worker
@@ -55,4 +57,8 @@ def _start(monitoring: AbstractContextManager[object]) -> ExitStack:
         if settings.EMBEDDED:
             stack.enter_context(embedded_worker())
             stack.enter_context(embedded_scheduler())
+        get_resolver().reverse_dict  # noqa: B018 - imports every view now, and not during the first move
+        # A full collection stops every request. These make it rare, and keep Django's own objects out of it.
+        gc.freeze()
+        gc.set_threshold(10_000)
         return stack.pop_all()

@@ -42,9 +42,11 @@ class Shared:
 class Feed(Protocol):
     # The pause between two readings of feeds of this kind, in which a burst of changes becomes one.
     rest_seconds: ClassVar[float]
+    subjects: Sequence[Subject]
 
-    @property
-    def subjects(self) -> Sequence[Subject]: ...
+    def has_seen(self, subject: Subject, stamp: object) -> bool:
+        """Whether it is certain to be up to date with this stamp, and so need not be woken for it."""
+        return False
 
     def read(self, shared: Shared) -> Batch:
         """What is new since the last call. A call that fails must leave the feed where it was."""

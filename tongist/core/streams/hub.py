@@ -21,6 +21,7 @@ logger = logging.getLogger(__name__)
 
 THREADS = 3
 MOST_READ_TOGETHER = 250
+CHECKED_TOGETHER = 40
 CHECK_SECONDS = 3.0
 CHECK_SECONDS_WITHOUT_REDIS = 0.5
 RETRY_SECONDS = 1.0
@@ -103,6 +104,11 @@ class Hub:
             for stream in self._streams.get(topic, ()):
                 stream.woken.set()
 
+    def _wake_those_behind(self, subject: Subject, stamp: object) -> None:
+        for stream in self._streams.get(subject.topic, ()):
+            if not (stamp if subject == stream.login else stream.feed.has_seen(subject, stamp)):
+                stream.woken.set()
+
     async def _keep_reading(self, lane: asyncio.Queue[Reading], rest_seconds: float) -> None:
         while True:
             readings = [await lane.get()]
@@ -123,17 +129,25 @@ class Hub:
         checked_at = time.monotonic()
         while True:
             await asyncio.sleep(CHECK_SECONDS_WITHOUT_REDIS)
-            if not self._subscriber.may_miss_some and time.monotonic() < checked_at + CHECK_SECONDS:
+            period = CHECK_SECONDS_WITHOUT_REDIS if self._subscriber.may_miss_some else CHECK_SECONDS
+            if time.monotonic() < checked_at + period:
                 continue
             checked_at = time.monotonic()
             streams = set().union(*self._streams.values())
-            subjects = {subject for stream in streams for subject in stream.subjects}
-            stamps = await self._query(partial(stamps_of, subjects)) if subjects else {}
-            if stamps is not None:
-                self._wake(
-                    [it.topic for it, stamp in stamps.items() if it not in known or known[it] != stamp]
-                )
-                known = stamps
+            subjects = sorted(
+                {it for stream in streams for it in stream.subjects}, key=lambda it: id(it.stamps)
+            )
+            known = {it: known[it] for it in subjects if it in known}
+            # A few at a time, or the checks and the readings that they cause would hold up live frames.
+            for start in range(0, len(subjects), CHECKED_TOGETHER):
+                await asyncio.sleep(checked_at + 0.8 * period * start / len(subjects) - time.monotonic())
+                stamps = await self._query(partial(stamps_of, subjects[start : start + CHECKED_TOGETHER]))
+                if stamps is None:
+                    break
+                for subject, stamp in stamps.items():
+                    if subject not in known or known[subject] != stamp:
+                        self._wake_those_behind(subject, stamp)
+                known |= stamps
 
     async def _query(self, job: Callable[[], Result]) -> Result | None:
         """None if it failed. Streams outlast an outage of the database."""

@@ -1,0 +1,58 @@
+"""What a worker does when the timer of a batch of deadlines goes off."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.db import InterfaceError, OperationalError
+from django.utils import timezone
+
+from games import store
+from games.models import Game
+from games.services import clocks, house_bots
+from tongist.core import heartbeat
+from tongist.core.background import nudge
+
+logger = logging.getLogger(__name__)
+
+# A worker that is ahead of a deadline, or of the heartbeat, looks again no sooner than this, for this long.
+SHORTEST_WAIT = timedelta(seconds=0.04)
+PATIENCE = timedelta(seconds=1)
+
+
+def run(game_ids: Sequence[str]) -> None:
+    """Most find that their players moved in time, and learn it in one query with no lock."""
+    now = timezone.now()
+    near = Game.objects.filter(id__in=game_ids, due_at__lte=now + store.LOOK_AHEAD).order_by("due_at")
+    due: dict[UUID, datetime] = {}
+    for game_id, seq, due_at, house_due_at in near.values_list("id", "seq", "due_at", "house_due_at"):
+        if house_due_at:
+            # When workers come back, a deadline's task may reach them ahead of the move that was owed.
+            with _sparing_the_rest(game_id):
+                house_bots.play(game_id, seq)
+        if due_at and due_at <= now + SHORTEST_WAIT:
+            due[game_id] = due_at
+    if not due:
+        return
+    latest = max(due.values())
+    if latest <= now and heartbeat.served_until(latest):
+        for game_id in due:
+            with _sparing_the_rest(game_id):
+                clocks.run_clock(game_id)
+    elif now - latest < PATIENCE:
+        again = now + SHORTEST_WAIT
+        nudge(
+            "games.run_clock", *map(str, due), at=again if latest > now else max(again, heartbeat.next_beat())
+        )
+
+
+@contextmanager
+def _sparing_the_rest(game_id: UUID) -> Iterator[None]:
+    try:
+        yield
+    except (OperationalError, InterfaceError):
+        raise
+    except Exception:
+        logger.exception("The clock's work failed in game %s", game_id)
