@@ -22,7 +22,7 @@ from tests.support.servers import find_postgresql
 GAMES = 200
 CLIENTS = 16
 MOVES_A_ROUND = 2000
-ROUNDS = 7
+ROUNDS = 5
 # With some to spare, since a game that waits for its score falls behind the others.
 MOVES_A_GAME = 2 * MOVES_A_ROUND * (ROUNDS + 1) // GAMES
 FLOOR = "tests.benchmarks.floor"

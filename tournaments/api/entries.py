@@ -71,7 +71,11 @@ class PenaltyResource(Resource):
     shape = shapes.PenaltySerializer
 
     def rows(self, tournament: Tournament) -> QuerySet[Penalty]:
-        return Penalty.objects.filter(entry__tournament=tournament).select_related("entry", "stage")
+        return (
+            Penalty.objects.filter(entry__tournament=tournament)
+            .select_related("entry", "stage")
+            .defer("stage__field")
+        )
 
     def find(self) -> Penalty:
         return get_object_or_404(self.rows(self.tournament(self.kwargs["id"])), id=self.kwargs["penalty"])

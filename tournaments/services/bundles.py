@@ -38,6 +38,7 @@ def bundle_of(tournament: Tournament, *, with_reasons: bool = True) -> Json:
         tables = list(
             tournament.tables.filter(round__published=True)
             .select_related("round__stage")
+            .defer("round__stage__field")
             .prefetch_related("sides", "games__game")
         )
         reasons = _reasons(tournament) if with_reasons else {}

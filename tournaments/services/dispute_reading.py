@@ -29,6 +29,7 @@ def in_full(disputes: QuerySet[Dispute]) -> QuerySet[Dispute]:
         disputes.select_related(
             "table__tournament__league", "table__round__stage", "game", "opened_by", "reason", "referee"
         )
+        .defer("table__round__stage__field")
         .prefetch_related(
             "game__seats__player",
             Prefetch("comments", Comment.objects.select_related("author", "note")),

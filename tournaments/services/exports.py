@@ -72,6 +72,7 @@ def _sides(tournament: Tournament) -> QuerySet[Side]:
     return (
         Side.objects.filter(table__in=reading.tables_of(tournament))
         .select_related("table__round__stage", "entry", "player", "partner")
+        .defer("table__round__stage__field")
         .order_by("table", "position")
     )
 

@@ -101,7 +101,11 @@ def champion_of(tournament: Tournament) -> Entry | None:
     if tournament.status != Tournament.Status.FINISHED:
         return None
     leader = standings_of(tournament)[0].entry
-    played = leader.sides.filter(table__status=Table.Status.FINISHED).select_related("table__round__stage")
+    played = (
+        leader.sides.filter(table__status=Table.Status.FINISHED)
+        .select_related("table__round__stage")
+        .defer("table__round__stage__field")
+    )
     last = played.order_by("table__round__stage__number", "table__round__number").last()
     if last is None or leader.status == Entry.Status.DISQUALIFIED:
         return None
@@ -111,7 +115,12 @@ def champion_of(tournament: Tournament) -> Entry | None:
 
 
 def current_round(tournament: Tournament) -> Round | None:
-    return Round.objects.filter(stage__tournament=tournament).select_related("stage").last()
+    return (
+        Round.objects.filter(stage__tournament=tournament)
+        .select_related("stage")
+        .defer("stage__field")
+        .last()
+    )
 
 
 def tables_of(tournament: Tournament, *, drafts: bool = False) -> QuerySet[Table]:
@@ -120,6 +129,7 @@ def tables_of(tournament: Tournament, *, drafts: bool = False) -> QuerySet[Table
     return (
         (tables if drafts else tables.filter(round__published=True))
         .select_related("round__stage")
+        .defer("round__stage__field")
         .prefetch_related(
             Prefetch("sides", Side.objects.select_related("entry", "player", "partner")),
             Prefetch("games", TableGame.objects.filter(void=False).select_related("game")),

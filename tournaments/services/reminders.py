@@ -39,14 +39,18 @@ def place_of(table: Table) -> str:
 
 
 def _before_starts(now: datetime) -> Iterator[Mail]:
-    tables = Table.objects.filter(
-        tournament__status=Tournament.Status.RUNNING,
-        status=Table.Status.SEATED,
-        announced=True,
-        held=False,
-        paused=False,
-        starts_at__range=(now, now + BEFORE_START),
-    ).select_related("tournament__league", "round__stage")
+    tables = (
+        Table.objects.filter(
+            tournament__status=Tournament.Status.RUNNING,
+            status=Table.Status.SEATED,
+            announced=True,
+            held=False,
+            paused=False,
+            starts_at__range=(now, now + BEFORE_START),
+        )
+        .select_related("tournament__league", "round__stage")
+        .defer("round__stage__field")
+    )
     if not (soon := list(tables.prefetch_related("sides__entry", "sides__player", "sides__partner"))):
         return
     lately = Mail.objects.filter(kind="table", created_at__gte=now - BEFORE_START).order_by("created_at")
@@ -104,6 +108,7 @@ def _open_games(status: Status) -> QuerySet[TableGame]:
     return (
         TableGame.objects.filter(table__status=Table.Status.PLAYING, void=False, game__status=status.value)
         .select_related("game", "table__tournament__league", "table__round__stage")
+        .defer("table__round__stage__field")
         .prefetch_related("game__seats__player")
     )
 

@@ -68,7 +68,9 @@ def _described(seats: Iterable[Seat]) -> list[OwnGame]:
     links = TableGame.objects.filter(game__in=[seat.game_id for seat in seats])
     tables = {
         link.game_id: link.table
-        for link in links.select_related("table__tournament__league", "table__round__stage")
+        for link in links.select_related("table__tournament__league", "table__round__stage").defer(
+            "table__round__stage__field"
+        )
     }
     return [
         OwnGame(
@@ -91,6 +93,7 @@ def _next_tables(player: User) -> Iterable[Side]:
             table__tournament__ended_at=None,
         )
         .select_related("table__tournament__league", "table__round__stage")
+        .defer("table__round__stage__field")
         .prefetch_related(Prefetch("table__sides", Side.objects.select_related("entry", "player", "partner")))
         .order_by(F("table__starts_at").asc(nulls_first=True), "id")[:SHORT_LIST]
     )
