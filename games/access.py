@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from games import rows, topics
-from games.models import Game, Seat
+from games.models import Game
 from games.store import NoSuchGame
 from tongist.accounts.models import User
 from tongist.core.streams.feeds import Subject
@@ -46,7 +46,7 @@ def register_hosts(hosts: Hosts) -> None:
 def may_watch(user: User | None, game: Game) -> bool:
     return (
         game.host is None
-        or (user is not None and Seat.objects.filter(game=game, player=user).exists())
+        or (user is not None and rows.is_seated(game.id, user.id))
         or _hosts.may_watch(user, game.host)
         or (user is not None and _hosts.may_review(user, game.host, game.id))
     )
@@ -56,7 +56,7 @@ def may_review(user: User | None, game: Game) -> bool:
     """The table's players and its staff: they see open deals at once, and the words of rulings."""
     if user is None:
         return False
-    if Seat.objects.filter(game=game, player=user).exists():
+    if rows.is_seated(game.id, user.id):
         return True
     return user.is_superuser if game.host is None else _hosts.may_review(user, game.host, game.id)
 

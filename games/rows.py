@@ -1,4 +1,4 @@
-"""The statements that a move runs, or that tell streams of it, written out for speed."""
+"""The statements of every turn, from the call to move to the move itself, written out for speed."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -35,6 +35,10 @@ _EVENTS_A_STATEMENT = 100
 def game(game_id: UUID, *, lock: bool = False) -> Game | None:
     found = fetch(_SELECT_GAME, game_id, lock=lock)
     return _GAME.instance(found[0]) if found else None
+
+
+def is_seated(game_id: UUID, account: UUID) -> bool:
+    return bool(fetch("SELECT 1 FROM games_seat WHERE game_id = %s AND player_id = %s", game_id, account))
 
 
 def recent_games(account: UUID, since: datetime) -> list[tuple[int, Game]]:

@@ -8,9 +8,11 @@ import django
 from celery import Celery
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
+from kombu.transport import TRANSPORT_ALIASES
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tongist.settings")
 
+TRANSPORT_ALIASES["embedded"] = "tongist.core.serving.broker:Transport"
 app = Celery("tongist")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()

@@ -135,8 +135,7 @@ SPECTACULAR_SETTINGS = api_config.SPECTACULAR_SETTINGS
 
 # Celery. The database is the to-do list, and the broker only says when to look at it.
 
-CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
-CELERY_BROKER_TRANSPORT = "tongist.core.serving.broker:Transport" if EMBEDDED else None
+CELERY_BROKER_URL = REDIS_URL or "embedded://localhost/"
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = not EMBEDDED

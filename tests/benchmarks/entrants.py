@@ -1,4 +1,4 @@
-"""Standings, the control room and seating at 10,000 entrants beside 1,000: a Swiss after four rounds.
+"""Standings, the control room and seating at 10,000 entrants beside 1,000: a Swiss after three rounds.
 
 Seating is all that the worker does between two rounds: pairing, writing the tables and opening their games.
 """
@@ -11,7 +11,7 @@ from tests.benchmarks import sites
 from tests.benchmarks.comparing import heading, medians, seconds_of, show
 
 SIZES = (1_000, 10_000)
-ROUNDS_PLAYED = 4
+ROUNDS_PLAYED = 3
 FINISH_AT_RANDOM = """
     UPDATE tournaments_side SET place = drawn.place, score = 200 - 40 * drawn.place - (random() * 30)::int
         FROM (SELECT id, rank() OVER (PARTITION BY table_id ORDER BY random()) AS place
