@@ -70,7 +70,7 @@ def test_the_account_is_named_only_if_that_costs_no_query(client, ada, lines, dj
 @pytest.mark.parametrize(("error", "status"), [(KeyError, 500), (OperationalError, 503)])
 def test_each_line_of_a_failed_request_has_its_id(api, ada, lines, monkeypatch, error, status):
     def fail(*args, **kwargs):
-        raise error("the cause \udcff\nand a second line")
+        raise error("the cause\nand a second line \udcff")
 
     monkeypatch.setattr("games.api.views.GamesView.get", fail)
     caller = api(ada)
