@@ -128,9 +128,9 @@ class Hub:
         known: dict[Subject, object] = {}
         checked_at = time.monotonic()
         while True:
-            await asyncio.sleep(CHECK_SECONDS_WITHOUT_REDIS)
             period = CHECK_SECONDS_WITHOUT_REDIS if self._subscriber.may_miss_some else CHECK_SECONDS
-            if time.monotonic() < checked_at + period:
+            if (left := checked_at + period - time.monotonic()) > 0:
+                await asyncio.sleep(min(left, CHECK_SECONDS_WITHOUT_REDIS))
                 continue
             checked_at = time.monotonic()
             streams = set().union(*self._streams.values())
