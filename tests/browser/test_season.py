@@ -77,7 +77,7 @@ def test_an_organiser_runs_a_season(embedded_installation, page):
 
     olga.follow("Standings", "Stage 1: Swiss")
     cut = page.locator("tbody th").all_inner_texts()[:4]
-    assert play_round(olga, 1) == set(cut)
+    assert play_round(olga, "1 of stage 2") == set(cut)
     expect(olga.next_step).to_contain_text("The champion is Åsa")
     olga.follow("Bracket")
     expect(page.locator("svg.bracket .went-on text").first).to_have_text("Åsa")
