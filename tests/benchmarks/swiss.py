@@ -134,7 +134,8 @@ def main():
         for round_, memory in peaks.items():
             show(f"peak memory of web, worker and scheduler, round {round_}", memory, "MiB")
         site.stop()
-        show("audit, which found no fault", seconds_of(lambda: site.command("audit")), "s")
+        audit = seconds_of(lambda: site.command("audit", patience=PATIENCE_SECONDS))
+        show("audit, which found no fault", audit, "s")
 
 
 if __name__ == "__main__":

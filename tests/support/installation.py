@@ -40,7 +40,7 @@ class Installation:
         """Everything that the started processes have printed."""
         return self.log_file.read_text()
 
-    def run(self, *arguments):
+    def run(self, *arguments, patience=PATIENCE_SECONDS):
         """Run a command to its end, whether or not it succeeds."""
         return subprocess.run(
             [*self.program, *map(str, arguments)],
@@ -48,12 +48,12 @@ class Installation:
             cwd=self.folder,
             capture_output=True,
             text=True,
-            timeout=PATIENCE_SECONDS,
+            timeout=patience,
         )
 
-    def command(self, *arguments):
+    def command(self, *arguments, patience=PATIENCE_SECONDS):
         """Run a command that must succeed, and return what it printed."""
-        result = self.run(*arguments)
+        result = self.run(*arguments, patience=patience)
         assert result.returncode == 0, result.stdout + result.stderr
         return result.stdout
 

@@ -85,7 +85,7 @@ def _in_round(tournament: Tournament, round_: Round) -> Step:
         return Step(f"{text} The next opens: {times.in_words(tournament.league, first.starts_at)}.")
     if unfinished.filter(paused=True).exists():
         return Step(f"{text} A paused table holds the round up until you resume it.")
-    return Step(f"{text} There is nothing that you need to do.")
+    return Step(f"{text} The games report their own results.")
 
 
 def _after_the_end(tournament: Tournament) -> Step:
