@@ -7,8 +7,10 @@ from tournaments.services.audit import runs
 
 
 @shared_task(name="tournaments.advance")
-def advance(tournament_id: str) -> None:
-    progress.advance(tournament_id)
+def advance(tournament_id: str, ended_game: str | None = None) -> None:
+    # When a round's games end together, one task records many. The others need not queue for the lock.
+    if ended_game is None or not progress.is_recorded(ended_game):
+        progress.advance(tournament_id)
 
 
 @shared_task(name="tournaments.sweep")

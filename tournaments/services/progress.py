@@ -21,7 +21,12 @@ def advance(tournament_id: UUID | str) -> None:
 
 def on_game_ended(game: Game, **kwargs: Any) -> None:
     if game.host is not None:
-        nudge("tournaments.advance", str(game.host))
+        nudge("tournaments.advance", str(game.host), str(game.id))
+
+
+def is_recorded(game_id: UUID | str) -> bool:
+    """Whoever gave the game's table its result also did all that followed from it."""
+    return TableGame.objects.filter(game=game_id, table__status=Table.Status.FINISHED).exists()
 
 
 def sweep() -> None:

@@ -1,5 +1,7 @@
 """The sweep carries an event on when every other message is lost."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from games.services import clocks
@@ -46,3 +48,16 @@ def test_the_sweep_leaves_alone_what_waits_for_people(event):
     cup.run_tasks()
     progress.sweep()
     assert cup.run_tasks() == paused.open_games() == []
+
+
+def test_games_that_end_together_take_the_tournaments_lock_once(event, monkeypatch):
+    cup = event({**SWISS, "table_size": 2, "rounds": 2}, entries=8).start()
+    cup.run_tasks()
+    first_round = cup.open_games()
+    for game in first_round:
+        resign_in_turn(game, strength=str)
+    advance = Mock(wraps=progress.advance)
+    monkeypatch.setattr(progress, "advance", advance)
+    assert cup.run_tasks().count("tournaments.advance") == 4
+    assert advance.call_count == 1
+    assert len(set(cup.open_games()) - set(first_round)) == 4
