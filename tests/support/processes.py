@@ -10,6 +10,10 @@ from pathlib import Path
 
 PATIENCE_SECONDS = 60
 
+# A shell's background job ignores SIGINT, and would pass that on to the programs that tests stop with it.
+if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
 
 def free_port():
     with socket.socket() as probe:
