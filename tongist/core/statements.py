@@ -81,6 +81,8 @@ def _run(database: BaseDatabaseWrapper, sql: str, values: Sequence[Any]) -> Curs
             value.hex if type(value) is UUID else as_text(value) if isinstance(value, datetime) else value
             for value in values
         ]
+    elif database.queries_logged:  # A prepared statement would be logged without its text.
+        cursor = database.cursor()
     else:
         cursor = _preparing_cursor(database, sql)
     cursor.execute(sql, values)
@@ -96,5 +98,4 @@ def _preparing_cursor(database: BaseDatabaseWrapper, sql: str) -> CursorWrapper:
     if sql not in _kept.cursors:
         with database.wrap_database_errors:
             _kept.cursors[sql] = psycopg.Cursor(database.connection)
-    wrap = database.make_debug_cursor if database.queries_logged else database.make_cursor
-    return wrap(_kept.cursors[sql])
+    return database.make_cursor(_kept.cursors[sql])

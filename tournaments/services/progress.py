@@ -26,7 +26,7 @@ def on_game_ended(game: Game, **kwargs: Any) -> None:
 
 def is_recorded(game_id: UUID | str) -> bool:
     """Whoever gave the game's table its result also did all that followed from it."""
-    return TableGame.objects.filter(game=game_id, table__status=Table.Status.FINISHED).exists()
+    return TableGame.objects.filter(game__id=game_id, table__status=Table.Status.FINISHED).exists()
 
 
 def sweep() -> None:
