@@ -1,12 +1,21 @@
 """The statements of every turn, from the call to move to the move itself, written out for speed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
 from games.models import Game
-from tongist.core.statements import Columns, Row, as_uuid, execute, fetch, placeholders
+from tongist.core.statements import (
+    Columns,
+    Row,
+    Statement,
+    as_uuid,
+    execute,
+    execute_together,
+    fetch,
+    placeholders,
+)
 
 
 class NewEvent(NamedTuple):
@@ -75,17 +84,14 @@ def names_and_bots(accounts: Sequence[UUID]) -> list[tuple[str, bool]]:
 
 
 def add_events(new: Sequence[NewEvent]) -> None:
-    for start in range(0, len(new), _EVENTS_A_STATEMENT):
-        some = new[start : start + _EVENTS_A_STATEMENT]
-        values = [value for event in some for value in event]
-        execute(_INSERT_EVENTS + ", ".join([_EVENT_VALUES] * len(some)), *values)
+    for sql, values in _inserts(new):
+        execute(sql, *values)
 
 
-def save_game(game: Game, columns: Sequence[str]) -> None:
+def add_events_and_save(new: Sequence[NewEvent], game: Game, columns: Sequence[str]) -> None:
     changes = ", ".join([f"{column} = %s" for column in columns])
-    execute(
-        f"UPDATE games_game SET {changes} WHERE id = %s", *[getattr(game, name) for name in columns], game.id
-    )
+    values = [*[getattr(game, name) for name in columns], game.id]
+    execute_together([*_inserts(new), (f"UPDATE games_game SET {changes} WHERE id = %s", values)])
 
 
 def save_seat(game_id: UUID, number: int, values: dict[str, object]) -> None:
@@ -96,3 +102,10 @@ def save_seat(game_id: UUID, number: int, values: dict[str, object]) -> None:
         game_id,
         number,
     )
+
+
+def _inserts(new: Sequence[NewEvent]) -> Iterator[Statement]:
+    for start in range(0, len(new), _EVENTS_A_STATEMENT):
+        some = new[start : start + _EVENTS_A_STATEMENT]
+        values = [value for event in some for value in event]
+        yield _INSERT_EVENTS + ", ".join([_EVENT_VALUES] * len(some)), values

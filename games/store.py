@@ -67,13 +67,15 @@ class LockedGame:
         if not decision.events:
             return
         self.state = decision.state
-        rows.add_events(_extend_chain(game, decision.events, self.now, request))
+        links = _extend_chain(game, decision.events, self.now, request)
         summary = {**game_summary(self.state), "failures": 0, "retry_at": None}
         changed = [name for name, value in summary.items() if getattr(game, name) != value]
         for name in changed:
             setattr(game, name, summary[name])
         _schedule_house_bot(game, self.now)
-        rows.save_game(game, ["seq", "head_hash", "head_signature", "house_due_at", *changed])
+        rows.add_events_and_save(
+            links, game, ["seq", "head_hash", "head_signature", "house_due_at", *changed]
+        )
         self._update_seats(before)
         history.remember(game, self.state)
         ring(game.id, game.status, game.due_at, self.now)

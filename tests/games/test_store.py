@@ -94,7 +94,8 @@ def test_a_game_with_an_altered_event_is_not_played_on(api, ben, game):
 
 
 def statements(queries):
-    return [query["sql"] for query in queries if query["sql"].startswith(("SELECT", "INSERT", "UPDATE"))]
+    verbs = ("SELECT", "INSERT", "UPDATE", "WITH")
+    return [query["sql"] for query in queries if query["sql"].startswith(verbs)]
 
 
 def test_the_queries_of_a_move(api, ben, game):
@@ -104,7 +105,8 @@ def test_the_queries_of_a_move(api, ben, game):
         accepted(post(client, game, "k", **SWAP))
     # The token, the lock, the key, the events, the summary and the players' names.
     verbs = [sql.split()[0] for sql in statements(queries)]
-    assert verbs == ["SELECT", "SELECT", "SELECT", "INSERT", "UPDATE", "SELECT"]
+    writes = ["WITH"] if connection.vendor == "postgresql" else ["INSERT", "UPDATE"]
+    assert verbs == ["SELECT", "SELECT", "SELECT", *writes, "SELECT"]
 
 
 def plan_of(queries, words):

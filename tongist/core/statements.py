@@ -17,6 +17,7 @@ from django.db.backends.utils import CursorWrapper
 
 Model = TypeVar("Model", bound=models.Model)
 Row = tuple[Any, ...]
+Statement = tuple[str, Sequence[object]]
 
 _kept = threading.local()
 
@@ -33,6 +34,17 @@ def fetch(sql: str, *values: object, lock: bool = False) -> list[Row]:
 
 def execute(sql: str, *values: object) -> None:
     _run(connections[DEFAULT_DB_ALIAS], sql, values)
+
+
+def execute_together(statements: Sequence[Statement]) -> None:
+    """In one round trip on PostgreSQL, where none of them sees what another writes."""
+    database = connections[DEFAULT_DB_ALIAS]
+    if database.vendor == "postgresql" and len(statements) > 1:
+        *others, last = [sql for sql, _ in statements]
+        named = ", ".join([f"write{number} AS ({sql})" for number, sql in enumerate(others)])
+        statements = [(f"WITH {named} {last}", [value for _, values in statements for value in values])]
+    for sql, values in statements:
+        _run(database, sql, values)
 
 
 def placeholders(count: int) -> str:

@@ -144,7 +144,8 @@ def test_a_game_of_people_pays_nothing_for_house_bots(ada, ben, nudges):
     with CaptureQueriesContext(connection) as queries:
         move(game, ben, type="swap", card=card)
     statements = [query["sql"].split()[0] for query in queries if "SAVEPOINT" not in query["sql"]]
-    assert statements == ["SELECT", "INSERT", "UPDATE"]
+    writes = ["WITH"] if connection.vendor == "postgresql" else ["INSERT", "UPDATE"]
+    assert statements == ["SELECT", *writes]
     play_round(game)
     run_commit_callbacks()
     assert {nudge.task for nudge in nudges} == {"games.score_round"}
