@@ -1,4 +1,4 @@
-"""Settings, from the environment variables in docs/running.md. Loading them writes nothing."""
+"""Settings, from the environment variables in docs/settings.md. Loading them writes nothing."""
 
 import os
 from functools import cache
