@@ -47,7 +47,7 @@ def checked_links(game: Game) -> list[Link]:
 
 def state_of(game: Game) -> State:
     """The state at the head that `game` was read with."""
-    state, known_hash, _ = history_cache.get(game.id) or (None, "", 0)
+    state, known_hash = history_cache.get(game.id) or (None, "")
     if state is not None and known_hash == game.head_hash:
         return state
     # The cached event is read again: after a restore, the same seq may belong to another history.

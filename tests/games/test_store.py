@@ -1,5 +1,8 @@
 """The stored events, the cache in front of them, and what a move costs."""
 
+import time
+from uuid import uuid4
+
 import pytest
 from django.db import DatabaseError, connection, transaction
 from django.test.utils import CaptureQueriesContext
@@ -39,21 +42,22 @@ def test_the_cache_can_be_thrown_away_or_be_stale(ben, game):
     assert state_of(game) == live
 
 
-def test_the_cache_is_bounded(ada, ben, game, monkeypatch, django_assert_num_queries):
-    history.forget_all()
-    monkeypatch.setattr(history_cache, "MOST_GAMES", 1)
-    state_of(game)
-    newer = started_game(ada, ben)
-    with django_assert_num_queries(1):
-        state_of(newer)
+def test_the_cache_is_bounded(game, django_assert_num_queries):
+    state = state_of(game)
+    for _ in range(history_cache.MOST_GAMES):
+        history_cache.put(newer := uuid4(), state, "")
+    assert history_cache.get(newer).state is state
     with django_assert_num_queries(2):
+        state_of(game)
+    with django_assert_num_queries(1):
         state_of(game)
 
 
-def test_the_cache_lets_go_of_games_that_nobody_plays(ada, ben, monkeypatch):
-    history.forget_all()
-    monkeypatch.setattr(history_cache, "KEPT_SECONDS", 0)
-    left, played = started_game(ada, ben), started_game(ada, ben)
+def test_the_cache_lets_go_of_games_that_nobody_plays(ada, ben):
+    left = started_game(ada, ben)
+    between = time.monotonic()
+    played = started_game(ada, ben)
+    history_cache._games.expire(between + history_cache.KEPT_SECONDS)
     assert history_cache.get(left.id) is None
     assert history_cache.get(played.id).state.seq == 4
 
