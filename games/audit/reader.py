@@ -17,10 +17,9 @@ class InexactNumber:
 
 
 def decode(data: bytes) -> str:
-    """UTF-8, UTF-16 or UTF-32, in either byte order, with or without a mark."""
-    encoding = json.detect_encoding(data)
+    """UTF-8, UTF-16 or UTF-32, told apart as `json.loads` does. Evidence is never read by a guess."""
     try:
-        return data.decode(encoding).lstrip("\ufeff")
+        return data.decode(json.detect_encoding(data)).lstrip("\ufeff")
     except UnicodeDecodeError as error:
         raise Unreadable(f"It is not text in UTF-8, UTF-16 or UTF-32 (byte {error.start}).") from None
 
