@@ -13,9 +13,10 @@ from games.engine import chain, commands, events
 from games.engine.decide import decide
 from games.engine.evolve import begin
 from games.engine.legality import Refusal
-from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, RULES_VERSION, BadOption, read_rules
+from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, OPTIONS_ADDED, RULES_VERSION, BadOption, read_rules
 from games.engine.shuffle import SECRET_BYTES, commitment_to
 from games.engine.state import State
+from games.engine.versions import version_of, written_options
 
 _WRONG: dict[type[events.Event], str] = {
     events.RoundDealt: "The deal is not the one that the secret and the players' entropy give",
@@ -87,9 +88,20 @@ def _read(seq: int, text: str, hash_: str, secret: bytes, previous: str) -> tupl
     times = [at, *(value for value in msgspec.structs.astuple(event) if isinstance(value, datetime))]
     if any(time.utcoffset() != timedelta() for time in times):
         raise Impossible("It holds a time that is not in UTC.")
+    # Before the text is compared: a later version's options would pass for misspelt fields.
+    if isinstance(event, events.GameCreated):
+        _check_version(event)
     if text != chain.canonical_text(seq, event, at):
         raise Impossible(f"Its seq is not {seq}, or a field is missing, unknown or spelt in another way.")
     return event, at
+
+
+def _check_version(event: events.GameCreated) -> None:
+    named = f"It names rules version {event.rules_version}"
+    if event.rules_version not in OPTIONS_ADDED:
+        raise Impossible(f"{named}, and the newest that this program knows is {RULES_VERSION}.")
+    if event.rules_version != version_of(event.rules):
+        raise Impossible(f"{named}, and its options are those of version {version_of(event.rules)}.")
 
 
 def _begin(event: events.Event, at: datetime, secret: bytes, game_id: str) -> State:
@@ -97,17 +109,13 @@ def _begin(event: events.Event, at: datetime, secret: bytes, game_id: str) -> St
         raise Impossible("A game starts with game_created.")
     if event.game != game_id:
         raise Impossible(f"It belongs to game {event.game}, not {game_id}.")
-    if event.rules_version != RULES_VERSION:
-        raise Impossible(
-            f"It names rules version {event.rules_version}, and this program knows version {RULES_VERSION}."
-        )
     if len(secret) != SECRET_BYTES or event.commitment != commitment_to(secret):
         raise Impossible(f"The commitment is not the SHA-256 of a {SECRET_BYTES}-byte secret of this game.")
     seats = len(event.players)
     if not MIN_PLAYERS <= seats <= MAX_PLAYERS or len(set(event.players)) != seats:
         raise Impossible(f"A game has {MIN_PLAYERS} to {MAX_PLAYERS} different players.")
     try:
-        if read_rules(msgspec.structs.asdict(event.rules), seats) != event.rules:
+        if read_rules(written_options(event.rules), seats) != event.rules:
             raise Impossible("Its rules are not spelt as the format spells them.")
     except BadOption as bad:
         raise Impossible(f"Its rules are not allowed. {bad}") from None

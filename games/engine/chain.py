@@ -10,7 +10,7 @@ from types import GenericAlias
 
 import msgspec
 
-from games.engine.events import EVENT_TYPES, Event
+from games.engine.events import EVENT_TYPES, Event, GameCreated
 from games.engine.keyed import keyed_hash
 
 RECORD_FORMAT = "tongist-record/1"
@@ -36,7 +36,8 @@ _decode_all = msgspec.json.Decoder(GenericAlias(list, reduce(or_, _TYPED_ENVELOP
 
 
 def canonical_text(seq: int, event: Event, at: datetime) -> str:
-    return _encode({"seq": seq, "type": event.type, "at": at, "data": event}).decode()
+    data = event.written() if type(event) is GameCreated else event
+    return _encode({"seq": seq, "type": event.type, "at": at, "data": data}).decode()
 
 
 def read_event(text: str) -> tuple[Event, datetime]:

@@ -11,12 +11,12 @@ from games.engine.rules import (
     CHALLENGE_COST,
     DOUBLE_DOWN_COST,
     FAILED_CHALLENGE_LOSS,
-    RULES_VERSION,
     SWAP_COST,
     Rules,
 )
 from games.engine.shuffle import commitment_to
 from games.engine.state import State, Status
+from games.engine.versions import version_of
 
 
 def create(
@@ -30,7 +30,7 @@ def create(
 ) -> events.GameCreated:
     commitment = commitment_to(secret)
     return events.GameCreated(
-        game, tuple(players), rules, RULES_VERSION, commitment, friendly, start_deadline
+        game, tuple(players), rules, version_of(rules), commitment, friendly, start_deadline
     )
 
 

@@ -4,9 +4,11 @@ from datetime import datetime
 from typing import ClassVar, Literal
 
 from msgspec import Struct, field
+from msgspec.structs import asdict
 
 from games.engine.cards import Card
 from games.engine.rules import Rules
+from games.engine.versions import written_options
 
 PlayedBy = Literal["player", "clock", "forfeit"]
 ForfeitReason = Literal["resigned", "timeouts", "absent", "removed"]
@@ -26,6 +28,10 @@ class GameCreated(Event, frozen=True):
     commitment: str
     friendly: bool
     start_deadline: datetime | None
+
+    def written(self) -> dict[str, object]:
+        """What to encode in its place, since `Rules` may have more options than this game's version."""
+        return asdict(self) | {"rules": written_options(self.rules)}
 
 
 class SeatReady(Event, frozen=True):

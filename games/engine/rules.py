@@ -7,7 +7,23 @@ from msgspec import Struct
 
 from games.engine.power_cards import POWER_CARDS
 
-RULES_VERSION = 1
+# The options that each version of the rules brought. A released line, and its defaults, never change.
+OPTIONS_ADDED = {
+    1: (
+        "target_score",
+        "max_rounds",
+        "decks",
+        "jokers",
+        "power_cards",
+        "tokens",
+        "teams",
+        "turn_seconds",
+        "max_timeouts",
+        "swap_discard",
+        "tongist_bonus",
+    ),
+}
+RULES_VERSION = max(OPTIONS_ADDED)
 MIN_PLAYERS = 2
 MAX_PLAYERS = 6
 HAND_SIZE = 7

@@ -14,6 +14,7 @@ from games.engine.cards import in_deck_order
 from games.engine.legality import legal_moves
 from games.engine.state import State, WonTrick
 from games.engine.tricks import Played
+from games.engine.versions import written_options
 
 Json = dict[str, Any]
 
@@ -60,7 +61,7 @@ def view_of(state: State, viewer: int | None, names: Sequence[str]) -> Json:
         "status": state.status.value,
         "void": state.void,
         "seq": state.seq,
-        "rules": _plain(state.rules),
+        "rules": _plain(written_options(state.rules)),
         "commitment": state.commitment,
         "round": state.round,
         "dealer": state.dealer,
@@ -94,7 +95,7 @@ def is_open(deal: int, latest: State) -> bool:
 
 def event_data(event: events.Event, viewer: int | None) -> Json:
     """An event's data as `viewer` saw it happen."""
-    data = _plain(event)
+    data = _data(event)
     shown = {name: data[name] for name in _PUBLIC_FIELDS.get(type(event), ())}
     match event:
         case events.RoundDealt():
@@ -114,7 +115,7 @@ def opened_event_data(event: events.Event, state: State, deal: int) -> Json:
 
 def whole_event_data(event: events.Event) -> Json:
     """An event's data with nothing hidden. Only for a deal that `is_open`."""
-    return _plain(event) if type(event) in _PUBLIC_FIELDS else {}
+    return _data(event) if type(event) in _PUBLIC_FIELDS else {}
 
 
 def moves_of(state: State, seat: int) -> list[Json]:
@@ -127,6 +128,11 @@ def moves_of(state: State, seat: int) -> list[Json]:
         }
         for move in legal_moves(state, seat)
     ]
+
+
+def _data(event: events.Event) -> Json:
+    data: Json = _plain(event.written() if type(event) is events.GameCreated else event)
+    return data
 
 
 def _plain(value: object) -> Any:

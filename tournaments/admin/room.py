@@ -4,7 +4,9 @@ from collections import Counter
 from typing import Any
 from uuid import UUID
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.urls import path
 
@@ -12,7 +14,7 @@ from tongist.core.problems import Problem
 from tournaments import access
 from tournaments.admin.lists import journal_page, searched
 from tournaments.admin.next_step import next_step
-from tournaments.admin.pages import actor_of, page, paged, tournament_for
+from tournaments.admin.pages import actor_of, page, paged, room_url, tournament_for
 from tournaments.admin.table_cards import cards_of, tables_in
 from tournaments.formats.preview import RoundPreview
 from tournaments.formats.values import TIE_BREAKS
@@ -118,7 +120,12 @@ def exports(request: HttpRequest, id: UUID) -> HttpResponse:
 
 def bundle(request: HttpRequest, id: UUID) -> HttpResponse:
     headers = {"Content-Disposition": f'attachment; filename="bundle-{id}.json"', "Cache-Control": "no-store"}
-    return JsonResponse(bundles.bundle_of(tournament_for(request, id)), headers=headers)
+    tournament = tournament_for(request, id)
+    try:
+        return JsonResponse(bundles.bundle_of(tournament), headers=headers)
+    except Problem as problem:
+        messages.error(request, problem.detail)
+        return redirect(room_url(tournament, "exports"))
 
 
 def _room(request: HttpRequest, tournament: Tournament, tab: str, **context: Any) -> HttpResponse:

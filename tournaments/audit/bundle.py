@@ -1,20 +1,55 @@
-"""What a bundle holds, and what is signed. docs/record-format.md describes each field."""
+"""What a bundle holds, and what is signed. docs/record-format.md describes each field.
+
+The format is released, so it lists its own fields and names, and borrows no class that may grow.
+"""
 
 import hashlib
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
-from msgspec.structs import asdict
 
 from games.audit import reader
-from tournaments.formats.standings import Standing
-from tournaments.formats.values import EntryId, Outcome, Penalty, Scoring, Settings
+from tournaments.formats.values import EntryId
 
 BUNDLE_FORMAT = "tongist-bundle/1"
-_FRACTIONS = ("points", "penalty", "wins", "opponents")
+RULES_VERSION = 1  # of every game in it
+TIE_BREAKS = ("wins", "opponents", "head_to_head", "score", "tricks", "seed")
+STANDING_FIELDS = ("rank", "entry", "stage", "group", "points", "penalty", "played", *TIE_BREAKS)
+FRACTIONS = ("points", "penalty", "wins", "opponents")
 
+FormatName = Literal["swiss", "round_robin", "knockout", "double_elimination"]
 Number = Annotated[int, Meta(ge=1)]
+
+
+class Scoring(Struct, frozen=True):
+    place_points: tuple[str, ...] = ("3", "2", "1", "0")
+    tie_breaks: tuple[str, ...] = TIE_BREAKS
+
+
+class Settings(Struct, frozen=True):
+    format: FormatName
+    sides: int
+    rounds: int | None = None
+    advance_per_table: int = 1
+    third_place: bool = False
+    groups: int = 1
+    advance: int | None = None
+
+
+class Penalty(Struct, frozen=True):
+    entry: EntryId
+    stage: int
+    points: str
+
+
+class Outcome(Struct, frozen=True):
+    entry: EntryId
+    place: int
+    score: int = 0
+    tricks: int = 0
+    absent: bool = False
+    excused: bool = False
 
 
 class Heading(Struct, frozen=True):
@@ -94,11 +129,6 @@ class Bundle(Struct, frozen=True):
     journal: tuple[JournalLine, ...]
     tables: tuple[Table, ...]
     standings: tuple[dict[str, Any], ...]
-
-
-def standing_row(standing: Standing) -> dict[str, Any]:
-    """Fractions are written as text, since a float has no one spelling to sign."""
-    return {name: f"{value:.4f}" if name in _FRACTIONS else value for name, value in asdict(standing).items()}
 
 
 def signed_message(document: reader.Json) -> str:

@@ -8,10 +8,9 @@ from typing import NamedTuple
 from games.audit import Checked, reader
 from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from tongist.core.signatures import is_signed_by
-from tournaments.audit.bundle import Bundle, Table, signed_message, standing_row
+from tournaments.audit.bundle import TIE_BREAKS, Bundle, Table, signed_message
+from tournaments.audit.conversion import competition_in, standing_rows
 from tournaments.audit.tables import BundleFault, TableChecker
-from tournaments.formats.standings import standings
-from tournaments.formats.values import TIE_BREAKS, Competition, Result, StageRecord
 
 _DECIMAL = re.compile(r"-?[0-9]{1,6}(\.[0-9]{1,2})?")
 
@@ -46,7 +45,7 @@ def _check_settings(bundle: Bundle) -> None:
     if not 2 <= len(scoring.place_points) <= MAX_PLAYERS or not all(map(_DECIMAL.fullmatch, decimals)):
         raise BundleFault("The points for places, or a penalty's, are not numbers that a tournament allows.")
     if not set(scoring.tie_breaks) <= set(TIE_BREAKS):
-        raise BundleFault("There is a tie-break that this program does not know.")
+        raise BundleFault("There is a tie-break that this format does not know.")
     entries = {entry.id for entry in bundle.entries}
     if len(entries) != len(bundle.entries):
         raise BundleFault("An entry is listed twice.")
@@ -91,33 +90,10 @@ def _check_layout(bundle: Bundle) -> None:
 
 def _check_standings(bundle: Bundle) -> None:
     try:
-        due = [standing_row(standing) for standing in standings(_competition(bundle))]
+        due = standing_rows(competition_in(bundle))
     except (LookupError, ValueError, ArithmeticError):
         raise BundleFault("The tables do not fit the stages' formats, so they give no standings.") from None
     for line, rows in enumerate(zip_longest(bundle.standings, due), start=1):
         stated, worked_out = map(reader.canonical, rows)
         if stated != worked_out:
             raise BundleFault(f"Line {line} of the standings is {stated}, and the results give {worked_out}.")
-
-
-def _competition(bundle: Bundle) -> Competition:
-    def results(stage: int) -> tuple[Result, ...]:
-        tables = sorted(bundle.tables, key=lambda table: (table.round, table.group, table.number))
-        return tuple(
-            Result(table.round, table.number, table.result, table.group)
-            for table in tables
-            if table.stage == stage and table.result
-        )
-
-    return Competition(
-        entries=tuple(entry.id for entry in bundle.entries),
-        stages=tuple(
-            StageRecord(stage.settings, stage.groups, results(number))
-            for number, stage in enumerate(bundle.stages, start=1)
-        ),
-        scoring=bundle.tournament.scoring,
-        penalties=bundle.penalties,
-        withdrawn=frozenset(entry.id for entry in bundle.entries if entry.status == "withdrawn"),
-        disqualified=frozenset(entry.id for entry in bundle.entries if entry.status == "disqualified"),
-        draw=bundle.tournament.draw,
-    )

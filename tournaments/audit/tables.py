@@ -10,9 +10,11 @@ from games.audit.records import check_record, read_record
 from games.engine import chain, commands
 from games.engine.rules import BadOption, read_rules
 from games.engine.state import State
-from tournaments.audit.bundle import Bundle, Game, Table
+from games.engine.versions import version_of
+from tournaments.audit.bundle import RULES_VERSION, Bundle, Game, Outcome, Table
+from tournaments.audit.conversion import narrowed
 from tournaments.formats import matches
-from tournaments.formats.values import EntryId, Outcome
+from tournaments.formats.values import EntryId
 
 
 class BundleFault(Exception):
@@ -54,6 +56,8 @@ class TableChecker:
         state = checked.state
         if state.friendly or state.rules != read_rules(self.bundle.tournament.rules, len(state.players)):
             raise BundleFault("It was not played under this tournament's rules.")
+        if version_of(state.rules) != RULES_VERSION:
+            raise BundleFault("It was played with a rule option that this format does not know.")
         if state.void and not game.void:
             raise BundleFault("A referee set it aside, and yet it is counted.")
         self._check_seats(game, state)
@@ -97,12 +101,13 @@ class TableChecker:
         stayed = [[], *([entry] for entry in able)]
         dealt = any(state.deals for state in states)
         stated = [replace(outcome, excused=False) for outcome in result], table.source
-        if any(
-            stated == matches.table_result(table.entries, played, here, left_to_play, dealt=dealt)
-            for here in stayed
-            if not left_to_play or bound <= set(here)
-        ):
-            return
+        for here in stayed:
+            if not left_to_play or bound <= set(here):
+                outcomes, source = matches.table_result(
+                    table.entries, played, here, left_to_play, dealt=dealt
+                )
+                if stated == ([narrowed(outcome, Outcome) for outcome in outcomes], source):
+                    return
         if counted or table.source not in ("walkover", "over_the_board"):
             raise BundleFault(f"{table}: its result does not follow from its games.")
         self.typed.append(table)

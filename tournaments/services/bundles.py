@@ -9,16 +9,17 @@ from django.utils import timezone
 from msgspec.structs import replace
 
 from games.audit.reader import Json
+from games.engine.rules import Rules
+from games.engine.versions import written_options
 from games.services.creation import rules_for
 from games.services.reading import record_of
 from tongist.accounts.models import User
 from tongist.core import signing
 from tongist.core.problems import Problem
 from tournaments import access
-from tournaments.audit import bundle
-from tournaments.formats.standings import standings
-from tournaments.formats.values import Competition, Outcome
-from tournaments.models import Role, Ruling, Stage, Table, TableGame, Tournament
+from tournaments.audit import bundle, conversion
+from tournaments.formats.values import Competition
+from tournaments.models import Role, Ruling, Table, TableGame, Tournament
 from tournaments.services import reading
 from tournaments.services.locking import locked
 
@@ -53,21 +54,29 @@ def bundle_of(tournament: Tournament, *, with_reasons: bool = True) -> Json:
 
 def _outline(tournament: Tournament, with_reasons: bool) -> bundle.Bundle:
     competition, stages = reading.published_competition(tournament), list(tournament.stages.all())
+    rules = rules_for(tournament.rules, stages[0].table_size)
+    if unknown := conversion.unknown_to_bundle(competition, rules):
+        detail = (
+            f"This tournament has no bundle: {bundle.BUNDLE_FORMAT} cannot describe {', '.join(unknown)}."
+        )
+        raise Problem(409, "bundle_unsupported", f"{detail} Each finished game still has its own record.")
     return bundle.Bundle(
         format=bundle.BUNDLE_FORMAT,
         exported_at=timezone.now(),
         public_key=signing.public_key(),
         with_reasons=with_reasons,
-        tournament=_heading(tournament, stages, competition),
+        tournament=_heading(tournament, rules, competition),
         stages=tuple(
-            bundle.Stage(record.settings, stage.games_per_table, record.groups)
+            bundle.Stage(
+                conversion.narrowed(record.settings, bundle.Settings), stage.games_per_table, record.groups
+            )
             for stage, record in zip(stages, competition.stages, strict=True)
         ),
         entries=tuple(
             bundle.Entry(str(entry.id), entry.name, tuple(map(str, entry.account_ids)), entry.status)
             for entry in reading.taking_part(tournament)
         ),
-        penalties=competition.penalties,
+        penalties=tuple(conversion.narrowed(penalty, bundle.Penalty) for penalty in competition.penalties),
         journal=tuple(
             bundle.JournalLine(
                 line.at,
@@ -80,19 +89,19 @@ def _outline(tournament: Tournament, with_reasons: bool) -> bundle.Bundle:
             for line in tournament.journal.select_related("reason").order_by("id")
         ),
         tables=(),
-        standings=tuple(map(bundle.standing_row, standings(competition))),
+        standings=conversion.standing_rows(competition),
     )
 
 
-def _heading(tournament: Tournament, stages: Sequence[Stage], competition: Competition) -> bundle.Heading:
-    rules = rules_for(tournament.rules, stages[0].table_size)
+def _heading(tournament: Tournament, rules: Rules, competition: Competition) -> bundle.Heading:
+    options = written_options(rules)
     return bundle.Heading(
         id=str(tournament.id),
         name=tournament.name,
         league=tournament.league.name,
         status=tournament.status,
-        rules={name: getattr(rules, name) for name in tournament.rules},
-        scoring=competition.scoring,
+        rules={name: options[name] for name in tournament.rules if name in options},
+        scoring=conversion.narrowed(competition.scoring, bundle.Scoring),
         draw=competition.draw,
     )
 
@@ -109,7 +118,9 @@ def _reasons(tournament: Tournament) -> dict[UUID, list[bundle.Reason]]:
 def _table(table: Table, reasons: dict[UUID, list[bundle.Reason]]) -> bundle.Table:
     sides, finished = table.sides.all(), table.status == Table.Status.FINISHED
     result = (
-        Outcome(str(side.entry_id), side.place or 0, side.score, side.tricks, side.absent, side.excused)
+        bundle.Outcome(
+            str(side.entry_id), side.place or 0, side.score, side.tricks, side.absent, side.excused
+        )
         for side in sides
     )
     return bundle.Table(
