@@ -1,4 +1,4 @@
-"""Remakes the README's pictures from a running demo: `make screenshots`."""
+"""Remakes the docs' pictures from real servers: `make screenshots`, or one set with ARGS=demo or guide."""
 
 import re
 import shutil
@@ -12,6 +12,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from games.engine.bots import sensible_move
+from tests.browser.organiser import Organiser
 from tests.support.browser import PROGRAMS
 from tests.support.installation import Installation
 from tests.support.processes import wait_until
@@ -19,6 +20,9 @@ from tongist.client import Client
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 WINDOW = {"width": 1200, "height": 684}
+TABLET = {"width": 800, "height": 600}
+# The club of docs/organising.md. Wherever its members meet, they finish in this order.
+MEMBERS = ["Mia", "Ben", "Åsa", "Hugo", "Cleo", "Eli", "Dev", "Gus"]
 
 
 def play_until(you, game, arrived):
@@ -39,15 +43,23 @@ def is_worth_a_picture(view):
     return view["you"]["legal_moves"] and cards < 7 and (view["trick"] or cards < 4)
 
 
-def photograph(page, name):
+def photograph(page, name, colours=256, **options):
     page.mouse.move(0, 0)
-    picture = Image.open(BytesIO(page.screenshot(animations="disabled"))).convert("RGB")
+    picture = Image.open(BytesIO(page.screenshot(animations="disabled", **options))).convert("RGB")
     # A palette makes the file a fraction of the size. Median cut alone would wash out rare colours.
-    picture.quantize(256, Image.Quantize.MEDIANCUT, kmeans=1).save(IMAGES / f"{name}.png", optimize=True)
+    picture.quantize(colours, Image.Quantize.MEDIANCUT, kmeans=1).save(IMAGES / f"{name}.png", optimize=True)
     print(f"Wrote docs/images/{name}.png")
 
 
-def visit(browser, demo):
+def photograph_content(page, name, most=700):
+    """An admin page without its header, or the top of a long one."""
+    box = page.locator("#content").bounding_box()
+    clip = box | {"y": box["y"] + page.evaluate("scrollY"), "height": min(box["height"], most)}
+    photograph(page, name, colours=64, clip=clip, full_page=True)
+
+
+def picture_the_demo(browser, demo):
+    demo.start("--pace", 0.1, command="demo")
     printed = dict(re.findall(r"^(\w[\w ]*): +(\S+)$", demo.log, re.MULTILINE))
     player, organiser = browser.new_page(viewport=WINDOW), browser.new_page(viewport=WINDOW)
     with Client(demo.url, printed["Your token"]) as you:
@@ -71,14 +83,97 @@ def visit(browser, demo):
         photograph(player, "replay")
 
 
-def main():
+def paste_players(olga, names):
+    olga.follow("Import players")
+    olga.page.locator("textarea").fill("\n".join(names))
+    olga.press("Preview")
+
+
+def choose_places(olga):
+    olga.follow("Type the next result")
+    names = olga.page.locator("tbody th").all_inner_texts()
+    for place, name in enumerate(sorted(names, key=MEMBERS.index), start=1):
+        olga.page.get_by_label(f"Place of {name}").select_option(str(place))
+
+
+def play_to_the_end(olga):
+    while "The champion is" not in (step := olga.next_step.inner_text()):
+        if "is a draft" in step:
+            olga.next_step.get_by_role("link").click()
+            olga.press("Publish")
+        choose_places(olga)
+        olga.press("Save the result")
+
+
+def walk_through_a_club_night(olga):
+    olga.follow("New tournament")
+    photograph_content(olga.page, "night-presets")
+    olga.follow("Club night")
+    olga.fill({"Name": "Friday night"})
+    olga.press("Create")
+    paste_players(olga, sorted(MEMBERS))
+    photograph_content(olga.page, "night-import")
+    olga.press("Import")
+    olga.follow("Go to the tournament")
+    photograph_content(olga.page, "night-start")
+    olga.confirm("Start")
+    photograph_content(olga.page, "night-draft")
+    olga.follow("Publish round 1")
+    olga.press("Publish")
+    choose_places(olga)
+    photograph_content(olga.page, "night-result")
+    olga.press("Save the result")
+    play_to_the_end(olga)
+    olga.follow("Standings")
+    photograph_content(olga.page, "night-standings")
+
+
+def walk_through_a_season(olga):
+    olga.follow("New season")
+    olga.fill({"Name": "Spring", "Divisions": "Premier\nChallengers", "Go up and down": "1"})
+    photograph_content(olga.page, "season-new")
+    olga.press("Create")
+    for division, names in {"Premier": MEMBERS[:4], "Challengers": MEMBERS[4:]}.items():
+        olga.follow("New tournament", within=olga.page.get_by_role("region", name=division))
+        olga.follow("Club night")
+        olga.fill({"Name": f"{division} in March", "Rounds": "1"})
+        olga.press("Create")
+        paste_players(olga, names)
+        olga.press("Import")
+        olga.confirm("Start")
+        play_to_the_end(olga)
+        olga.follow("See the season")
+    photograph_content(olga.page, "season-table", most=1000)
+    olga.follow("End the season…")
+    olga.fill({"Name of the next season": "Summer"})
+    photograph_content(olga.page, "season-end")
+
+
+def picture_the_guide(browser, server):
+    server.command("adduser", "olga", "--organiser")
+    olga = Organiser(server.start(), browser.new_page(viewport=TABLET))
+    olga.found_league("Riverside")
+    league = olga.page.url
+    walk_through_a_club_night(olga)
+    olga.page.goto(league)
+    walk_through_a_season(olga)
+
+
+SETS = {"demo": picture_the_demo, "guide": picture_the_guide}
+
+
+def main(names):
+    if not set(names) <= set(SETS):
+        sys.exit(f"The sets of pictures are: {', '.join(SETS)}.")
     program = next(filter(None, map(shutil.which, PROGRAMS)), None)
     if program is None:
         sys.exit(f"Install Chromium: none of {', '.join(PROGRAMS)} was found.")
-    with TemporaryDirectory() as folder, Installation(Path(folder)) as demo, sync_playwright() as playwright:
-        demo.start("--pace", 0.1, command="demo")
-        visit(playwright.chromium.launch(executable_path=program), demo)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program)
+        for name in names or SETS:
+            with TemporaryDirectory() as folder, Installation(Path(folder)) as server:
+                SETS[name](browser, server)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])
