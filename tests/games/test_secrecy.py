@@ -105,4 +105,7 @@ def test_the_story_opens_a_scored_round_and_not_the_next(ada, ben, superuser, ru
 def test_an_admin_list_cannot_be_asked_about_the_secret(ada, ben, superuser, probe):
     game = started_game(ada, ben)
     response = superuser.get(probe.format(game.secret[:12]))
-    assert response.status_code == 400 or response.context["cl"].result_count == 0
+    if "?q=" in probe:
+        assert response.context["cl"].result_count == 0
+    else:
+        assert response.status_code == 400

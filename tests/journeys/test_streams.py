@@ -99,7 +99,8 @@ def test_streams_are_live_resume_keep_secrets_and_end(installation, tmp_path, re
         assert watched + spectator.rest() == [*table.frames("olga"), end]
 
         (token,) = players.get("ada", "tokens/")["results"]
-        assert installation.client(players.tokens["ada"]).delete(f"/api/v1/tokens/{token['id']}/").is_success
+        revoked = installation.client(players.tokens["ada"]).delete(f"/api/v1/tokens/{token['id']}/")
+        assert revoked.status_code == 204
         assert account.rest()[-1].event in ("your_turn", "game_over")
         assert "Traceback" not in server.log
 

@@ -45,7 +45,8 @@ def test_texts(league, api):
             refused = client.post(address, body | {field: "é" * (most + 1)})
             assert problem(refused, 400, "invalid")["field"] == field
             accepted = client.post(address, body | {field: "é" * most})
-            assert accepted.status_code in (200, 201), (route, field, accepted.text)
+            created = not route.endswith(("cancel/", "comment/"))
+            assert accepted.status_code == (201 if created else 200), (route, field, accepted.text)
 
 
 def test_counts(league, api):
@@ -71,7 +72,7 @@ def test_counts(league, api):
         refused = api(league.organiser).post(address, body_with(most + 1))
         assert problem(refused, 400, "invalid")["field"] == field
         accepted = api(league.organiser).post(address, body_with(most))
-        assert accepted.status_code in (200, 201), (route, accepted.text)
+        assert accepted.status_code == 201, (route, accepted.text)
 
 
 def test_entries(api, run_tasks, organiser, ada, ben):

@@ -21,7 +21,7 @@ def ok(response):
 
 def refusal(response):
     """The field at fault if there is one, and otherwise the code."""
-    assert response.status_code >= 400, response.content
+    assert 400 <= response.status_code < 500, response.content
     return response.json().get("field", response.json()["code"])
 
 

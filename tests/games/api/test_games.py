@@ -63,8 +63,10 @@ def test_listing_creating_and_moving_need_a_token(api, ada, ben):
         assert refusal(response)[:2] == (401, "not_authenticated")
 
 
-@pytest.mark.parametrize("route", ["", "events/", "record/", "moves/"])
-def test_a_missing_game_and_a_private_one_answer_alike(api, ada, ben, cy, route, monkeypatch):
+@pytest.mark.parametrize(
+    ("route", "to_a_player"), [("", 200), ("events/", 200), ("record/", 409), ("moves/", 201)]
+)
+def test_a_missing_game_and_a_private_one_answer_alike(api, ada, ben, cy, route, to_a_player, monkeypatch):
     monkeypatch.setattr("games.access._hosts.may_watch", lambda user, host: False)
     private = new_game(ada, ben, host=uuid.uuid4())
 
@@ -73,7 +75,7 @@ def test_a_missing_game_and_a_private_one_answer_alike(api, ada, ben, cy, route,
 
     expected = (404, "not_found", "There is no game with this id.")
     assert refusal(call(cy, private)) == refusal(call(cy, uuid.uuid4())) == expected
-    assert call(ada, private).status_code != 404
+    assert call(ada, private).status_code == to_a_player
 
 
 def test_spectators_see_the_table_but_no_hand_or_face_down_card(api, ada, ben, cy):

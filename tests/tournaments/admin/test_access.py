@@ -42,6 +42,17 @@ POST_NEEDS = {
     "tournament_settings": Role.ORGANISER,
     "league_ratings": Role.ORGANISER,
 }
+# The status of an empty POST, and whether it writes. Any other page shows itself, and writes nothing.
+ACTS_AT_ONCE = """
+    entry_withdraw league_ratings league_remove_staff penalty_revoke table_pause table_reschedule
+    tournament_pause"""
+HAS_NOTHING_TO_DO = "division_place entry_admit league_audit round_publish table_resume tournament_resume"
+GET_ONLY = "tournament_export"
+EMPTY_POST = (
+    dict.fromkeys(ACTS_AT_ONCE.split(), (302, True))
+    | dict.fromkeys(HAS_NOTHING_TO_DO.split(), (302, False))
+    | {GET_ONLY: (405, False)}
+)
 LISTS = {"disputes", "tournaments_tournament_changelist", "games_game_changelist"}
 # These belong to no league, or are Django's own, and must only give nothing away.
 OTHERS = {"audit", "league_add", "games_game_add", "games_game_delete", "games_game_history"}
@@ -116,7 +127,7 @@ def test_a_role_reaches_its_own_pages_and_is_linked_to_no_others(cup, addresses,
 
         response, wrote = attempt(desk, "post", addresses[name])
         if role in POST_NEEDS.get(name, needed).and_above:
-            assert response.status_code in (200, 302, 405), name
+            assert (response.status_code, wrote) == EMPTY_POST.get(name, (200, False)), name
             assert not (wrote and role == Role.AUDITOR), name
         else:
             assert (response.status_code, wrote) == (403, False), name
@@ -137,7 +148,8 @@ def test_another_leagues_owner_finds_nothing(cup, addresses, superuser):
             assert not wrote, address
             assert not re.search("Hidden|p01|Spring", response.text), address
             if address in map(addresses.get, NEEDS):
-                assert response.status_code in ((404,) if method == "get" else (404, 405)), address
+                expected = 405 if (method, address) == ("post", addresses[GET_ONLY]) else 404
+                assert response.status_code == expected, address
 
 
 def test_a_row_is_not_reached_through_ones_own_tournament(cup, addresses, event):

@@ -125,27 +125,30 @@ def test_each_route_lets_in_whom_it_should(cup, game, dispute):
     seated, referees = {"p01", "p04"}, {"organiser", "referee", "named"}
     readers = seated | referees | {"auditor"}
     everyone = readers | {"p02", "stranger"}
+    hidden_game, hidden_dispute = {"stranger": 404}, {"stranger": 404, "p02": 404}
+    cites_a_hidden_dispute = hidden_game | {"p02": 400}
+    # With the status for those allowed, and the refusals that are not 403, or 401 for the anonymous.
     calls = [
-        ("get", API + "disputes/", None, everyone),
-        ("get", API + "disputes/queue/", None, everyone),
-        ("get", dispute, None, readers),
-        ("post", dispute + "comment/", {"text": "Hm"}, seated | referees),
-        ("post", dispute + "name-referee/", {"referee": "p02"}, {"organiser"}),
-        ("get", game + "disputes/", None, readers | {"p02"}),
-        ("post", game + "disputes/", {"reason": "Hm"}, {"p01"}),
-        ("get", game + "rulings/", None, readers | {"p02"}),
-        ("post", game + "rulings/preview/", overturning(dispute), referees),
-        ("post", game + "rulings/", overturning(dispute), referees),
-        ("post", game + "rulings/", overturning(), referees - {"named"}),
+        ("get", API + "disputes/", None, everyone, 200, {}),
+        ("get", API + "disputes/queue/", None, everyone, 200, {}),
+        ("get", dispute, None, readers, 200, hidden_dispute),
+        ("post", dispute + "comment/", {"text": "Hm"}, seated | referees, 200, hidden_dispute),
+        ("post", dispute + "name-referee/", {"referee": "p02"}, {"organiser"}, 200, hidden_dispute),
+        ("get", game + "disputes/", None, readers | {"p02"}, 200, hidden_game),
+        ("post", game + "disputes/", {"reason": "Hm"}, {"p01"}, 201, hidden_game | {"p04": 409}),
+        ("get", game + "rulings/", None, readers | {"p02"}, 200, hidden_game | {None: 404}),
+        ("post", game + "rulings/preview/", overturning(dispute), referees, 200, cites_a_hidden_dispute),
+        ("post", game + "rulings/", overturning(dispute), referees, 201, cites_a_hidden_dispute),
+        ("post", game + "rulings/", overturning(), referees - {"named"}, 201, hidden_game),
     ]
     clients = {name: cup.client(name) for name in [*everyone, None]}
-    for method, path, body, allowed in calls:
+    for method, path, body, allowed, success, refusals in calls:
         for name, client in clients.items():
             with transaction.atomic():
                 answer = getattr(client, method)(path, body)
                 transaction.set_rollback(True)
-            expected = (200, 201) if name in allowed else (400, 401, 403, 404, 409)
-            assert answer.status_code in expected, (name, method, path, answer.content)
+            expected = success if name in allowed else refusals.get(name, 403 if name else 401)
+            assert answer.status_code == expected, (name, method, path, answer.content)
             assert name in readers or "Mine!" not in answer.text
     assert {resolve(path).route.removeprefix("api/v1/") for _, path, *_ in calls} == {
         str(pattern.pattern) for pattern in routes.urlpatterns

@@ -95,6 +95,12 @@ def calls(event, api, organiser):
     return prepare
 
 
+def expected_success(method, path):
+    if method == "post" and path.endswith(("/announcements/", "/bots/", "/entries/", "/penalties/")):
+        return 201
+    return 204 if method == "delete" else 200
+
+
 def expected_refusal(name, method, path, is_public):
     if name is None and method != "get":
         return 401
@@ -122,7 +128,7 @@ def test_each_route_lets_in_whom_it_should_and_journals_what_they_do(calls, api,
                     call
                 )
                 continue
-            assert answer.status_code in (200, 201, 204), call
+            assert answer.status_code == expected_success(method, path), call
             reasons = [reason for actor, reason in lines if actor == name]
             assert len(reasons) == (method != "get"), call
             assert not body or "reason" not in body or reasons == ["Because"], call

@@ -69,7 +69,7 @@ def test_a_draft_shows_nowhere_even_to_staff(event, visit, read, stages):
     assert sum(standing.points for standing, *_ in visit(page_of(cup)).context["lines"]) == 9
     cup.do(cup.round() + "publish/")
     after = read(page_of(cup, "seatings/"))
-    assert "Round 2" in after or "Stage 2" in after
+    assert ("Round 2" if len(stages) == 1 else "Stage 2") in after
 
 
 def test_standings_seatings_and_the_champion_follow_play(event, visit, read):
