@@ -4,16 +4,28 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--custom-compile-command "make lock"
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4
 
-.PHONY: demo test faults bench lint lock screenshots
+# Some images set this, and every process of the tests would then compile its code anew.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test test-full coverage faults bench lint lock screenshots
 
 # make demo ARGS="--port 8080"
 demo: .venv/installed
 	@exec $(BIN)/tongist demo $(ARGS)
 
-# make test ARGS="tests/core -x"
+# The quick tier, which needs only Python: make test ARGS="tests/core -x"
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+# Every test. One that needs a program which is not installed is skipped.
+test-full: .venv/installed-dev
+	$(PYTEST) $(ARGS)
+
+# Every test, then the lines and branches that none reached. htmlcov/ shows them in the source.
+coverage: .venv/installed-dev
+	$(PYTEST) --cov --cov-report term-missing:skip-covered --cov-report html $(ARGS)
 
 # Plays a tournament through every kind of fault, once for each seed: make faults ARGS="--seeds 1-20 --jobs 2"
 faults: .venv/installed-dev
@@ -29,9 +41,9 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-# Remakes docs/images/ from a running demo. Needs Chromium.
+# Remakes docs/images/ from real servers. Needs Chromium. One set of pictures: make screenshots ARGS=guide
 screenshots: .venv/installed-dev
-	$(BIN)/python -m tests.screenshots
+	$(BIN)/python -m tests.screenshots $(ARGS)
 
 # Keeps the pins that still fit pyproject.toml. make lock ARGS=--upgrade moves them on.
 lock: | $(BIN)/pip

@@ -1,3 +1,4 @@
+import gc
 import os
 
 import hypothesis
@@ -12,6 +13,7 @@ pytest_plugins = [
     "tests.support.servers",
     "tests.support.tasks",
     "tests.support.streams",  # After tasks, which it imports.
+    "tests.support.tiers",
     "tests.support.verifying",
 ]
 
@@ -23,6 +25,12 @@ hypothesis.settings.register_profile(
     suppress_health_check=[hypothesis.HealthCheck.too_slow],
 )
 hypothesis.settings.load_profile("repeatable")
+
+
+def pytest_collection_finish():
+    """Spares the garbage collector from walking through everything that was imported, again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

@@ -74,6 +74,7 @@ def test_pages_show_the_words_letter_for_letter(visitor):
     assert missing == {}
 
 
+@pytest.mark.slow
 def test_no_form_makes_markup_in_its_refusal_or_on_the_page_that_follows(visitor):
     refusals_with_the_words = 0
     for row in TABLE:

@@ -38,11 +38,16 @@ def test_the_table_has_every_route_and_method_and_no_others():
     assert_none(disagreements(TABLE))
 
 
-@pytest.mark.parametrize("role", ROLES)
+# The quick tier walks as one insider and one outsider.
+@pytest.mark.parametrize(
+    "role",
+    [role if role in ("player", "rival") else pytest.param(role, marks=pytest.mark.slow) for role in ROLES],
+)
 def test_in_a_private_league_each_role_gets_what_the_table_says(visitor, secrets, role):
     assert_none(walk(visitor, secrets, TABLE, [role], is_public=False))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("role", ROLES)
 def test_in_a_public_league_each_role_gets_what_the_table_says(visitor, secrets, role):
     # Being public changes who may know of a thing. Whoever knew already has been walked through it above.

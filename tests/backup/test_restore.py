@@ -1,11 +1,14 @@
 import shutil
 import stat
 
+import pytest
+
 from tests.backup.club import check_it_is_replayed, copy_of
 from tests.backup.stores import everything, key_files, refusal, sql, tables
 from tests.support.installation import Installation
 
 
+@pytest.mark.smoke
 def test_a_backup_made_in_mid_play_is_restored_on_a_new_machine(evening, tmp_path):
     with Installation(tmp_path) as new:
         printed = new.command("restore", evening.backup)

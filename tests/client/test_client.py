@@ -9,6 +9,8 @@ from tests.support.processes import wait_until
 from tongist.client import Client, IllegalMove, Listed, Refused, StaleView, TongistError, Unreachable, View
 from tongist.client.shapes import Seat
 
+pytestmark = pytest.mark.smoke
+
 
 @pytest.fixture
 def proxy(server):

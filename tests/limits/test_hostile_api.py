@@ -132,6 +132,7 @@ def sender(league):
     return Sender(league)
 
 
+@pytest.mark.slow
 def test_every_body_field(sender, league):
     for method, path, spec in operations():
         if schema := body_schema(spec):
@@ -143,6 +144,7 @@ def test_every_body_field(sender, league):
     sender.check(at_least=3000)
 
 
+@pytest.mark.slow
 def test_every_query_parameter_and_path_part(sender):
     for method, path, spec in operations():
         for parameter in spec.get("parameters", []):

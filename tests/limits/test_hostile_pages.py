@@ -7,6 +7,7 @@ a 5xx, and a NUL that gets anything but a 400.
 from html.parser import HTMLParser
 from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
 
+import pytest
 from django.test import Client
 from django.urls import resolve
 
@@ -117,6 +118,7 @@ class Crawler:
         self.faults.append(f"{response.status_code} {request} {name}={value[:30]} {error!r:.200}")
 
 
+@pytest.mark.slow
 def test_the_admin(league):
     crawler = Crawler(league.organiser).crawl("/admin/")
     assert crawler.forms >= 25

@@ -72,6 +72,7 @@ def fuzz(operation, league, statuses):
     send()
 
 
+@pytest.mark.slow
 def test_every_operation_answers_within_the_document(schema, league):
     statuses, failures = defaultdict(set), []
     for result in schema.get_all_operations():

@@ -20,4 +20,7 @@ def clean_environment(**variables):
     """An environment for a subprocess, with no settings but these."""
     kept = {name: value for name, value in os.environ.items() if not is_installation_variable(name)}
     kept.pop("DJANGO_SETTINGS_MODULE", None)
+    kept.pop(
+        "PYTHONDONTWRITEBYTECODE", None
+    )  # Otherwise each of hundreds of processes compiles Tongist anew.
     return kept | {name: str(value) for name, value in variables.items()}

@@ -31,11 +31,13 @@ def test_other_commands_print_links_to_the_port_in_use(server):
     assert server.url in server.command("login_link", "ada")
 
 
+@pytest.mark.smoke
 def test_a_server_on_loopback_refuses_other_names(server):
     with server.client() as client:
         assert client.get("/login/", headers={"Host": "elsewhere.test"}).status_code == 400
 
 
+@pytest.mark.smoke
 def test_a_chunked_body_is_read(server):
     chunks = iter([b'{"bog', b'us": 1}'])
     with server.client() as client:
@@ -43,6 +45,7 @@ def test_a_chunked_body_is_read(server):
     assert "bogus" in answer.json()["detail"]
 
 
+@pytest.mark.smoke
 def test_an_oversized_body_is_refused(server):
     with server.client() as client:
         assert client.post("/api/v1/login/", json={"password": "x" * 3_000_000}).status_code == 413
