@@ -17,9 +17,8 @@ from games.engine.power_cards import POWER_CARDS
 from games.engine.rules import LIMITS, MAX_PLAYERS, MIN_PLAYERS, NULLABLE, SWAP_DISCARDS, Rules
 from games.engine.state import Status
 from games.options import OPTION_TEXTS
-from tongist.core.api.serializers import StrictCharField, StrictIntegerField, StrictSerializer
+from tongist.core.api.serializers import Fields, StrictCharField, StrictIntegerField, StrictSerializer
 
-Fields = dict[str, s.Field[Any, Any, Any, Any]]
 STATUSES = [status.value for status in Status]
 
 

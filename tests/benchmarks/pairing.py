@@ -5,7 +5,7 @@ from time import perf_counter
 
 from tests.benchmarks.comparing import heading, show
 from tests.tournaments.formats.league_play import after, new_field, tables_of
-from tournaments.formats import swiss
+from tournaments.formats.swiss import Swiss
 
 ROUND = 9
 RUNS = 3
@@ -14,11 +14,11 @@ RUNS = 3
 def measure(players, sides):
     field = new_field("swiss", players, sides)
     for round_ in range(1, ROUND):
-        field = after(field, round_, tables_of(swiss.seat_round(field, round_)))
+        field = after(field, round_, tables_of(Swiss().seat_round(field, round_)))
     seconds = []
     for _ in range(RUNS):
         start = perf_counter()
-        seatings = swiss.seat_round(field, ROUND)
+        seatings = Swiss().seat_round(field, ROUND)
         seconds.append(perf_counter() - start)
     return median(seconds), sum(seating.rematches for seating in seatings)
 

@@ -8,7 +8,7 @@ from typing import Any
 from django import forms
 from django.utils.dateparse import parse_datetime
 
-from tournaments.formats.values import TIE_BREAKS
+from tournaments.formats.tie_breaks import TIE_BREAKS
 from tournaments.models import League
 from tournaments.services.disputes import MAX_TEXT_LENGTH
 from tournaments.services.journal import MAX_REASON_LENGTH
@@ -86,8 +86,11 @@ class LocalTimeField(forms.CharField):
 class PointsField(forms.CharField):
     """Reads "3, 2, 1, 0", "3-2-1-0", "3/2/1/0", "1 ½ 0" and "1; 0,5; 0"."""
 
+    def prepare_value(self, value: Any) -> Any:
+        return ", ".join(value) if isinstance(value, list) else value
+
     def clean(self, value: Any) -> list[str]:
-        typed = super().clean(value).replace("\N{MINUS SIGN}", "-")
+        typed = super().clean(self.prepare_value(value)).replace("\N{MINUS SIGN}", "-")
         typed = re.sub(r"(\d*)½", lambda half: f"{half[1] or 0}.5", typed)
         parts = re.split(
             r"\s*[;/]\s*|,\s+|\s+[-\N{EN DASH}]\s+|(?<=\d)[-\N{EN DASH}]|\s+", typed.strip(",;. ")
@@ -96,11 +99,15 @@ class PointsField(forms.CharField):
         return parts[0].split(",") if len(parts) == 1 else [part.replace(",", ".") for part in parts]
 
 
+def _tie_break_choices() -> list[tuple[str, str]]:
+    return [(name, tie_break.label) for name, tie_break in TIE_BREAKS.items()]
+
+
 class TieBreaksWidget(forms.MultiWidget):
     template_name = "admin/tournaments/tie_breaks.html"
 
     def __init__(self) -> None:
-        choices = [("", "(none)"), *TIE_BREAKS.items()]
+        choices = [("", "(none)"), *_tie_break_choices()]
         super().__init__(
             [forms.Select({"aria-label": f"Tie-break {n}"}, choices) for n in range(1, len(choices))]
         )
@@ -113,7 +120,7 @@ class TieBreaksField(forms.MultiValueField):
     widget = TieBreaksWidget
 
     def __init__(self, **options: Any) -> None:
-        parts = [forms.ChoiceField(choices=list(TIE_BREAKS.items())) for _ in TIE_BREAKS]
+        parts = [forms.ChoiceField(choices=_tie_break_choices()) for _ in TIE_BREAKS]
         super().__init__(parts, required=False, **options)
 
     def compress(self, data_list: Sequence[str]) -> list[str]:

@@ -17,8 +17,9 @@ from tournaments.admin.next_step import next_step
 from tournaments.admin.pages import actor_of, page, paged, room_url, tournament_for
 from tournaments.admin.table_cards import cards_of, tables_in
 from tournaments.formats.preview import RoundPreview
-from tournaments.formats.values import TIE_BREAKS
-from tournaments.models import Dispute, Entry, Penalty, Round, Stage, Tournament
+from tournaments.formats.registry import format_of
+from tournaments.formats.tie_breaks import TIE_BREAKS
+from tournaments.models import Dispute, Entry, Penalty, Round, Tournament
 from tournaments.services import brackets, bundles, dispute_reading, reading, running, seating, times
 
 
@@ -71,8 +72,8 @@ def standings(request: HttpRequest, id: UUID) -> HttpResponse:
         stages=stages if len(stages) > 1 or any(stage.groups > 1 for stage in stages) else [],
         stage=shown,
         rows=rows,
-        lines=[(*row, [getattr(row.standing, name) for name in tournament.tie_breaks]) for row in rows],
-        tie_breaks=[TIE_BREAKS[name] for name in tournament.tie_breaks],
+        lines=[(*row, [row.standing.figures[name] for name in tournament.tie_breaks]) for row in rows],
+        tie_breaks=[TIE_BREAKS[name].label for name in tournament.tie_breaks],
     )
 
 
@@ -130,7 +131,7 @@ def bundle(request: HttpRequest, id: UUID) -> HttpResponse:
 
 def _room(request: HttpRequest, tournament: Tournament, tab: str, **context: Any) -> HttpResponse:
     step = next_step(tournament, reading.current_round(tournament))
-    formats = list(tournament.stages.values_list("format", flat=True))
+    formats = [format_of(stage) for stage in tournament.stages.only("tournament", "format")]
     return page(
         request,
         f"room/{tab}.html",
@@ -139,8 +140,8 @@ def _room(request: HttpRequest, tournament: Tournament, tab: str, **context: Any
         step=step,
         open_disputes=dispute_reading.open_in(tournament).count(),
         may_step=access.has_role(actor_of(request), tournament.league_id, step.role),
-        formats=[Stage.Format(name).label for name in formats],
-        has_bracket=bool({Stage.Format.KNOCKOUT, Stage.Format.DOUBLE_ELIMINATION} & set(formats)),
+        formats=[format_.label for format_ in formats],
+        has_bracket=any(format_.is_bracket for format_ in formats),
         **context,
     )
 

@@ -10,9 +10,10 @@ from django.urls import path
 from tournaments import access
 from tournaments.admin.pages import actor_of, form_page, league_for, page, posted, room_url, tournament_for
 from tournaments.admin.settings_form import SettingsForm
-from tournaments.models import Division, Role, Tournament
+from tournaments.models import Division, Role, Stage, Tournament
+from tournaments.models.settings import declared_settings
 from tournaments.presets import PRESETS
-from tournaments.services import reading, setup
+from tournaments.services import setup
 
 
 def add(request: HttpRequest) -> HttpResponse:
@@ -48,7 +49,7 @@ def change(request: HttpRequest, id: UUID) -> HttpResponse:
     actor = actor_of(request)
     tournament = tournament_for(request, id, Role.ORGANISER if request.method == "POST" else Role.AUDITOR)
     read_only = not access.has_role(actor, tournament.league_id, Role.ORGANISER)
-    stages = list(tournament.stages.values(*reading.STAGE_SETTINGS))
+    stages = list(tournament.stages.values(*declared_settings(Stage)))
     form = SettingsForm(posted(request), tournament, stages, read_only=read_only)
 
     def save(cleaned: dict[str, Any]) -> str:

@@ -12,6 +12,7 @@ from rest_framework import serializers as s
 from tongist.accounts.services import find_accounts
 from tongist.core.api.serializers import StrictCharField
 from tongist.core.problems import Invalid
+from tournaments.formats.registry import FORMATS
 from tournaments.services.ripple import LaterTables
 
 
@@ -43,6 +44,11 @@ class RowField(s.UUIDField):
         return row
 
 
+class FormatField(s.ChoiceField):
+    def __init__(self) -> None:
+        super().__init__(list(FORMATS))
+
+
 def entry_field() -> RowField:
     return RowField(lambda context: context["subject"].tournament.entries.all(), help_text="An entry's id.")
 
@@ -60,9 +66,9 @@ def later_tables_field() -> s.ChoiceField:
 class LocalTimeField(s.DateTimeField):
     """A time with no offset stays naive, for the services to read in the league's zone."""
 
-    def __init__(self, **options: Any) -> None:
-        text = "As in `2030-03-24T23:55`. With no offset, it is read in the league's time zone."
-        super().__init__(allow_null=True, help_text=text, **options)
+    def __init__(self, hint: str = "", **options: Any) -> None:
+        text = f"{hint} As in `2030-03-24T23:55`. With no offset, it is read in the league's time zone."
+        super().__init__(allow_null=True, help_text=text.strip(), **options)
 
     def enforce_timezone(self, value: datetime) -> datetime:
         return value

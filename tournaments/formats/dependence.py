@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tournaments.formats import groups, plans, stages
+from tournaments.formats import groups, stages
 from tournaments.formats.bracket import Seed
+from tournaments.formats.registry import format_of
 from tournaments.formats.values import Competition, EntryId, Seating, TableKey
 
 Groups = tuple[tuple[EntryId, ...], ...]
@@ -26,8 +27,8 @@ def dependents(competition: Competition, sources: Tables, candidates: Tables) ->
     """The candidates whose seating could change with the result of any of `sources`."""
     found = set()
     for source, entries in sources.items():
-        record = competition.stages[source.stage - 1]
-        fed = _fed_by(competition, source) if plans.is_bracket(record.settings) else set()
+        seated_whole = format_of(competition.stages[source.stage - 1].settings).follows_standings
+        fed = _fed_by(competition, source)
         for table, seated in candidates.items():
             follows = (table.stage, table.group) == (
                 source.stage,
@@ -35,7 +36,7 @@ def dependents(competition: Competition, sources: Tables, candidates: Tables) ->
             ) and table.round > source.round
             # An entry that an organiser swapped sits where the plan does not lead.
             is_fed = (table.round, table.number) in fed or (fed and not set(entries).isdisjoint(seated))
-            if table.stage > source.stage or (follows and (is_fed or record.settings.format == "swiss")):
+            if table.stage > source.stage or (follows and (is_fed or seated_whole)):
                 found.add(table)
     return found
 
@@ -43,7 +44,8 @@ def dependents(competition: Competition, sources: Tables, candidates: Tables) ->
 def going_on(competition: Competition, table: Where) -> set[EntryId]:
     """Who goes on from a bracket's table or, as things stand, from the stage that the table is in."""
     if _fed_by(competition, table):
-        bracket = plans.bracket_of(groups.fields_of(competition, table.stage)[table.group])
+        field = groups.fields_of(competition, table.stage)[table.group]
+        bracket = format_of(field.settings).bracket(field)
         return set(bracket.split((table.round, table.number))[0])
     if table.stage < len(competition.stages):
         return {entry for group in cut_again(competition, table.stage + 1) for entry in group}
@@ -114,10 +116,11 @@ def fill_gaps(
 def _fed_by(competition: Competition, source: Where) -> set[TableKey]:
     """The tables of a bracket that `source` leads to, however many rounds on."""
     record = competition.stages[source.stage - 1]
-    if not plans.is_bracket(record.settings):
+    format_ = format_of(record.settings)
+    if not format_.is_bracket:
         return set()
     reached = {(source.round, source.number)}
-    for table in plans.plan_of(record.settings, len(record.groups[source.group - 1])):
+    for table in format_.plan(record.settings, len(record.groups[source.group - 1])):
         if any(not isinstance(slot, Seed) and slot.table in reached for slot in table.slots):
             reached.add(table.key)
     return reached - {(source.round, source.number)}

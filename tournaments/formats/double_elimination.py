@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from tournaments.formats.base import BracketFormat
 from tournaments.formats.bracket import Beaten, PlannedTable, Seed, Slot, Through
+from tournaments.formats.values import Settings
 
 Place = Slot | None  # None where a bye leaves the place empty
 
@@ -34,34 +36,44 @@ class _Layout:
         ]
 
 
-def plan(entrants: int) -> list[PlannedTable]:
-    layout, levels = _Layout(), (entrants - 1).bit_length()
-    winners: list[Place] = [Seed(index) if index < entrants else None for index in _seed_order(levels)]
-    dropping: list[list[Place]] = []
-    for level in range(1, levels + 1):
-        label = "Winners' final" if level == levels else f"Winners' round {level}"
-        # An absence here ranks with a loss at the table that the entry would have dropped to.
-        tables = [
-            layout.add(level, list(filter(None, pair)), label, max(2, 2 * level - 1))
-            for pair in _neighbours(winners)
-        ]
-        winners = [Through(table.key) for table in tables]
-        dropping.append([Beaten(table.key) if len(table.slots) == 2 else None for table in tables])
+class DoubleElimination(BracketFormat):
+    name = "double_elimination"
+    label = "Double elimination"
+    sides = 2
+    has_optional_round = True  # the grand final's reset
 
-    losers = dropping[0]
-    skipped = 1 if entrants <= 3 << levels >> 2 else 0  # byes leave the first losers' round no table
-    for level, dropped in enumerate(dropping[1:], start=2):
-        round_ = 2 * level - 1
-        label = f"Losers' round {round_ - 2 - skipped}"
-        losers = layout.losers_round(round_ - 1, _neighbours(losers), label)
-        label = "Losers' final" if level == levels else f"Losers' round {round_ - 1 - skipped}"
-        losers = layout.losers_round(round_, list(zip(_crossed(dropped, level), losers, strict=True)), label)
+    def lay_out(self, settings: Settings, entrants: int) -> list[PlannedTable]:
+        layout, levels = _Layout(), (entrants - 1).bit_length()
+        winners: list[Place] = [Seed(index) if index < entrants else None for index in _seed_order(levels)]
+        dropping: list[list[Place]] = []
+        for level in range(1, levels + 1):
+            label = "Winners' final" if level == levels else f"Winners' round {level}"
+            # An absence here ranks with a loss at the table that the entry would have dropped to.
+            tables = [
+                layout.add(level, list(filter(None, pair)), label, max(2, 2 * level - 1))
+                for pair in _neighbours(winners)
+            ]
+            winners = [Through(table.key) for table in tables]
+            dropping.append([Beaten(table.key) if len(table.slots) == 2 else None for table in tables])
 
-    unbeaten, challenger = filter(None, (*winners, *losers))
-    final = layout.add(2 * levels, (unbeaten, challenger), "Grand final", 2 * levels)
-    again = (Through(final.key), Beaten(final.key))
-    layout.add(final.round + 1, again, "Grand final reset", final.depth + 1, (unbeaten, Beaten(final.key)))
-    return layout.tables
+        losers = dropping[0]
+        skipped = 1 if entrants <= 3 << levels >> 2 else 0  # byes leave the first losers' round no table
+        for level, dropped in enumerate(dropping[1:], start=2):
+            round_ = 2 * level - 1
+            label = f"Losers' round {round_ - 2 - skipped}"
+            losers = layout.losers_round(round_ - 1, _neighbours(losers), label)
+            label = "Losers' final" if level == levels else f"Losers' round {round_ - 1 - skipped}"
+            losers = layout.losers_round(
+                round_, list(zip(_crossed(dropped, level), losers, strict=True)), label
+            )
+
+        unbeaten, challenger = filter(None, (*winners, *losers))
+        final = layout.add(2 * levels, (unbeaten, challenger), "Grand final", 2 * levels)
+        again = (Through(final.key), Beaten(final.key))
+        layout.add(
+            final.round + 1, again, "Grand final reset", final.depth + 1, (unbeaten, Beaten(final.key))
+        )
+        return layout.tables
 
 
 def _seed_order(levels: int) -> list[int]:

@@ -2,38 +2,46 @@
 
 from collections.abc import Sequence
 
+from tournaments.formats.base import BracketFormat
 from tournaments.formats.bracket import Beaten, PlannedTable, Seed, Slot, Through
 from tournaments.formats.values import Settings
 
 _LABELS = {1: "Semi-final", 2: "Quarter-final"}  # by the rounds left to the final
 
 
-def plan(settings: Settings, entrants: int) -> list[PlannedTable]:
-    """Each round is laid out as if the better seeds had won, which keeps them apart for longest."""
-    slots: list[Slot] = [Seed(index) for index in range(entrants)]
-    rounds: list[list[tuple[tuple[Slot, ...], int]]] = []
-    while len(slots) > settings.sides:
-        rounds.append([])
-        going_on: dict[int, Slot] = {}
-        for number, positions in enumerate(_spread(len(slots), settings.sides), start=1):
-            advancing = max(1, min(settings.advance_per_table, len(positions) - 1))
-            rounds[-1].append((tuple(slots[at] for at in positions), advancing))
-            going_on |= {positions[rank]: Through((len(rounds), number), rank) for rank in range(advancing)}
-        slots = [going_on[position] for position in sorted(going_on)]
+class Knockout(BracketFormat):
+    name = "knockout"
+    label = "Knockout"
+    options = ("advance_per_table", "third_place")
 
-    last, tables = len(rounds) + 1, []
-    for round_, laid_out in enumerate(rounds, start=1):
-        places = 2 * len(laid_out) if settings.sides == 2 else sum(len(table) for table, _ in laid_out)
-        label = _LABELS.get(last - round_, f"Round of {places}")
-        tables += [
-            PlannedTable(round_, number, table, label, round_, advancing)
-            for number, (table, advancing) in enumerate(laid_out, start=1)
-        ]
-    missed = _just_missed([table for table in tables if table.round == last - 1], settings.sides)
-    tables.append(PlannedTable(last, 1, tuple(slots), "Final", last + 1))
-    if settings.third_place and len(missed) >= 2:
-        tables.append(PlannedTable(last, 2, missed, "Third place", last))
-    return tables
+    def lay_out(self, settings: Settings, entrants: int) -> list[PlannedTable]:
+        """Each round is laid out as if the better seeds had won, which keeps them apart for longest."""
+        slots: list[Slot] = [Seed(index) for index in range(entrants)]
+        rounds: list[list[tuple[tuple[Slot, ...], int]]] = []
+        while len(slots) > settings.sides:
+            rounds.append([])
+            going_on: dict[int, Slot] = {}
+            for number, positions in enumerate(_spread(len(slots), settings.sides), start=1):
+                advancing = max(1, min(settings.advance_per_table, len(positions) - 1))
+                rounds[-1].append((tuple(slots[at] for at in positions), advancing))
+                going_on |= {
+                    positions[rank]: Through((len(rounds), number), rank) for rank in range(advancing)
+                }
+            slots = [going_on[position] for position in sorted(going_on)]
+
+        last, tables = len(rounds) + 1, []
+        for round_, laid_out in enumerate(rounds, start=1):
+            places = 2 * len(laid_out) if settings.sides == 2 else sum(len(table) for table, _ in laid_out)
+            label = _LABELS.get(last - round_, f"Round of {places}")
+            tables += [
+                PlannedTable(round_, number, table, label, round_, advancing)
+                for number, (table, advancing) in enumerate(laid_out, start=1)
+            ]
+        missed = _just_missed([table for table in tables if table.round == last - 1], settings.sides)
+        tables.append(PlannedTable(last, 1, tuple(slots), "Final", last + 1))
+        if settings.third_place and len(missed) >= 2:
+            tables.append(PlannedTable(last, 2, missed, "Third place", last))
+        return tables
 
 
 def _just_missed(semi_finals: Sequence[PlannedTable], sides: int) -> tuple[Slot, ...]:

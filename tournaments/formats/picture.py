@@ -10,8 +10,9 @@ from itertools import count
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tournaments.formats import groups, plans
+from tournaments.formats import groups
 from tournaments.formats.bracket import Beaten, Bracket, PlannedTable, Seed, Slot, Through
+from tournaments.formats.registry import format_of
 from tournaments.formats.values import Competition, EntryId, Field, TableKey
 
 BOX_WIDTH, LINE_HEIGHT, PADDING, GAP_ACROSS, GAP_DOWN = 220, 20, 8, 40, 16
@@ -55,14 +56,15 @@ class Picture(Struct, frozen=True):
 def draw(competition: Competition, stage: int, seated: Seated | None = None) -> Picture | None:
     """None unless the stage is a bracket with tables. `seated` shows swaps at tables with no result yet."""
     settings = competition.stages[stage - 1].settings
-    if not plans.is_bracket(settings):
+    format_ = format_of(settings)
+    if not format_.is_bracket:
         return None
     opened = groups.fields_of(competition, stage)
     fields = opened or _expected_fields(competition, stage)
     boxes: list[Box] = []
     connectors: list[str] = []
     for group, field in fields.items():
-        bracket = plans.bracket_of(field)
+        bracket = format_.bracket(field)
         top = max((box.y + box.height + GAP_DOWN for box in boxes), default=0) + GAP_DOWN
         pitch = _height(settings.sides) + GAP_DOWN
         drawn = {}

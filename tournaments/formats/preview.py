@@ -8,8 +8,10 @@ from math import comb
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tournaments.formats import groups, plans, round_robin, stages, swiss
-from tournaments.formats.values import MAX_ROUNDS, EntryId, Field, FormatName, Settings
+from tournaments.formats import groups, stages
+from tournaments.formats.base import TableOutline
+from tournaments.formats.registry import format_of
+from tournaments.formats.values import MAX_ROUNDS, EntryId, Field, Settings
 
 
 class RoundPreview(Struct, frozen=True):
@@ -21,7 +23,7 @@ class RoundPreview(Struct, frozen=True):
 
 class StagePreview(Struct, frozen=True):
     number: int
-    format: FormatName
+    format: str
     entrants: int
     groups: list[int]  # the size of each
     rounds: list[RoundPreview]
@@ -68,28 +70,24 @@ def _stage(number: int, settings: Settings, entrants: int) -> StagePreview:
         for round_ in sorted(sizes)
     ]
     whole = StagePreview(number, settings.format, entrants, list(map(len, dealt)), rounds)
-    if settings.format != "round_robin":
+    if not format_of(settings).all_play_all:
         return whole
     unmet = sum(comb(size, 2) for size in whole.groups) - len(meetings)
     return replace(whole, repeats=sum(count > 1 for count in meetings.values()), unmet=unmet)
 
 
-def _tables(field: Field, meetings: Counter[tuple[EntryId, ...]]) -> Iterator[tuple[int, int, str]]:
-    """Each table's round, size and label. A round robin also counts its pairs into `meetings`."""
-    settings = field.settings
-    if plans.is_bracket(settings):
-        for table in plans.plan_of(settings, len(field.entries)):
-            yield table.round, len(table.slots), table.label + (" (if needed)" if table.if_same else "")
-        return
-    if (rounds := stages.rounds_of(field)) > MAX_ROUNDS:
+def _tables(field: Field, meetings: Counter[tuple[EntryId, ...]]) -> Iterator[TableOutline]:
+    """Where all should play all, it also counts their pairs into `meetings`."""
+    format_ = format_of(field.settings)
+    if not format_.is_bracket and (rounds := stages.rounds_of(field)) > MAX_ROUNDS:
         raise stages.Unworkable(
-            f"A full round robin of {len(field.entries)} takes {rounds} rounds, and "
+            f"A full {format_.label.lower()} of {len(field.entries)} takes {rounds} rounds, and "
             f"{MAX_ROUNDS} is the most: set its number of rounds, or use more groups."
         )
-    for round_ in range(1, rounds + 1):
-        if settings.format == "swiss":
-            yield from ((round_, size, "") for size in swiss.table_sizes(len(field.entries), settings.sides))
-        else:
-            for seating in round_robin.seat_round(field, round_):
-                meetings.update(combinations(sorted(seating.entries), 2))
-                yield round_, len(seating.entries), ""
+    if not format_.all_play_all:
+        yield from format_.outline(field)
+        return
+    for round_ in range(1, stages.rounds_of(field) + 1):
+        for seating in format_.seat_round(field, round_):
+            meetings.update(combinations(sorted(seating.entries), 2))
+            yield TableOutline(round_, len(seating.entries), seating.label)

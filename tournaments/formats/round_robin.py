@@ -4,6 +4,7 @@ from functools import lru_cache
 from itertools import cycle, islice
 from random import Random
 
+from .base import Format
 from .designs import Round, perfect_rounds
 from .round_robin_seats import share_seats
 from .table_plan import History, rounds_to_meet_everyone, seatings, table_sizes
@@ -15,25 +16,30 @@ EFFORT_PER_ENTRY = 20  # in one visit to a round
 PATIENCE = 12  # passes over the schedule without a gain
 
 
-def round_count(field: Field) -> int:
-    if field.settings.rounds is not None:
-        return field.settings.rounds
-    return rounds_to_meet_everyone(len(field.entries), field.settings.sides)
+class RoundRobin(Format):
+    name = "round_robin"
+    label = "Round robin"
+    options = ("rounds", "groups")
+    all_play_all = True
 
+    def round_count(self, field: Field) -> int:
+        if field.settings.rounds is not None:
+            return field.settings.rounds
+        return rounds_to_meet_everyone(len(field.entries), field.settings.sides)
 
-def seat_round(field: Field, round_: int) -> list[Seating]:
-    staying = [entry not in field.gone for entry in field.entries]
-    if sum(staying) < 2:
-        return []
-    entrants, sides = len(field.entries), field.settings.sides
-    length = min(max(round_count(field), round_), rounds_to_meet_everyone(entrants, sides))
-    lap, position = divmod(round_ - 1, length)
-    tables = []
-    for table in _schedule(entrants, sides, length, field.draw)[position]:
-        turn = lap % len(table)
-        if left := [entry for entry in table[turn:] + table[:turn] if staying[entry]]:
-            tables.append(left)
-    return seatings(field, tables, History.before(field, round_))
+    def seat_round(self, field: Field, round_: int) -> list[Seating]:
+        staying = [entry not in field.gone for entry in field.entries]
+        if sum(staying) < 2:
+            return []
+        entrants, sides = len(field.entries), field.settings.sides
+        length = min(max(self.round_count(field), round_), rounds_to_meet_everyone(entrants, sides))
+        lap, position = divmod(round_ - 1, length)
+        tables = []
+        for table in _schedule(entrants, sides, length, field.draw)[position]:
+            turn = lap % len(table)
+            if left := [entry for entry in table[turn:] + table[:turn] if staying[entry]]:
+                tables.append(left)
+        return seatings(field, tables, History.before(field, round_))
 
 
 @lru_cache(maxsize=64)

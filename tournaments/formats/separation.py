@@ -6,8 +6,9 @@ from math import comb
 from random import Random
 from typing import NamedTuple
 
-from tournaments.formats import groups, plans
+from tournaments.formats import groups
 from tournaments.formats.bracket import Seed, Through
+from tournaments.formats.registry import format_of
 from tournaments.formats.values import EntryId, Settings, TableKey
 
 # These bound the work.
@@ -105,11 +106,12 @@ class _Seeding:
 
 def _routes(settings: Settings, entrants: int) -> list[set[Meeting]]:
     """For each seed, the tables that it can reach without being beaten. A league's group counts as one."""
+    format_ = format_of(settings)
     routes: dict[int, set[Meeting]] = defaultdict(set)
     for group, seeds in enumerate(groups.snake(range(entrants), settings.groups)):
         reaching: dict[TableKey, set[int]] = defaultdict(set)
-        if plans.is_bracket(settings):
-            for table in plans.plan_of(settings, len(seeds)):
+        if format_.is_bracket:
+            for table in format_.plan(settings, len(seeds)):
                 for slot in table.slots:
                     if isinstance(slot, Seed):
                         reaching[table.key].add(seeds[slot.index])

@@ -4,7 +4,8 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from tournaments.formats import groups, plans, round_robin, standings, swiss
+from tournaments.formats import groups, standings
+from tournaments.formats.registry import format_of
 from tournaments.formats.separation import Qualifier, keep_apart
 from tournaments.formats.values import Competition, EntryId, Field, Seating
 
@@ -30,11 +31,7 @@ def round_count(competition: Competition, stage: int) -> int:
 
 
 def rounds_of(field: Field) -> int:
-    if len(field.entries) < 2:
-        return 0
-    if plans.is_bracket(field.settings):
-        return plans.plan_of(field.settings, len(field.entries))[-1].round
-    return swiss.round_count(field) if field.settings.format == "swiss" else round_robin.round_count(field)
+    return format_of(field.settings).round_count(field) if len(field.entries) > 1 else 0
 
 
 def seat_round(competition: Competition, stage: int, round_: int) -> list[Seating]:
@@ -45,16 +42,16 @@ def seat_round(competition: Competition, stage: int, round_: int) -> list[Seatin
     records[stage - 1] = replace(record, results=earlier)
     competition = replace(competition, stages=tuple(records))
     fields = groups.fields_of(competition, stage)
-    if record.settings.format == "swiss":
+    if format_of(record.settings).follows_standings:
         for group, rows in standings.ranked_groups(competition, stage).items():
-            standing = _swiss_order(fields[group], rows)
+            standing = _seating_order(fields[group], rows)
             fields[group] = replace(fields[group], standing=standing)
     return [
         replace(seating, group=group) for group, field in fields.items() for seating in _seat(field, round_)
     ]
 
 
-def _swiss_order(field: Field, rows: list[standings.Row]) -> tuple[tuple[EntryId, Fraction], ...]:
+def _seating_order(field: Field, rows: list[standings.Row]) -> tuple[tuple[EntryId, Fraction], ...]:
     if not field.results:
         # The stage's own seeding, which after a cut is not the tournament's.
         seed_of = {entry: seed for seed, entry in enumerate(field.entries)}
@@ -63,18 +60,17 @@ def _swiss_order(field: Field, rows: list[standings.Row]) -> tuple[tuple[EntryId
 
 
 def _seat(field: Field, round_: int) -> list[Seating]:
-    if plans.is_bracket(field.settings):
-        return plans.bracket_of(field).seat(round_)
-    if round_ > rounds_of(field) or len(field.entries) - len(field.gone) < 2:
+    format_ = format_of(field.settings)
+    # In a bracket, the last entry left still goes through its tables.
+    if not format_.is_bracket and (round_ > rounds_of(field) or len(field.entries) - len(field.gone) < 2):
         return []
-    seat = swiss.seat_round if field.settings.format == "swiss" else round_robin.seat_round
-    return seat(field, round_)
+    return format_.seat_round(field, round_)
 
 
 def _qualifiers(competition: Competition, stage: int, out: frozenset[EntryId]) -> list[Qualifier]:
     """Those who go on from a stage: its group winners, then its runners-up, and so on."""
     record = competition.stages[stage - 1]
-    if plans.is_bracket(record.settings):
+    if format_of(record.settings).is_bracket:
         out |= {outcome.entry for result in record.results for outcome in result.outcomes if outcome.absent}
     placed = [
         (position, row)

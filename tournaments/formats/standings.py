@@ -2,20 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
-from tournaments.formats import groups, plans
-from tournaments.formats.tally import Tally, tally
+from tournaments.formats import groups
+from tournaments.formats.registry import format_of
+from tournaments.formats.tally import Row, Tally, tally
+from tournaments.formats.tie_breaks import TIE_BREAKS, Figure, MutualTieBreak
 from tournaments.formats.values import Competition, EntryId
 
 
 class Standing(Struct, frozen=True):
-    """An entry's figures in `stage`. The last six are the tie-breaks, named as in `TIE_BREAKS`."""
+    """An entry's figures in `stage`."""
 
     rank: int
     entry: EntryId
@@ -24,25 +26,13 @@ class Standing(Struct, frozen=True):
     points: float  # after the penalty
     penalty: float
     played: int
-    wins: float
-    opponents: float
-    head_to_head: int
-    score: int
-    tricks: int
-    seed: int
+    figures: dict[str, float]  # of every tie-break, by its name
 
-
-@dataclass(slots=True)
-class Row:
-    """A standing while its figures are still exact."""
-
-    entry: EntryId
-    stage: int
-    group: int
-    seed: int
-    disqualified: bool
-    tally: Tally
-    rank: int = 0  # in its group
+    def as_dict(self) -> dict[str, Any]:
+        """With each tie-break as a field of its own."""
+        fields = asdict(self)
+        del fields["figures"]
+        return fields | self.figures
 
 
 Tie = list[Row]  # rows that nothing has told apart, best seed first
@@ -62,7 +52,7 @@ def standings(competition: Competition) -> list[Standing]:
         ties += _merged(competition, [row for rows in ranked for row in rows if row.entry not in listed])
         listed.update(row.entry for rows in ranked for row in rows)
     unseated = [
-        Row(entry, 1, 1, seed, entry in competition.disqualified, Tally())
+        Row(entry, 1, 1, seed, entry in competition.disqualified, {}, Tally())
         for seed, entry in enumerate(competition.entries, start=1)
         if entry not in listed
     ]
@@ -81,45 +71,37 @@ def ranked_groups(competition: Competition, stage: int) -> dict[int, list[Row]]:
     for group, field in groups.fields_of(competition, stage).items():
         tallies = tally(field, competition.scoring.place_points, penalties)
         rows = [
-            Row(entry, stage, group, seeds[entry], entry in competition.disqualified, tallies[entry])
+            Row(entry, stage, group, seeds[entry], entry in competition.disqualified, tallies, tallies[entry])
             for entry in sorted(field.entries, key=seeds.__getitem__)
         ]
-        reached = plans.bracket_of(field).progress() if plans.is_bracket(field.settings) else {}
+        format_ = format_of(field.settings)
+        reached = format_.bracket(field).progress() if format_.is_bracket else {}
         ranked[group] = _rank(rows, reached, competition.scoring.tie_breaks)
     return ranked
 
 
-def across_groups(row: Row, tie_breaks: Sequence[str]) -> tuple[Fraction | int, ...]:
+def across_groups(row: Row, tie_breaks: Sequence[str]) -> tuple[Figure, ...]:
     """Compares rows that hold the same position in different groups. More is better."""
-    return row.tally.form, *(_value(row, name) for name in tie_breaks if name != "head_to_head")
+    chosen = (TIE_BREAKS[name] for name in tie_breaks)
+    return row.tally.form, *(one.merit(row) for one in chosen if not isinstance(one, MutualTieBreak))
 
 
 def _rank(rows: list[Row], reached: dict[EntryId, tuple[int, ...]], tie_breaks: Sequence[str]) -> list[Row]:
     ties = _split([rows], lambda row: (not row.disqualified, reached.get(row.entry, ())))
     ties = _split(ties, lambda row: row.tally.points)
-    for name in tie_breaks:
-        if name == "head_to_head":
+    for tie_break in (TIE_BREAKS[name] for name in tie_breaks):
+        if isinstance(tie_break, MutualTieBreak):
             for tie in ties:
-                _count_head_to_head(tie)
-        ties = _split(ties, lambda row, name=name: _value(row, name))
+                tie_break.count(tie)
+        ties = _split(ties, tie_break.merit)
     for rank, row in _numbered(ties):
         row.rank = rank
     return [row for tie in ties for row in tie]
 
 
-def _count_head_to_head(tie: Tie) -> None:
-    """Finishes above the others of the tie, less finishes below them, so a cycle leaves all level."""
-    tallies = {row.entry: row.tally for row in tie}
-    for own in tallies.values():
-        for beaten in own.beat:
-            if beaten in tallies:
-                own.head_to_head += 1
-                tallies[beaten].head_to_head -= 1
-
-
 def _merged(competition: Competition, rows: list[Row]) -> list[Tie]:
     """Group winners first, then runners-up, and so on. A rank shared in a group stays shared."""
-    best: dict[tuple[int, int], tuple[Fraction | int, ...]] = {}
+    best: dict[tuple[int, int], tuple[Figure, ...]] = {}
     for row in rows:
         figures = across_groups(row, competition.scoring.tie_breaks)
         best[row.group, row.rank] = max(figures, best.get((row.group, row.rank), figures))
@@ -127,7 +109,7 @@ def _merged(competition: Competition, rows: list[Row]) -> list[Tie]:
     return _split([by_seed], lambda row: (not row.disqualified, -row.rank, best[row.group, row.rank]))
 
 
-def _split(ties: Iterable[Tie], key: Callable[..., Any]) -> list[Tie]:
+def _split(ties: Iterable[Tie], key: Callable[[Row], Any]) -> list[Tie]:
     """Orders each tie by `key`, highest first, into smaller ties."""
     parts = []
     for tie in ties:
@@ -137,10 +119,6 @@ def _split(ties: Iterable[Tie], key: Callable[..., Any]) -> list[Tie]:
             keyed = sorted(((key(row), row) for row in tie), key=lambda pair: pair[0], reverse=True)
             parts += [[row for _, row in level] for _, level in groupby(keyed, key=lambda pair: pair[0])]
     return parts
-
-
-def _value(row: Row, tie_break: str) -> Fraction | int:
-    return -row.seed if tie_break == "seed" else getattr(row.tally, tie_break)
 
 
 def _numbered(ties: Iterable[Tie]) -> list[tuple[int, Row]]:
@@ -160,14 +138,9 @@ def _standing(row: Row, rank: int) -> Standing:
         points=_plain(own.points),
         penalty=_plain(own.penalty),
         played=own.played,
-        wins=round(_plain(own.wins), 4),
-        opponents=round(_plain(own.opponents), 4),
-        head_to_head=own.head_to_head,
-        score=own.score,
-        tricks=own.tricks,
-        seed=row.seed,
+        figures={name: round(_plain(one.figure(row)), 4) for name, one in TIE_BREAKS.items()},
     )
 
 
-def _plain(value: Fraction) -> float:
+def _plain(value: Figure) -> float:
     return value.numerator if value.denominator == 1 else float(value)

@@ -1,43 +1,52 @@
 """Swiss: each round seats entries with near scores together, and avoids rematches where it can."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import groupby, islice
 from random import Random
 
 from . import swiss_pairs
+from .base import Format, TableOutline
 from .table_plan import History, Table, rounds_to_meet_everyone, seatings, table_sizes
 from .table_search import TableSearch
 from .values import Field, Seating
-
-__all__ = ["round_count", "seat_round", "table_sizes"]
 
 TOP_LEVEL = 10_000
 EFFORT_PER_ENTRY = 200  # swaps weighed in a round
 
 
-def round_count(field: Field) -> int:
-    """Enough rounds to leave one entry unbeaten, and one more at larger tables, where luck counts more."""
-    if field.settings.rounds is not None:
-        return field.settings.rounds
-    entrants, sides = len(field.entries), field.settings.sides
-    rounds = 1
-    while sides**rounds < entrants:
-        rounds += 1
-    return min(rounds + (sides > 2), rounds_to_meet_everyone(entrants, sides))
+class Swiss(Format):
+    name = "swiss"
+    label = "Swiss"
+    options = ("rounds", "groups")
+    follows_standings = True
 
+    def round_count(self, field: Field) -> int:
+        """Enough to leave one entry unbeaten, and one more at larger tables, where luck counts more."""
+        if field.settings.rounds is not None:
+            return field.settings.rounds
+        entrants, sides = len(field.entries), field.settings.sides
+        rounds = 1
+        while sides**rounds < entrants:
+            rounds += 1
+        return min(rounds + (sides > 2), rounds_to_meet_everyone(entrants, sides))
 
-def seat_round(field: Field, round_: int) -> list[Seating]:
-    order, levels = _ranking(field)
-    if len(order) < 2:
-        return []
-    history = History.before(field, round_)
-    chance = Random(f"swiss {field.draw} {round_}")
-    tables = (_pairs if field.settings.sides == 2 else _larger_tables)(order, history, levels, chance)
-    rank = {entry: place for place, entry in enumerate(order)}
-    tables.sort(key=lambda table: min(rank[entry] for entry in table))
-    for table in tables:
-        chance.shuffle(table)  # or the better seed would always start
-    return seatings(field, map(history.in_fairest_seats, tables), history)
+    def seat_round(self, field: Field, round_: int) -> list[Seating]:
+        order, levels = _ranking(field)
+        if len(order) < 2:
+            return []
+        history = History.before(field, round_)
+        chance = Random(f"swiss {field.draw} {round_}")
+        tables = (_pairs if field.settings.sides == 2 else _larger_tables)(order, history, levels, chance)
+        rank = {entry: place for place, entry in enumerate(order)}
+        tables.sort(key=lambda table: min(rank[entry] for entry in table))
+        for table in tables:
+            chance.shuffle(table)  # or the better seed would always start
+        return seatings(field, map(history.in_fairest_seats, tables), history)
+
+    def outline(self, field: Field) -> Iterator[TableOutline]:
+        sizes = table_sizes(len(field.entries), field.settings.sides)
+        return (TableOutline(round_ + 1, size) for round_ in range(self.round_count(field)) for size in sizes)
 
 
 def _ranking(field: Field) -> tuple[list[int], list[int]]:

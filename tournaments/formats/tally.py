@@ -18,7 +18,6 @@ class Tally:
     form: Fraction = Fraction()  # points a round, byes aside, which compares across groups
     wins: Fraction = Fraction()
     opponents: Fraction = Fraction()
-    head_to_head: int = 0  # known only once it is clear who is tied
     score: int = 0
     tricks: int = 0
     played: int = 0
@@ -26,6 +25,21 @@ class Tally:
     contested: Fraction = Fraction()  # the points earned against opponents who came
     met: list[list[EntryId]] = field(default_factory=list)  # those opponents, table by table
     beat: list[EntryId] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Row:
+    """A standing while its figures are still exact."""
+
+    entry: EntryId
+    stage: int
+    group: int
+    seed: int
+    disqualified: bool
+    tallies: Mapping[EntryId, Tally]  # of its whole group
+    tally: Tally
+    rank: int = 0  # in its group
+    in_tie: dict[str, Fraction | int] = field(default_factory=dict)  # by the name of a `MutualTieBreak`
 
 
 def tally(

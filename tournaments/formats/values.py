@@ -4,30 +4,19 @@ Stages, rounds, groups and tables are all numbered from 1.
 """
 
 from fractions import Fraction
-from typing import Literal
 
 from msgspec import Struct
 
 EntryId = str
 TableKey = tuple[int, int]  # a round, and a table's number in its group
-FormatName = Literal["swiss", "round_robin", "knockout", "double_elimination"]
 
 MAX_ROUNDS = 200  # of a Swiss or a round robin
-
-TIE_BREAKS = {
-    "wins": "Wins",
-    "opponents": "Opponents' strength",
-    "head_to_head": "Head to head",
-    "score": "Game score",
-    "tricks": "Tricks",
-    "seed": "Seed",
-}
 
 
 class Settings(Struct, frozen=True):
     """A stage's settings. `sides` counts the entries at a full table."""
 
-    format: FormatName
+    format: str  # a name in `registry.FORMATS`
     sides: int
     rounds: int | None = None  # Swiss and round robin; if None, the format chooses
     advance_per_table: int = 1  # knockout
@@ -79,7 +68,7 @@ class Field(Struct, frozen=True):
 
 class Scoring(Struct, frozen=True):
     place_points: tuple[str, ...] = ("3", "2", "1", "0")  # decimals, from first place to last
-    tie_breaks: tuple[str, ...] = tuple(TIE_BREAKS)
+    tie_breaks: tuple[str, ...] = ("wins", "opponents", "head_to_head", "score", "tricks", "seed")
 
 
 class Penalty(Struct, frozen=True):

@@ -5,10 +5,13 @@ from django.db import models
 from django.utils import timezone
 
 from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from tournaments.formats.registry import FORMATS
 from tournaments.formats.values import MAX_ROUNDS, Scoring
+from tournaments.models import cleaning
 from tournaments.models.base import Identified, between
 from tournaments.models.league import League
 from tournaments.models.season import Division
+from tournaments.models.settings import Kind, Section, setting
 
 MAX_ENTRIES = 20_000
 LONGEST_WAIT_SECONDS = 30 * 24 * 60 * 60
@@ -20,6 +23,11 @@ def default_place_points() -> list[str]:
 
 def default_tie_breaks() -> list[str]:
     return list(Scoring().tie_breaks)
+
+
+def format_choices() -> list[tuple[str, str]]:
+    """A function, so that a new format needs no migration."""
+    return [(name, format_.label) for name, format_ in FORMATS.items()]
 
 
 class Tournament(Identified):
@@ -36,75 +44,142 @@ class Tournament(Identified):
         DRAW = "draw", "As typed in, then drawn by lot"
 
     league = models.ForeignKey(League, models.PROTECT, related_name="tournaments")
-    division = models.ForeignKey(
-        Division,
-        models.PROTECT,
-        null=True,
-        blank=True,
-        related_name="tournaments",
-        verbose_name="counts for",
-        help_text="The season table that its results go into.",
-    )
-    name = models.CharField(max_length=120)
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN, db_index=True)
+
+    name = setting(models.CharField(max_length=120))
+    division = setting(
+        models.ForeignKey(
+            Division,
+            models.PROTECT,
+            null=True,
+            blank=True,
+            related_name="tournaments",
+            verbose_name="counts for",
+            help_text="The season table that its results go into.",
+        ),
+        kind=Kind.DIVISION,
+        clean=cleaning.division,
+    )
+    over_the_board = setting(
+        models.BooleanField(
+            "played over the board",
+            default=False,
+            help_text="With real cards: you type each table's result in.",
+        ),
+        fixed_at_start=True,
+    )
+    draft_rounds = setting(
+        models.BooleanField(
+            "hold each round as a draft",
+            default=False,
+            help_text="You can then swap players before you publish it.",
+        )
+    )
+
+    capacity = setting(
+        models.PositiveIntegerField(
+            "most entries",
+            null=True,
+            blank=True,
+            validators=between(2, MAX_ENTRIES),
+            help_text="Later entries join a waiting list.",
+        ),
+        Section.ENTRIES,
+    )
+    seeding = setting(
+        models.CharField("seeds", max_length=10, choices=Seeding, default=Seeding.TYPED),
+        Section.ENTRIES,
+        fixed_at_start=True,
+    )
+    self_entry = setting(models.BooleanField("players may enter themselves", default=True), Section.ENTRIES)
+    check_in = setting(
+        models.BooleanField(
+            "check-in needed",
+            default=False,
+            help_text="Entries that have not checked in by the start are left out.",
+        ),
+        Section.ENTRIES,
+        fixed_at_start=True,
+    )
+
+    first_round_at = setting(
+        models.DateTimeField(
+            "first round", null=True, blank=True, help_text="If not given, as soon as you start."
+        ),
+        Section.TIMES,
+        kind=Kind.LOCAL_TIME,
+        clean=cleaning.local_time,
+    )
+    days_between_rounds = setting(
+        models.PositiveSmallIntegerField(
+            null=True,
+            blank=True,
+            validators=between(1, 365),
+            help_text="7 for a weekly round. If not given, each round follows the last at once.",
+        ),
+        Section.TIMES,
+    )
+    start_seconds = setting(
+        models.PositiveIntegerField(
+            "time to sit down",
+            default=600,
+            validators=between(1, LONGEST_WAIT_SECONDS),
+            help_text="Online, a player who is not ready this long after a table opens forfeits it.",
+        ),
+        Section.TIMES,
+        kind=Kind.DURATION,
+    )
+
+    dispute_window_seconds = setting(
+        models.PositiveIntegerField(
+            "time for disputes",
+            null=True,
+            blank=True,
+            validators=between(1, LONGEST_WAIT_SECONDS),
+            help_text="Each round opens no sooner than this after the last has ended.",
+        ),
+        Section.DISPUTES,
+        kind=Kind.DURATION,
+    )
+    dispute_lapse_seconds = setting(
+        models.PositiveIntegerField(
+            "disputes lapse after",
+            null=True,
+            blank=True,
+            validators=between(1, LONGEST_WAIT_SECONDS),
+            help_text="Unless a referee has answered. "
+            "If not given, a dispute stays open until it is ruled on.",
+        ),
+        Section.DISPUTES,
+        kind=Kind.DURATION,
+    )
+
+    place_points = setting(
+        models.JSONField(
+            "points by place",
+            default=default_place_points,
+            help_text="From first to last, as in 3, 2, 1, 0. They are spread fairly over other table sizes.",
+        ),
+        Section.STANDINGS,
+        kind=Kind.POINTS,
+        clean=cleaning.place_points,
+        fixed_at_start=True,
+    )
+    tie_breaks = setting(
+        models.JSONField("tie-breaks, in order", default=default_tie_breaks, blank=True),
+        Section.STANDINGS,
+        kind=Kind.TIE_BREAKS,
+        clean=cleaning.tie_breaks,
+        fixed_at_start=True,
+    )
+
     # Only the options that were chosen: some defaults follow the size of each table.
-    rules = models.JSONField(default=dict, blank=True)
-
-    self_entry = models.BooleanField("players may enter themselves", default=True)
-    capacity = models.PositiveIntegerField(
-        "most entries",
-        null=True,
-        blank=True,
-        validators=between(2, MAX_ENTRIES),
-        help_text="Later entries join a waiting list.",
-    )
-    check_in = models.BooleanField(
-        "check-in needed",
-        default=False,
-        help_text="Entries that have not checked in by the start are left out.",
-    )
-    seeding = models.CharField("seeds", max_length=10, choices=Seeding, default=Seeding.TYPED)
-
-    place_points = models.JSONField(default=default_place_points)
-    tie_breaks = models.JSONField(default=default_tie_breaks, blank=True)
-
-    over_the_board = models.BooleanField(
-        "played over the board", default=False, help_text="With real cards: you type each table's result in."
-    )
-    draft_rounds = models.BooleanField(
-        "hold each round as a draft",
-        default=False,
-        help_text="You can then swap players before you publish it.",
-    )
-    start_seconds = models.PositiveIntegerField(
-        "time to sit down",
-        default=600,
-        validators=between(1, LONGEST_WAIT_SECONDS),
-        help_text="A player who is not ready this long after a table opens forfeits it.",
-    )
-    first_round_at = models.DateTimeField(
-        null=True, blank=True, help_text="In the league's time zone. If not given, as soon as you start."
-    )
-    days_between_rounds = models.PositiveSmallIntegerField(
-        null=True,
-        blank=True,
-        validators=between(1, 365),
-        help_text="7 for a weekly round. If not given, each round follows the last at once.",
-    )
-
-    dispute_window_seconds = models.PositiveIntegerField(
-        "time for disputes",
-        null=True,
-        blank=True,
-        validators=between(1, LONGEST_WAIT_SECONDS),
-        help_text="Each round opens no sooner than this after the last has ended.",
-    )
-    dispute_lapse_seconds = models.PositiveIntegerField(
-        "disputes lapse after",
-        null=True,
-        blank=True,
-        validators=between(1, LONGEST_WAIT_SECONDS),
-        help_text="Unless a referee has answered. If not given, a dispute stays open until it is ruled on.",
+    rules = setting(
+        models.JSONField(default=dict, blank=True),
+        Section.RULES,
+        kind=Kind.RULES,
+        clean=cleaning.rules,
+        fixed_at_start=True,
     )
 
     closed_early = models.BooleanField(default=False, editable=False)
@@ -130,45 +205,57 @@ class Tournament(Identified):
 
 
 class Stage(models.Model):
-    class Format(models.TextChoices):
-        SWISS = "swiss"
-        ROUND_ROBIN = "round_robin", "Round robin"
-        KNOCKOUT = "knockout"
-        DOUBLE_ELIMINATION = "double_elimination", "Double elimination"
-
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="stages")
     number = models.PositiveSmallIntegerField()
-    format = models.CharField(max_length=20, choices=Format)
-    table_size = models.PositiveSmallIntegerField(
-        "seats at a table", default=4, validators=between(MIN_PLAYERS, MAX_PLAYERS)
+    format = setting(models.CharField(max_length=20, choices=format_choices))
+    table_size = setting(
+        models.PositiveSmallIntegerField(
+            "seats at a table", default=4, validators=between(MIN_PLAYERS, MAX_PLAYERS)
+        )
     )
-    games_per_table = models.PositiveSmallIntegerField(
-        "games at each table", default=1, validators=between(1, 24), help_text="Seats rotate between them."
+    games_per_table = setting(
+        models.PositiveSmallIntegerField(
+            "games at each table",
+            default=1,
+            validators=between(1, 24),
+            help_text="Seats rotate between them.",
+        )
     )
-    rounds = models.PositiveSmallIntegerField(
-        null=True,
-        blank=True,
-        validators=between(1, MAX_ROUNDS),
-        help_text="Swiss and round robin. If not given, as many as the number of entries calls for.",
+    rounds = setting(
+        models.PositiveSmallIntegerField(
+            null=True,
+            blank=True,
+            validators=between(1, MAX_ROUNDS),
+            help_text="If not given, as many as the number of entries calls for.",
+        ),
+        by_format=True,
     )
-    groups = models.PositiveSmallIntegerField(
-        default=1, validators=between(1, 1000), help_text="Swiss and round robin. Each group plays apart."
+    groups = setting(
+        models.PositiveSmallIntegerField(
+            default=1, validators=between(1, 1000), help_text="Each group plays apart."
+        ),
+        by_format=True,
     )
-    advance = models.PositiveIntegerField(
-        "go on to the next stage",
-        null=True,
-        blank=True,
-        validators=between(2, MAX_ENTRIES),
-        help_text="From all groups together.",
+    advance = setting(
+        models.PositiveIntegerField(
+            "go on to the next stage",
+            null=True,
+            blank=True,
+            validators=between(2, MAX_ENTRIES),
+            help_text="From all groups together.",
+        )
     )
-    advance_per_table = models.PositiveSmallIntegerField(
-        "go on from each table",
-        null=True,
-        blank=True,
-        validators=between(1, MAX_PLAYERS - 1),
-        help_text="Knockout. If not given, half of the table.",
+    advance_per_table = setting(
+        models.PositiveSmallIntegerField(
+            "go on from each table",
+            null=True,
+            blank=True,
+            validators=between(1, MAX_PLAYERS - 1),
+            help_text="If not given, half of the table.",
+        ),
+        by_format=True,
     )
-    third_place = models.BooleanField("third-place table", default=False, help_text="Knockout.")
+    third_place = setting(models.BooleanField("third-place table", default=False), by_format=True)
     # Each group's entry ids, best seed first, set when the stage opens.
     field = models.JSONField(default=list, blank=True)
 

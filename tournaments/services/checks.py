@@ -5,6 +5,19 @@ from django.core.exceptions import ValidationError
 from django.db.models import Model, TextField
 
 from tongist.core.problems import Invalid
+from tournaments.models.settings import declared_settings
+
+
+def fill_settings(row: Model, given: Mapping[str, Any], path: str = "") -> list[str]:
+    """As `fill`, with each setting's own check first."""
+    values = dict(given)
+    for name, setting in declared_settings(type(row)).items():
+        if setting.clean and name in values:
+            try:
+                values[name] = setting.clean(row, values[name])
+            except ValidationError as error:
+                raise Invalid(path + name, " ".join(error.messages)) from None
+    return fill(row, values, path)
 
 
 def fill(row: Model, values: Mapping[str, Any], path: str = "") -> list[str]:

@@ -10,7 +10,8 @@ from tongist.accounts.models import User
 from tongist.accounts.services import hold_unerased
 from tongist.core.problems import Invalid, Problem
 from tournaments import access
-from tournaments.models import Entry, Role, Stage, Tournament
+from tournaments.formats.registry import format_of
+from tournaments.models import Entry, Role, Tournament
 from tournaments.models.tournament import MAX_ENTRIES
 from tournaments.services import invitations, journal, progress, reading, seating
 from tournaments.services.checks import fill
@@ -150,7 +151,7 @@ def is_too_late(tournament: Tournament) -> bool:
     if round_ is None:
         return False
     nothing_played = round_.number == 1 and seating.is_unopened(round_)
-    return round_.stage.number > 1 or not (nothing_played or round_.stage.format == Stage.Format.SWISS)
+    return round_.stage.number > 1 or not (nothing_played or format_of(round_.stage).follows_standings)
 
 
 def entries_of(account: User) -> QuerySet[Entry]:
@@ -229,6 +230,6 @@ def _join_late(tournament: Tournament, entries: Sequence[Entry]) -> None:
         min(stage.field, key=len).append(str(entry.id))
     stage.save(update_fields=["field"])
     # A Swiss round that someone has arranged by hand stands, and the newcomers join the next.
-    if seating.is_unopened(round_) and not (round_.edited and stage.format == Stage.Format.SWISS):
+    if seating.is_unopened(round_) and not (round_.edited and format_of(stage).follows_standings):
         seating.seat_again(tournament, round_)
         progress.carry_on(tournament)

@@ -1,13 +1,14 @@
 """A tournament's standings, seatings and results as spreadsheets. Draft rounds are left out."""
 
 from collections.abc import Callable, Iterator
+from operator import itemgetter
 
 from django.db.models import QuerySet
 from django.http import HttpResponse
 
 from tongist.core import spreadsheets
 from tongist.core.problems import Problem
-from tournaments.formats.values import TIE_BREAKS
+from tournaments.formats.tie_breaks import TIE_BREAKS
 from tournaments.models import Entry, Side, Table, Tournament
 from tournaments.services import reading
 
@@ -27,13 +28,13 @@ def download(tournament: Tournament, what: str, kind: str) -> HttpResponse:
 def _standings(tournament: Tournament) -> Sheet:
     """The tie-breaks that count come first, in the organiser's order."""
     tie_breaks = list(dict.fromkeys([*tournament.tie_breaks, *TIE_BREAKS]))
-    figures = {"points": "Points"} | {name: TIE_BREAKS[name] for name in tie_breaks}
+    figures = {"points": "Points"} | {name: TIE_BREAKS[name].label for name in tie_breaks}
     figures |= {"penalty": "Penalty", "played": "Played", "stage": "Stage", "group": "Group"}
     rows: Iterator[Record] = (
         [
             standing.rank,
             *_who(tournament, entry, entry),
-            *(getattr(standing, figure) for figure in figures),
+            *itemgetter(*figures)(standing.as_dict()),
             entry.get_status_display(),
         ]
         for standing, entry in reading.standings_of(tournament)

@@ -10,20 +10,10 @@ from msgspec.structs import replace
 
 from tongist.accounts.models import User
 from tournaments.formats import standings
+from tournaments.formats.registry import format_of
 from tournaments.formats.values import Competition, Outcome, Penalty, Result, Scoring, Settings, StageRecord
 from tournaments.models import Entry, Round, Side, Stage, Table, TableGame, Tournament
 from tournaments.models import Penalty as PenaltyRow
-
-STAGE_SETTINGS = (
-    "format",
-    "table_size",
-    "games_per_table",
-    "rounds",
-    "groups",
-    "advance",
-    "advance_per_table",
-    "third_place",
-)
 
 
 class Ranked(NamedTuple):
@@ -33,7 +23,7 @@ class Ranked(NamedTuple):
 
 def settings_of(tournament: Tournament, stage: Stage) -> Settings:
     return Settings(
-        format=stage.format,  # type: ignore[arg-type]
+        format=stage.format,
         sides=stage.table_size // (2 if tournament.teams else 1),
         rounds=stage.rounds,
         advance_per_table=stage.advance_per_table or 1,
@@ -109,7 +99,7 @@ def champion_of(tournament: Tournament) -> Entry | None:
     last = played.order_by("table__round__stage__number", "table__round__number").last()
     if last is None or leader.status == Entry.Status.DISQUALIFIED:
         return None
-    in_bracket = last.table.round.stage.format in (Stage.Format.KNOCKOUT, Stage.Format.DOUBLE_ELIMINATION)
+    in_bracket = format_of(last.table.round.stage).is_bracket
     came = not last.absent if in_bracket else played.filter(absent=False).exists()
     return leader if came else None
 

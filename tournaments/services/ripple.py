@@ -15,8 +15,9 @@ from tongist.accounts.models import User
 from tongist.core.problems import Invalid, Problem
 from tournaments.formats import dependence, stages
 from tournaments.formats.dependence import Where
+from tournaments.formats.registry import format_of
 from tournaments.formats.values import Competition, EntryId, Result
-from tournaments.models import Round, Stage, Table, Tournament
+from tournaments.models import Round, Table, Tournament
 from tournaments.services import journal, matches, reading, seating
 from tournaments.services.layout import Layout, Placed, entries_at, layout_of, where
 
@@ -135,7 +136,7 @@ class _Ripple:
         """A grand final may now call for its reset, which was passed over when the next stage was seated."""
         stage, number = table.round.stage, table.round.number + 1
         moved_on = Round.objects.filter(stage__tournament=self.tournament, stage__number__gt=stage.number)
-        if stage.format != Stage.Format.DOUBLE_ELIMINATION or not moved_on.exists():
+        if not format_of(stage).has_optional_round or not moved_on.exists():
             return False
         if stage.seated_rounds.filter(number=number).exists():
             return False
@@ -157,7 +158,7 @@ class _Ripple:
         # After a swap, an entry that no longer belongs in the round may sit anywhere in it.
         dropped = set().union(*was.values()) - set().union(*now.values())
         stale |= {place for place, placed in layout.items() if not dropped.isdisjoint(placed.entries)}
-        if round_.stage.format == Stage.Format.SWISS:
+        if format_of(round_.stage).follows_standings:
             # A Swiss round is seated whole, and once it has been played it stands.
             regrouped = {place.group for place in stale} - {
                 at.group for at, placed in layout.items() if placed.started

@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from tongist.core.problems import Problem
 from tournaments.formats import dependence, stages
+from tournaments.formats.registry import format_of
 from tournaments.formats.values import Competition, Seating
 from tournaments.models import Entry, Round, Side, Stage, Table, TableGame, Tournament
 from tournaments.services import holds, journal, reading, times
@@ -52,7 +53,7 @@ def fill_next_gaps(tournament: Tournament) -> bool:
         (at.group, at.number): placed.entries for at, placed in layout_of(round_.tables.all()).items()
     }
     expected = stages.seat_round(competition, stage.number, round_.number)
-    if stage.format == Stage.Format.SWISS:
+    if format_of(stage).follows_standings:
         kept_groups = {group for group, _ in standing}
         expected = [table for table in expected if table.group not in kept_groups]
     round_.has_gaps, round_.starts_at = False, times.after_window(tournament, round_.starts_at)
@@ -87,7 +88,7 @@ def refresh_draft(tournament: Tournament) -> None:
 def spare_a_bye(tournament: Tournament, leaver: Entry) -> None:
     """Seats an unopened Swiss round again if `leaver`'s going would give someone a bye out of turn."""
     round_ = reading.current_round(tournament)
-    if round_ is None or round_.stage.format != Stage.Format.SWISS or not is_unopened(round_):
+    if round_ is None or not format_of(round_.stage).follows_standings or not is_unopened(round_):
         return
     others = Side.objects.filter(
         table__in=round_.tables.filter(sides__entry=leaver, status=Table.Status.SEATED),

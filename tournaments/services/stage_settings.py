@@ -5,17 +5,22 @@ from itertools import pairwise
 from typing import Any
 
 from tongist.core.problems import Invalid
+from tournaments.formats.base import Format
+from tournaments.formats.registry import FORMATS, format_of
 from tournaments.models import Stage, Tournament
-from tournaments.services.checks import fill
+from tournaments.models.settings import declared_settings
+from tournaments.services.checks import fill_settings
 
 MAX_STAGES = 5
-_LEAGUE_FORMATS = (Stage.Format.SWISS, Stage.Format.ROUND_ROBIN)
-ONLY_FOR = {
-    "rounds": _LEAGUE_FORMATS,
-    "groups": _LEAGUE_FORMATS,
-    "advance_per_table": (Stage.Format.KNOCKOUT,),
-    "third_place": (Stage.Format.KNOCKOUT,),
-}
+_IN_WORDS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six"}
+
+
+def formats_taking(name: str) -> list[Format]:
+    """The formats that take a stage's setting."""
+    if name == "table_size":
+        return [format_ for format_ in FORMATS.values() if format_.sides is None]
+    by_format = declared_settings(Stage)[name].by_format
+    return [format_ for format_ in FORMATS.values() if name in format_.options or not by_format]
 
 
 def read_stages(tournament: Tournament, given: Sequence[Mapping[str, Any]]) -> list[Stage]:
@@ -39,20 +44,24 @@ def read_stages(tournament: Tournament, given: Sequence[Mapping[str, Any]]) -> l
 def _read_stage(tournament: Tournament, index: int, values: Mapping[str, Any]) -> Stage:
     path, seats_a_side = f"stages.{index}.", 2 if tournament.teams else 1
     stage = Stage(tournament=tournament, number=index + 1)
-    if values.get("format") == Stage.Format.DOUBLE_ELIMINATION:
-        stage.table_size = 2 * seats_a_side
-    fill(stage, values, path)
-    for name, formats in ONLY_FOR.items():
-        if stage.format not in formats and getattr(stage, name) != getattr(Stage(), name):
-            raise Invalid(path + name, f"A {stage.get_format_display().lower()} stage does not use this.")
+    fill_settings(stage, values, path)
+    format_ = format_of(stage)
+    if format_.sides and "table_size" not in values:
+        stage.table_size = format_.sides * seats_a_side
+    for name, setting in declared_settings(Stage).items():
+        if (
+            setting.by_format
+            and name not in format_.options
+            and getattr(stage, name) != getattr(Stage(), name)
+        ):
+            raise Invalid(path + name, f"A {format_.label.lower()} stage does not use this.")
     if tournament.teams and stage.table_size not in (4, 6):
         raise Invalid(path + "table_size", "Teams need four or six seats at a table.")
     sides = stage.table_size // seats_a_side
-    if stage.format == Stage.Format.DOUBLE_ELIMINATION and sides != 2:
-        raise Invalid(
-            path + "table_size", f"Double elimination has two sides a table: {2 * seats_a_side} seats."
-        )
-    if stage.format == Stage.Format.KNOCKOUT:
+    if format_.sides and sides != format_.sides:
+        needed = f"{_IN_WORDS[format_.sides]} sides a table: {format_.sides * seats_a_side} seats"
+        raise Invalid(path + "table_size", f"{format_.label} has {needed}.")
+    if "advance_per_table" in format_.options:
         stage.advance_per_table = stage.advance_per_table or sides // 2
         if stage.advance_per_table >= sides:
             raise Invalid(

@@ -11,14 +11,14 @@ from django.shortcuts import get_object_or_404, render
 
 from tongist.core.pages import paged
 from tournaments import access
-from tournaments.models import Entry, Round, Side, Stage, Tournament
+from tournaments.formats.registry import format_of
+from tournaments.models import Entry, Round, Side, Tournament
 from tournaments.models.tournament import MAX_ENTRIES
 from tournaments.services import brackets, reading
 from tournaments.web import wording
 from tournaments.web.entering import entry_of
 from tournaments.web.visiting import View, public_page, reader_of
 
-BRACKETS = (Stage.Format.KNOCKOUT, Stage.Format.DOUBLE_ELIMINATION)
 Context = dict[str, Any]
 
 
@@ -39,7 +39,7 @@ def _tab(fill: Callable[[HttpRequest, Tournament, list[Round]], Context]) -> Vie
             "tab": fill.__name__,
             "rounds": rounds,
             "latest": rounds[-1] if rounds else None,
-            "has_bracket": any(round_.stage.format in BRACKETS for round_ in rounds),
+            "has_bracket": any(format_of(round_.stage).is_bracket for round_ in rounds),
             "news": tournament.announcements.first(),
             "champion": reading.champion_of(tournament),
             "own_entry": entry,
@@ -64,7 +64,7 @@ def standings(request: HttpRequest, tournament: Tournament, rounds: list[Round])
         "stages": stages if len(stages) > 1 or stages[0].groups > 1 else [],
         "stage": shown,
         "rows": rows,
-        "lines": [(*row, [getattr(row.standing, name) for name in tournament.tie_breaks]) for row in rows],
+        "lines": [(*row, [row.standing.figures[name] for name in tournament.tie_breaks]) for row in rows],
         "tie_breaks": wording.tie_breaks_of(tournament),
     }
 

@@ -7,23 +7,15 @@ from django.template.defaultfilters import pluralize
 from games.engine.rules import Rules
 from games.forms import DEFAULT_OPTIONS
 from games.options import OPTION_TEXTS
-from tournaments.formats.values import TIE_BREAKS
+from tournaments.formats.tie_breaks import TIE_BREAKS
 from tournaments.models import Stage, Tournament
 from tournaments.services import times
 
 UNITS = {86400: "day", 3600: "hour", 60: "minute", 1: "second"}
-TIE_BREAK_MEANINGS = {
-    "wins": "First places. One shared by two is half a win.",
-    "opponents": "The average points a round of those you met.",
-    "head_to_head": "Finishes above the others in the tie, less finishes below them.",
-    "score": "Your total score in the games.",
-    "tricks": "All the tricks that you took.",
-    "seed": "The better seed goes first.",
-}
 
 
 def tie_breaks_of(tournament: Tournament) -> list[tuple[str, str]]:
-    return [(TIE_BREAKS[name], TIE_BREAK_MEANINGS[name]) for name in tournament.tie_breaks]
+    return [(TIE_BREAKS[name].label, TIE_BREAKS[name].meaning) for name in tournament.tie_breaks]
 
 
 def settings_in_words(tournament: Tournament) -> dict[str, list[str]]:
@@ -52,7 +44,7 @@ def _stage(stage: Stage) -> Iterator[str]:
     yield f"{stage.get_format_display()} at tables of {stage.table_size}{rounds}{groups}."
     if stage.games_per_table > 1:
         yield f"Each table plays {stage.games_per_table} games."
-    if stage.format == Stage.Format.KNOCKOUT and stage.advance_per_table:
+    if stage.advance_per_table:
         yield f"From each table, {stage.advance_per_table} will go on."
     if stage.third_place:
         yield "There is a table for third place."

@@ -4,11 +4,13 @@ from math import comb
 import pytest
 from msgspec.structs import replace
 
-from tournaments.formats import round_robin, swiss
 from tournaments.formats.designs import perfect_rounds
+from tournaments.formats.round_robin import RoundRobin
+from tournaments.formats.table_plan import table_sizes
 
 from .league_play import after, new_field, pairs, play, played, repeats, seat_gaps, short_table_gap, tables_of
 
+round_robin = RoundRobin()
 PERFECT = [(9, 3, 4), (15, 3, 7), (16, 4, 5), (25, 5, 6), (27, 3, 13), (45, 3, 22), (64, 4, 21)]
 
 
@@ -58,7 +60,7 @@ def test_every_size_is_seated_fairly(sides):
     for entrants in range(2, 71):
         rounds = min(3, round_robin.round_count(new_field("round_robin", entrants, sides)))
         field = new_field("round_robin", entrants, sides, rounds, draw=entrants)
-        sizes, tables = swiss.table_sizes(entrants, sides), []
+        sizes, tables = table_sizes(entrants, sides), []
         for _, round_ in play(round_robin, field, rounds):
             assert sorted(map(len, round_), reverse=True) == sizes
             tables += round_

@@ -5,7 +5,8 @@ import pytest
 from msgspec.structs import replace
 
 from tests.tournaments.formats.events import SIZES, by_chance, competition_of, opened, play_stage, seated
-from tournaments.formats import plans, stages
+from tournaments.formats import stages
+from tournaments.formats.registry import format_of
 from tournaments.formats.separation import Qualifier, keep_apart
 from tournaments.formats.standings import standings
 from tournaments.formats.values import Penalty, Settings
@@ -42,7 +43,7 @@ class Mishaps:
         for one in seatings:
             assert 1 <= len(one.entries) <= record.settings.sides
             assert set(one.entries) <= set(record.groups[one.group - 1])
-        if plans.is_bracket(record.settings):
+        if format_of(record.settings).is_bracket:
             self.absent = {one.entry for result in record.results for one in result.outcomes if one.absent}
         else:
             staying = [set(group) - gone for group in record.groups]
@@ -131,7 +132,7 @@ def test_group_mates_cannot_meet_before_they_must(groups, each, sides, advance, 
         order = keep_apart(qualifiers, settings, 0)
         assert [entry[0] for entry in order] == [one.entry[0] for one in qualifiers]
         reaching = {}
-        for table in plans.plan_of(settings, len(order)):
+        for table in format_of(settings).plan(settings, len(order)):
             reaching[table.key] = [
                 entry
                 for slot in table.slots

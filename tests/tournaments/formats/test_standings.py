@@ -8,8 +8,8 @@ import pytest
 from tests.tournaments.formats.events import competition_of, play_stage
 from tournaments.formats import points
 from tournaments.formats.standings import stage_standings, standings
+from tournaments.formats.tie_breaks import TIE_BREAKS
 from tournaments.formats.values import (
-    TIE_BREAKS,
     Competition,
     Outcome,
     Penalty,
@@ -41,7 +41,7 @@ def rows_of(entries, *rounds, **more):
 
 
 def column(rows, name):
-    return [getattr(rows[entry], name) for entry in sorted(rows)]
+    return [rows[entry].as_dict()[name] for entry in sorted(rows)]
 
 
 @pytest.mark.parametrize("given", ["3 2 1 0", "5 2 1 0", "1 0", "45 5 -15 -35", "10 6 4 3 2 1", "4 3.5 0"])
@@ -76,11 +76,11 @@ def test_byes_and_missed_rounds_flatter_nobody():
     full = rows_of("abcd", "a b, c d", "a c, b d")
     assert column(full, "opponents") == [1.5, 1.5, 1.5, 1.5]
     left_unbeaten = rows_of("abcd", "a b, c d", "b d, c")
-    assert left_unbeaten["b"].opponents < full["b"].opponents
+    assert left_unbeaten["b"].figures["opponents"] < full["b"].figures["opponents"]
     came_late = rows_of("abcd", "a b, c", "a d, c b")
-    assert came_late["d"].opponents < came_late["b"].opponents
+    assert came_late["d"].figures["opponents"] < came_late["b"].figures["opponents"]
     with_bye, without = (rows_of("abcd", "a b, c d", last) for last in ("a c, b", "a c"))
-    assert with_bye["a"].opponents == without["a"].opponents
+    assert with_bye["a"].figures["opponents"] == without["a"].figures["opponents"]
 
 
 def test_head_to_head_counts_only_those_still_tied():
@@ -137,7 +137,7 @@ def test_penalties_withdrawals_and_disqualifications():
 def test_before_the_start_everyone_stands_by_seed_with_plain_numbers():
     rows = json.loads(msgspec.json.encode(standings(competition_of(3, Settings("knockout", 2)))))
     assert [(row["rank"], row["entry"]) for row in rows] == [(1, "01"), (2, "02"), (3, "03")]
-    assert [rows[1][name] for name in TIE_BREAKS] == [0, 0, 0, 0, 0, 2]
+    assert [rows[1]["figures"][name] for name in TIE_BREAKS] == [0, 0, 0, 0, 0, 2]
 
 
 def test_groups_rank_apart_in_a_stage_and_merge_by_position_overall():

@@ -11,9 +11,13 @@ from statistics import mean
 import pytest
 from msgspec.structs import replace
 
-from tournaments.formats import swiss, swiss_pairs
+from tournaments.formats import swiss_pairs
+from tournaments.formats.swiss import Swiss
+from tournaments.formats.table_plan import table_sizes
 
 from .league_play import after, new_field, pairs, play, played, repeats, seat_gaps, short_table_gap, tables_of
+
+swiss = Swiss()
 
 
 def with_points(field, *points):
@@ -38,7 +42,7 @@ def can_pair(entries, met):
     [(11, 4, [4, 4, 3]), (5, 4, [3, 2]), (4, 3, [2, 2]), (13, 6, [5, 4, 4]), (5, 2, [2, 2, 1]), (1, 4, [])],
 )
 def test_short_tables_are_preferred_to_byes(entrants, sides, sizes):
-    assert swiss.table_sizes(entrants, sides) == sizes
+    assert table_sizes(entrants, sides) == sizes
 
 
 @pytest.mark.parametrize(
@@ -56,7 +60,7 @@ def test_every_size_is_seated_fairly(sides):
         field = new_field("swiss", entrants, sides, draw=entrants)
         tables = []
         for _, round_ in play(swiss, field, swiss.round_count(field)):
-            assert sorted(map(len, round_), reverse=True) == swiss.table_sizes(entrants, sides)
+            assert sorted(map(len, round_), reverse=True) == table_sizes(entrants, sides)
             tables += round_
             assert short_table_gap(field, tables) <= (1 if sides == 2 else 2), entrants
         assert sides == 2 or min(map(len, tables)) > 1

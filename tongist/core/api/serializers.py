@@ -9,6 +9,8 @@ from rest_framework.request import Request
 
 from tongist.core.api.errors import MAX_FIELD_LENGTH, MAX_REPORTED_FIELDS
 
+Fields = dict[str, serializers.Field[Any, Any, Any, Any]]
+
 
 class StrictSerializer(serializers.Serializer[Any]):
     """Refuses unknown fields by name. Nest one in another to have that at every level."""

@@ -2,8 +2,10 @@ from typing import Any
 
 from rest_framework import serializers as s
 
-from tournaments.api.fields import NumberField
-from tournaments.models import Entry, Stage
+from tongist.core.api.serializers import Fields
+from tournaments.api.fields import FormatField, NumberField
+from tournaments.formats.tie_breaks import TIE_BREAKS
+from tournaments.models import Entry
 from tournaments.services.reading import Ranked
 
 
@@ -20,12 +22,15 @@ class StandingSerializer(s.Serializer[Any]):
     played = s.IntegerField(source="standing.played")
     points = NumberField(source="standing.points", help_text="After `penalty` has been taken off.")
     penalty = NumberField(source="standing.penalty")
-    wins = NumberField(source="standing.wins")
-    opponents = NumberField(source="standing.opponents", help_text="The opponents' strength.")
-    head_to_head = s.IntegerField(source="standing.head_to_head")
-    score = s.IntegerField(source="standing.score")
-    tricks = s.IntegerField(source="standing.tricks")
-    seed = s.IntegerField(source="standing.seed")
+
+    def get_fields(self) -> Fields:
+        figures = {
+            name: (s.IntegerField if tie_break.whole else NumberField)(
+                source=f"standing.figures.{name}", help_text=f"{tie_break.label}. {tie_break.meaning}"
+            )
+            for name, tie_break in TIE_BREAKS.items()
+        }
+        return super().get_fields() | figures
 
     def get_player(self, row: Ranked) -> str:
         return row.entry.name if row.entry.partner else row.entry.player.username
@@ -39,14 +44,14 @@ class RoundPreviewSerializer(s.Serializer[Any]):
     tables = s.ListField(child=s.IntegerField(), help_text="How many entries sit at each.")
     byes = s.IntegerField()
 
-    def get_fields(self) -> dict[str, s.Field[Any, Any, Any, Any]]:
+    def get_fields(self) -> Fields:
         # Declared here because `label` is also an attribute of every serializer.
         return super().get_fields() | {"label": s.CharField(allow_blank=True)}
 
 
 class StagePreviewSerializer(s.Serializer[Any]):
     number = s.IntegerField()
-    format = s.ChoiceField(Stage.Format.values)
+    format = FormatField()
     entrants = s.IntegerField()
     groups = s.ListField(child=s.IntegerField(), help_text="The size of each.")
     rounds = RoundPreviewSerializer(many=True)
