@@ -1,6 +1,7 @@
 """A game is its events. `Game` and `Seat` hold its secret, its signed head, and a summary for queries."""
 
 import uuid
+from collections.abc import Iterable
 from datetime import datetime
 
 from django.conf import settings
@@ -8,6 +9,11 @@ from django.db import models
 
 from games.engine.state import Status
 from tongist.core.append_only import AppendOnlyModel
+
+
+def seat_mask(seats: Iterable[int]) -> int:
+    """A set of seats as a game's row holds it."""
+    return sum(1 << seat for seat in seats)
 
 
 class Game(models.Model):
@@ -51,6 +57,12 @@ class Game(models.Model):
     @property
     def deadline(self) -> datetime | None:
         return None if self.status == Status.SCORING else self.due_at
+
+    def awaits(self, seat: int) -> bool:
+        return bool(self.awaited >> seat & 1)
+
+    def is_house_seat(self, seat: int) -> bool:
+        return bool(self.house_seats >> seat & 1)
 
     @property
     def player_names(self) -> list[str]:

@@ -4,13 +4,14 @@ from typing import Any
 from uuid import UUID
 
 from games.engine.state import State, Status
+from games.models import seat_mask
 
 
 def game_summary(state: State) -> dict[str, Any]:
     return {
         "status": state.status.value,
         "round": state.round,
-        "awaited": sum(1 << seat for seat in state.awaited_seats),
+        "awaited": seat_mask(state.awaited_seats),
         "due_at": state.at if state.status is Status.SCORING else state.deadline,
         "ended_at": state.ended_at,
     }

@@ -9,13 +9,17 @@ class TournamentsConfig(AppConfig):
     def ready(self) -> None:
         from games.access import register_hosts
         from games.signals import game_ended
+        from tongist.accounts.services import erasure, export
         from tournaments import metrics
         from tournaments.access import TournamentHosts
+        from tournaments.services import account_erasure, account_export
         from tournaments.services.progress import on_game_ended
 
         register_hosts(TournamentHosts())
         game_ended.connect(on_game_ended)
         metrics.register()
+        erasure.register(account_erasure.PART)
+        export.register(*account_export.SECTIONS)
 
 
 class DeskConfig(admin_apps.AdminConfig):

@@ -20,4 +20,4 @@ def leave(actor: User, account: User) -> None:
                 table.apply(Resign(seat))
 
 
-erasure.register(erasure.Part(leave))
+PART = erasure.Part(leave)

@@ -2,13 +2,15 @@
 
 from games.models import Seat
 from tongist.accounts.models import User
-from tongist.accounts.services.export import Rows, rows, section
+from tongist.accounts.services.export import Rows, rows
 
 
-@section
 def games(account: User) -> Rows:
     seats = Seat.objects.filter(player=account).order_by("game__created_at", "game_id")
     about = {name: f"game__{name}" for name in ("id", "status", "created_at", "ended_at")}
     own = ("score", "tricks", "place", "forfeit")
     for row in rows(seats, *own, **about, seat="number", tournament="game__host"):
         yield row | {"record": f"/api/v1/games/{row['id']}/record/" if row["ended_at"] else None}
+
+
+SECTIONS = (games,)

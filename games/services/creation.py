@@ -10,7 +10,7 @@ from games import store
 from games.engine import decide
 from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, BadOption, Rules, read_rules
 from games.engine.shuffle import SECRET_BYTES
-from games.models import Game
+from games.models import Game, seat_mask
 from games.services.house_bots import house_bots
 from tongist.accounts.models import User
 from tongist.accounts.services import find_accounts
@@ -68,6 +68,6 @@ def create_games(
         first = decide.create(
             str(uuid.uuid4()), accounts, rules, secret, friendly=host is None, start_deadline=start_deadline
         )
-        house_seats = sum(1 << seat for seat, player in enumerate(players) if player in house)
+        house_seats = seat_mask(seat for seat, player in enumerate(players) if player in house)
         openings.append(store.Opening(first, secret, house_seats))
     return store.create(openings, host)

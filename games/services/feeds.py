@@ -82,9 +82,9 @@ def _news(account: UUID, since: datetime) -> dict[bytes, bool]:
     for seat, game in rows.recent_games(account, since - LATE_ENDINGS):
         if game.ended_at is not None:
             news[frame({"game": game.id}, event="game_over")] = False
-        elif game.awaited >> seat & 1 and game.status == Status.WAITING:
+        elif game.awaits(seat) and game.status == Status.WAITING:
             news[frame({"game": game.id, "tournament": game.host}, event="table_ready")] = True
-        elif game.awaited >> seat & 1:
+        elif game.awaits(seat):
             news[frame({"game": game.id, "seq": game.seq, "deadline": game.due_at}, event="your_turn")] = True
     return news
 

@@ -43,7 +43,7 @@ def play(game_id: UUID | str, seq: int) -> None:
     if game is None or not game.awaited & game.house_seats:
         return
     state = history.state_of(game)
-    seat = next(seat for seat in state.awaited_seats if game.house_seats >> seat & 1)
+    seat = next(seat for seat in state.awaited_seats if game.is_house_seat(seat))
     bot = User.objects.get(id=state.players[seat].account)
     if move := sensible_move(reading.view_for(bot, state), SystemRandom()):
         try:

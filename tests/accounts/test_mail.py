@@ -10,11 +10,16 @@ from django.test import Client
 from django.utils import timezone
 
 from tongist.accounts.models import Mail, User
-from tongist.accounts.services import create_account, delivery, queue_mail
+from tongist.accounts.services import create_account, delivery
+from tongist.accounts.services.notices import Notice, emit
 from tongist.core import environment
 
 RESET = "/api/v1/password-reset/"
 PASSWORD = "hearts were led"
+
+
+def queue_mail(user, subject, body, *, kind, **more):
+    return emit([Notice(user, kind, subject, body, **more)]) == 1
 
 
 @pytest.fixture

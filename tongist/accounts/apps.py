@@ -22,8 +22,10 @@ class AccountsConfig(AppConfig):
     name = "tongist.accounts"
 
     def ready(self) -> None:
-        from tongist.accounts.services import logins
+        from tongist.accounts.services import export, logins, notices, outbox
 
+        export.register(*export.SECTIONS)
+        notices.register(outbox.MailTransport())
         # Signals, because Django's own views and the admin also end sessions and shut accounts out.
         post_save.connect(logins.on_account_saved, "accounts.User")
         post_delete.connect(logins.on_token_deleted, "accounts.Token")

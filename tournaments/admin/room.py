@@ -25,9 +25,7 @@ from tournaments.services import brackets, bundles, dispute_reading, reading, ru
 
 def tables(request: HttpRequest, id: UUID) -> HttpResponse:
     tournament = tournament_for(request, id)
-    rounds = list(
-        Round.objects.filter(stage__tournament=tournament).select_related("stage").defer("stage__field")
-    )
+    rounds = list(Round.objects.filter(stage__tournament=tournament).with_stage())
     if not rounds:
         return _room(request, tournament, "preview", stages=_preview(tournament))
     shown = next((round_ for round_ in rounds if str(round_.id) == request.GET.get("round")), rounds[-1])
@@ -90,12 +88,7 @@ def disputes(request: HttpRequest, id: UUID) -> HttpResponse:
 
 def penalties(request: HttpRequest, id: UUID) -> HttpResponse:
     tournament = tournament_for(request, id)
-    rows = (
-        Penalty.objects.filter(stage__tournament=tournament)
-        .select_related("entry", "stage")
-        .defer("stage__field")
-        .reverse()
-    )
+    rows = Penalty.objects.filter(stage__tournament=tournament).select_related("entry").with_stage().reverse()
     return _room(request, tournament, "penalties", rows=paged(request, rows))
 
 

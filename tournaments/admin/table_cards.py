@@ -75,5 +75,5 @@ def _card(
 def _waits_for(game: Game | None) -> list[str]:
     if game is None or game.status == GameStatus.PAUSED:
         return []
-    players = [seat.player for index, seat in enumerate(game.seats.all()) if game.awaited >> index & 1]
+    players = [seat.player for index, seat in enumerate(game.seats.all()) if game.awaits(index)]
     return [player.display_name or player.username for player in players]

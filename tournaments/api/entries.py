@@ -71,11 +71,7 @@ class PenaltyResource(Resource):
     shape = shapes.PenaltySerializer
 
     def rows(self, tournament: Tournament) -> QuerySet[Penalty]:
-        return (
-            Penalty.objects.filter(entry__tournament=tournament)
-            .select_related("entry", "stage")
-            .defer("stage__field")
-        )
+        return Penalty.objects.filter(entry__tournament=tournament).select_related("entry").with_stage()
 
     def find(self) -> Penalty:
         return get_object_or_404(self.rows(self.tournament(self.kwargs["id"])), id=self.kwargs["penalty"])

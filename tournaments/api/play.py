@@ -22,9 +22,7 @@ class RoundResource(Resource):
 
     def rows(self) -> QuerySet[Round]:
         tournament = self.tournament(self.kwargs["id"])
-        seated = (
-            Round.objects.filter(stage__tournament=tournament).select_related("stage").defer("stage__field")
-        )
+        seated = Round.objects.filter(stage__tournament=tournament).with_stage()
         return seated if self.is_staff(tournament.league_id) else seated.filter(published=True)
 
     def find(self) -> Round:

@@ -1,8 +1,10 @@
 import uuid
-from typing import Any
+from typing import Any, Self, TypeVar
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+
+M = TypeVar("M", bound=models.Model)
 
 
 class Identified(models.Model):
@@ -16,3 +18,12 @@ class Identified(models.Model):
 
 def between(lowest: int, highest: int) -> list[Any]:
     return [MinValueValidator(lowest), MaxValueValidator(highest)]
+
+
+class InStage(models.QuerySet[M]):
+    """For a model whose `STAGE` is the path to its stage."""
+
+    def with_stage(self) -> Self:
+        """Joins the stage, but not its `field`, which lists every entry and would come with each row."""
+        path = getattr(self.model, "STAGE")  # noqa: B009
+        return self.select_related(path).defer(f"{path}__field")

@@ -7,7 +7,7 @@ from django.utils import timezone
 from games.models import Game
 from tongist.core.append_only import AppendOnlyModel
 from tongist.core.models import Note
-from tournaments.models.base import Identified
+from tournaments.models.base import Identified, InStage
 from tournaments.models.play import Table
 
 
@@ -34,6 +34,9 @@ class Dispute(Identified):
     opened_at = models.DateTimeField("opened", default=timezone.now)
     lapses_at = models.DateTimeField(null=True, help_text="Unless a referee has answered by then.")
     closed_at = models.DateTimeField(null=True)
+
+    STAGE = "table__round__stage"
+    objects = InStage.as_manager()
 
     class Meta:
         ordering = ["opened_at", "id"]

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from tournaments.models.base import Identified, between
+from tournaments.models.base import Identified, InStage, between
 from tournaments.models.tournament import Stage, Tournament
 
 
@@ -66,6 +66,9 @@ class Penalty(Identified):
     reason = models.CharField(max_length=500)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     revoked_at = models.DateTimeField(null=True, blank=True, editable=False)
+
+    STAGE = "stage"
+    objects = InStage.as_manager()
 
     class Meta:
         verbose_name_plural = "penalties"

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 
 from games.models import Game
-from tournaments.models.base import Identified
+from tournaments.models.base import Identified, InStage
 from tournaments.models.entry import Entry
 from tournaments.models.tournament import Stage, Tournament
 
@@ -16,6 +16,9 @@ class Round(Identified):
     edited = models.BooleanField(default=False, help_text="Changed by hand, so never seated again unasked.")
     has_gaps = models.BooleanField(default=False, help_text="A correction left it with tables to seat again.")
     starts_at = models.DateTimeField(null=True, blank=True)
+
+    STAGE = "stage"
+    objects = InStage.as_manager()
 
     class Meta:
         ordering = ["stage__number", "number"]
@@ -64,6 +67,9 @@ class Table(Identified):
     held = models.BooleanField(default=False, help_text="It was seated from a result that is in dispute.")
     announced = models.BooleanField(default=False, help_text="Its players were told of it as it now is.")
 
+    STAGE = "round__stage"
+    objects = InStage.as_manager()
+
     class Meta:
         ordering = ["round__stage__number", "round__number", "group", "number"]
         indexes = [
@@ -97,6 +103,9 @@ class Side(models.Model):
     absent = models.BooleanField(default=False)
     excused = models.BooleanField(default=False)
 
+    STAGE = "table__round__stage"
+    objects = InStage.as_manager()
+
     class Meta:
         ordering = ["position"]
         constraints = [models.UniqueConstraint(fields=["table", "position"], name="one_side_a_position")]
@@ -113,6 +122,9 @@ class TableGame(models.Model):
     )
     void = models.BooleanField(default=False, help_text="Set aside, so that it counts for nothing.")
     rated = models.BooleanField(default=False, help_text="The ratings take account of it as it now stands.")
+
+    STAGE = "table__round__stage"
+    objects = InStage.as_manager()
 
     class Meta:
         ordering = ["id"]

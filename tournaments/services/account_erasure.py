@@ -49,4 +49,4 @@ def _live_entries(account: User) -> QuerySet[Entry]:
     return entries_of(account).filter(status__in=live, tournament__ended_at=None)
 
 
-erasure.register(erasure.Part(leave, forgetting.forget, obstacles))
+PART = erasure.Part(leave, forgetting.forget, obstacles)

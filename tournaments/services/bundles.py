@@ -38,8 +38,7 @@ def bundle_of(tournament: Tournament, *, with_reasons: bool = True) -> Json:
         outline = _outline(tournament, with_reasons)
         tables = list(
             tournament.tables.filter(round__published=True)
-            .select_related("round__stage")
-            .defer("round__stage__field")
+            .with_stage()
             .prefetch_related("sides", "games__game")
         )
         reasons = _reasons(tournament) if with_reasons else {}

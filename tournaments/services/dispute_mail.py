@@ -7,7 +7,7 @@ from django.conf import settings
 from django.urls import reverse
 
 from tongist.accounts.models import User
-from tongist.accounts.services import letter, queue_letters
+from tongist.accounts.services.notices import Notice, emit
 from tournaments.models import Dispute, Role, Ruling, Table
 from tournaments.services.dispute_reading import verdict_of
 from tournaments.services.tables import describe
@@ -44,5 +44,4 @@ def _players(game_id: UUID) -> Iterable[User]:
 
 def _send(readers: Iterable[User], table: Table, news: str, body: str, path: str) -> None:
     subject = f"{table.tournament}: {news} at {describe(table)}"
-    body = f"{body}\n\n{settings.PUBLIC_URL}{path}"
-    queue_letters(letter(reader, subject, body, kind="dispute") for reader in readers)
+    emit(Notice(reader, "dispute", subject, body, f"{settings.PUBLIC_URL}{path}") for reader in readers)

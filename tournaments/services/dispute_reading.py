@@ -26,10 +26,8 @@ class Verdict(NamedTuple):
 def in_full(disputes: QuerySet[Dispute]) -> QuerySet[Dispute]:
     """The open ones first, from the one that has waited longest. Then the rest, from the last one closed."""
     return (
-        disputes.select_related(
-            "table__tournament__league", "table__round__stage", "game", "opened_by", "reason", "referee"
-        )
-        .defer("table__round__stage__field")
+        disputes.select_related("table__tournament__league", "game", "opened_by", "reason", "referee")
+        .with_stage()
         .prefetch_related(
             "game__seats__player",
             Prefetch("comments", Comment.objects.select_related("author", "note")),

@@ -45,12 +45,7 @@ def may_rule(user: User, tournament: Tournament, game_id: UUID, dispute: Dispute
 
 
 def link_of(game: Game) -> TableGame:
-    link = (
-        TableGame.objects.filter(game=game)
-        .select_related("table__tournament", "table__round__stage")
-        .defer("table__round__stage__field")
-        .first()
-    )
+    link = TableGame.objects.filter(game=game).select_related("table__tournament").with_stage().first()
     if link is None:
         raise Problem(409, "no_referee", "A friendly game has no referee. Anyone can verify its record.")
     return link

@@ -72,8 +72,8 @@ def _results(tournament: Tournament) -> Sheet:
 def _sides(tournament: Tournament) -> QuerySet[Side]:
     return (
         Side.objects.filter(table__in=reading.tables_of(tournament))
-        .select_related("table__round__stage", "entry", "player", "partner")
-        .defer("table__round__stage__field")
+        .select_related("entry", "player", "partner")
+        .with_stage()
         .order_by("table", "position")
     )
 

@@ -15,7 +15,8 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from tongist.accounts.models import LoginLink, User, digest_of
-from tongist.accounts.services import letter, mail_is_set_up, queue_letters
+from tongist.accounts.services import mail_is_set_up
+from tongist.accounts.services.notices import Notice, emit
 from tongist.core import spreadsheets
 from tournaments.models import Entry, Invitation, Tournament
 from tournaments.services import journal
@@ -64,8 +65,8 @@ def _mail(actor: User, tournament: Tournament, invitations: Sequence[Invitation]
     to_mail = [invitation for invitation in invitations if mail_is_set_up() and invitation.account.email]
     about = {"league": tournament.league, "tournament": tournament, "weeks": LIFETIME.days // 7}
     subject = f"Your invitation to {tournament}"
-    mailed = queue_letters(
-        letter(invitation.account, subject, LETTER.format(**link._asdict(), **about), kind="account")
+    mailed = emit(
+        Notice(invitation.account, "account", subject, LETTER.format(**link._asdict(), **about), secret=True)
         for invitation, link in zip(to_mail, _open_links(to_mail), strict=True)
     )
     if mailed:

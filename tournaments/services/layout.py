@@ -23,11 +23,7 @@ def where(table: Table) -> Where:
 
 
 def layout_of(tables: QuerySet[Table]) -> Layout:
-    standing = (
-        tables.exclude(status=Table.Status.VOID)
-        .select_related("round__stage", "tournament")
-        .defer("round__stage__field")
-    )
+    standing = tables.exclude(status=Table.Status.VOID).select_related("tournament").with_stage()
     return {
         where(table): Placed(
             table, tuple(str(side.entry_id) for side in table.sides.all()), _has_started(table)

@@ -26,11 +26,7 @@ def step(tournament: Tournament, tables: QuerySet[Table]) -> None:
     """For tables with no game open: records each one's result, or else opens its next game unless paused."""
     links = TableGame.objects.filter(void=False).select_related("game").prefetch_related("game__seats")
     sides = Side.objects.select_related("entry")
-    found = (
-        tables.select_related("round__stage")
-        .defer("round__stage__field")
-        .prefetch_related(Prefetch("games", links), Prefetch("sides", sides))
-    )
+    found = tables.with_stage().prefetch_related(Prefetch("games", links), Prefetch("sides", sides))
     opening = {table: seated for table in found if (seated := _step(tournament, table))}
     if opening:
         _open_games(tournament, opening)

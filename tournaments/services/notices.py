@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from django.db.models import Q
 
 from games.engine.state import Status
-from tongist.accounts.models import Mail, User
-from tongist.accounts.services import letter, mail_is_set_up, queue_letters
+from tongist.accounts.models import User
+from tongist.accounts.services.notices import Notice, can_notify, emit
 from tournaments.models import Announcement, Entry, Side, Table, Tournament
 from tournaments.services import addresses, journal, reading, reminders, seating, times
 from tournaments.services.checks import fill
@@ -29,12 +29,12 @@ def announce(actor: User, tournament: Tournament, subject: str, text: str) -> An
 def tell_entrants(tournament: Tournament, subject: str, body: str) -> None:
     entries = tournament.entries.filter(status__in=[Entry.Status.ENTERED, Entry.Status.WAITING])
     readers = User.objects.filter(Q(id__in=entries.values("player")) | Q(id__in=entries.values("partner")))
-    body += f"\n\n{addresses.of_tournament(tournament.id)}"
-    queue_letters(letter(reader, f"{tournament}: {subject}", body, kind="announcement") for reader in readers)
+    link = addresses.of_tournament(tournament.id)
+    emit(Notice(reader, "announcement", f"{tournament}: {subject}", body, link) for reader in readers)
 
 
 def sweep() -> None:
-    if not mail_is_set_up():
+    if not can_notify():
         return
     untold = Table.objects.filter(
         tournament__status__in=[Tournament.Status.RUNNING, Tournament.Status.PAUSED],
@@ -45,7 +45,7 @@ def sweep() -> None:
     for tournament_id in list(untold.order_by().values_list("tournament_id", flat=True).distinct()):
         with locked(tournament_id) as tournament:
             _tell_of_tables(tournament)
-    queue_letters(reminders.due())
+    emit(reminders.due())
 
 
 def _tell_of_tables(tournament: Tournament) -> None:
@@ -53,11 +53,11 @@ def _tell_of_tables(tournament: Tournament) -> None:
     worth_telling = Q(status__in=seating.UNFINISHED) | Q(
         source=Table.Source.BYE, round=reading.current_round(tournament)
     )
-    queue_letters(mail for table in untold.filter(worth_telling) for mail in _letters(tournament, table))
+    emit(notice for table in untold.filter(worth_telling) for notice in _notices(tournament, table))
     untold.update(announced=True)
 
 
-def _letters(tournament: Tournament, table: Table) -> Iterator[Mail]:
+def _notices(tournament: Tournament, table: Table) -> Iterator[Notice]:
     sides = reminders.expected_at(table)
     where = reminders.place_of(table)
     for side in sides:
@@ -69,7 +69,7 @@ def _letters(tournament: Tournament, table: Table) -> Iterator[Mail]:
             body = f"You are at {where}.\n{_company(side, sides)}\n{_when(tournament, table)}"
         for player in filter(None, (side.player, side.partner)):
             key = f"{table.id}:{uuid.uuid4().hex}"
-            yield letter(player, subject, f"{body}\n\n{addresses.of_table(table)}", kind="table", key=key)
+            yield Notice(player, "table", subject, body, addresses.of_table(table), key)
 
 
 def _company(side: Side, sides: list[Side]) -> str:

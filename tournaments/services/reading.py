@@ -91,11 +91,7 @@ def champion_of(tournament: Tournament) -> Entry | None:
     if tournament.status != Tournament.Status.FINISHED:
         return None
     leader = standings_of(tournament)[0].entry
-    played = (
-        leader.sides.filter(table__status=Table.Status.FINISHED)
-        .select_related("table__round__stage")
-        .defer("table__round__stage__field")
-    )
+    played = leader.sides.filter(table__status=Table.Status.FINISHED).with_stage()
     last = played.order_by("table__round__stage__number", "table__round__number").last()
     if last is None or leader.status == Entry.Status.DISQUALIFIED:
         return None
@@ -105,12 +101,7 @@ def champion_of(tournament: Tournament) -> Entry | None:
 
 
 def current_round(tournament: Tournament) -> Round | None:
-    return (
-        Round.objects.filter(stage__tournament=tournament)
-        .select_related("stage")
-        .defer("stage__field")
-        .last()
-    )
+    return Round.objects.filter(stage__tournament=tournament).with_stage().last()
 
 
 def tables_of(tournament: Tournament, *, drafts: bool = False) -> QuerySet[Table]:
@@ -118,8 +109,7 @@ def tables_of(tournament: Tournament, *, drafts: bool = False) -> QuerySet[Table
     tables = Table.objects.filter(tournament=tournament).exclude(status=Table.Status.VOID)
     return (
         (tables if drafts else tables.filter(round__published=True))
-        .select_related("round__stage")
-        .defer("round__stage__field")
+        .with_stage()
         .prefetch_related(
             Prefetch("sides", Side.objects.select_related("entry", "player", "partner")),
             Prefetch("games", TableGame.objects.filter(void=False).select_related("game")),
@@ -140,7 +130,7 @@ def awaited_at(table: Table) -> list[User]:
         for link in table.games.all()
         if link.game.awaited
         for seat, account in enumerate(in_seat_order([sides[entry] for entry in link.entries]))
-        if link.game.awaited >> seat & 1
+        if link.game.awaits(seat)
     ]
 
 

@@ -49,7 +49,7 @@ def _replay(tournament: Tournament, pause: bool) -> int:
         journal.record(None, tournament, "paused", "Paused the tournament after the restore")
     replayed = 0
     unfinished = TableGame.objects.filter(table__tournament=tournament, game__ended_at=None)
-    for link in unfinished.select_related("table__round__stage").defer("table__round__stage__field"):
+    for link in unfinished.with_stage():
         if games.void(link.game_id):
             link.void, link.rated = True, False
             link.save(update_fields=["void", "rated"])

@@ -1,4 +1,4 @@
-"""The reminders that are due now. Each has a key, so that offering it again sends nothing."""
+"""The reminders that are due now. Each has a key, so that emitting it again sends nothing."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -10,8 +10,8 @@ from django.utils import timezone
 from games.engine.chain import read_event
 from games.engine.state import Status
 from games.models import Event
-from tongist.accounts.models import Mail, User
-from tongist.accounts.services import letter
+from tongist.accounts.models import User
+from tongist.accounts.services.notices import Notice, told_since
 from tournaments.models import Entry, Side, Table, TableGame, Tournament
 from tournaments.services import addresses, times
 
@@ -23,7 +23,7 @@ SLOW_TURN_SECONDS = 3600
 TURN_PATIENCE = timedelta(minutes=10)
 
 
-def due() -> Iterator[Mail]:
+def due() -> Iterator[Notice]:
     now = timezone.now()
     return chain(_before_starts(now), _before_start_deadlines(now), _of_turns(now))
 
@@ -38,7 +38,7 @@ def place_of(table: Table) -> str:
     return f"table {table.number}{group} in {table.round.name}{label}"
 
 
-def _before_starts(now: datetime) -> Iterator[Mail]:
+def _before_starts(now: datetime) -> Iterator[Notice]:
     tables = (
         Table.objects.filter(
             tournament__status=Tournament.Status.RUNNING,
@@ -48,15 +48,13 @@ def _before_starts(now: datetime) -> Iterator[Mail]:
             paused=False,
             starts_at__range=(now, now + BEFORE_START),
         )
-        .select_related("tournament__league", "round__stage")
-        .defer("round__stage__field")
+        .select_related("tournament__league")
+        .with_stage()
     )
     if not (soon := list(tables.prefetch_related("sides__entry", "sides__player", "sides__partner"))):
         return
-    lately = Mail.objects.filter(kind="table", created_at__gte=now - BEFORE_START).order_by("created_at")
-    told_at = {
-        (key.partition(":")[0], user): at for key, user, at in lately.values_list("key", "user", "created_at")
-    }
+    lately = told_since("table", now - BEFORE_START)
+    told_at = {(key.partition(":")[0], user): at for key, user, at in lately}
     for table in soon:
         start, sides = table.starts_at, expected_at(table)
         if start is None or len(sides) < 2:
@@ -64,28 +62,27 @@ def _before_starts(now: datetime) -> Iterator[Mail]:
         text = (
             f"You are at {place_of(table)}, which starts on {times.in_words(table.tournament.league, start)}."
         )
-        text += f"\n\n{addresses.of_tournament(table.tournament_id)}"
+        page, key = addresses.of_tournament(table.tournament_id), f"start:{table.id}:{start.timestamp()}"
+        subject = f"{table.tournament}: your table starts soon"
         for player in (player for side in sides for player in (side.player, side.partner) if player):
             told = told_at.get((str(table.id), player.id))
             if told is None or told < start - BEFORE_START:
-                key = f"start:{table.id}:{start.timestamp()}"
-                yield _letter(player, table, "your table starts soon", text, "reminder", key, start)
+                yield Notice(player, "reminder", subject, text, page, key, start)
 
 
-def _before_start_deadlines(now: datetime) -> Iterator[Mail]:
+def _before_start_deadlines(now: datetime) -> Iterator[Notice]:
     for link in _open_games(Status.WAITING).filter(game__due_at__range=(now, now + LONGEST_WARNING)):
         game, table = link.game, link.table
         if game.due_at and game.due_at - now <= timedelta(seconds=table.tournament.start_seconds / 2):
             deadline = times.in_words(table.tournament.league, game.due_at)
             text = f"Your game at {place_of(table)} is waiting for you.\n"
-            text += f"Be ready by {deadline}, or you forfeit it.\n\n{addresses.of_game(game.id)}"
+            text += f"Be ready by {deadline}, or you forfeit it."
+            subject, page = f"{table.tournament}: time to sit down", addresses.of_game(game.id)
             for player in _awaited(link):
-                yield _letter(
-                    player, table, "time to sit down", text, "reminder", f"sit:{game.id}", game.due_at
-                )
+                yield Notice(player, "reminder", subject, text, page, f"sit:{game.id}", game.due_at)
 
 
-def _of_turns(now: datetime) -> Iterator[Mail]:
+def _of_turns(now: datetime) -> Iterator[Notice]:
     slow = Q(game__due_at=None) | Q(table__tournament__rules__turn_seconds__gte=SLOW_TURN_SECONDS)
     last_event = Event.objects.filter(game=OuterRef("game"), seq=OuterRef("game__seq")).values("text")
     for link in _open_games(Status.PLAYING).filter(slow).annotate(last_event=Subquery(last_event)):
@@ -99,25 +96,19 @@ def _of_turns(now: datetime) -> Iterator[Mail]:
             text += f"\nMove by {times.in_words(table.tournament.league, game.due_at)}."
             if game.due_at - now <= min((game.due_at - since) / 4, LONGEST_WARNING):
                 subject, key = "your time is running out", f"{key}:late"
-        text += f"\n\n{addresses.of_game(game.id)}"
+        page = addresses.of_game(game.id)
         for player in _awaited(link):
-            yield _letter(player, table, subject, text, "turn", key, game.due_at)
+            yield Notice(player, "turn", f"{table.tournament}: {subject}", text, page, key, game.due_at)
 
 
 def _open_games(status: Status) -> QuerySet[TableGame]:
     return (
         TableGame.objects.filter(table__status=Table.Status.PLAYING, void=False, game__status=status.value)
-        .select_related("game", "table__tournament__league", "table__round__stage")
-        .defer("table__round__stage__field")
+        .select_related("game", "table__tournament__league")
+        .with_stage()
         .prefetch_related("game__seats__player")
     )
 
 
 def _awaited(link: TableGame) -> list[User]:
-    return [seat.player for seat in link.game.seats.all() if link.game.awaited >> seat.number & 1]
-
-
-def _letter(
-    player: User, table: Table, subject: str, text: str, kind: str, key: str, until: datetime | None
-) -> Mail:
-    return letter(player, f"{table.tournament}: {subject}", text, kind=kind, key=key, until=until)
+    return [seat.player for seat in link.game.seats.all() if link.game.awaits(seat.number)]

@@ -67,10 +67,7 @@ def _play_of(request: HttpRequest, player: User) -> dict[str, Any]:
 def _described(seats: Iterable[Seat]) -> list[OwnGame]:
     links = TableGame.objects.filter(game__in=[seat.game_id for seat in seats])
     tables = {
-        link.game_id: link.table
-        for link in links.select_related("table__tournament__league", "table__round__stage").defer(
-            "table__round__stage__field"
-        )
+        link.game_id: link.table for link in links.select_related("table__tournament__league").with_stage()
     }
     return [
         OwnGame(
@@ -92,8 +89,8 @@ def _next_tables(player: User) -> Iterable[Side]:
             table__round__published=True,
             table__tournament__ended_at=None,
         )
-        .select_related("table__tournament__league", "table__round__stage")
-        .defer("table__round__stage__field")
+        .select_related("table__tournament__league")
+        .with_stage()
         .prefetch_related(Prefetch("table__sides", Side.objects.select_related("entry", "player", "partner")))
         .order_by(F("table__starts_at").asc(nulls_first=True), "id")[:SHORT_LIST]
     )

@@ -39,8 +39,8 @@ def player(request: HttpRequest, id: UUID) -> HttpResponse:
         raise Http404
     results = (
         sides.filter(table__status=Table.Status.FINISHED)
-        .select_related("table__tournament__league", "table__round__stage")
-        .defer("table__round__stage__field")
+        .select_related("table__tournament__league")
+        .with_stage()
         .prefetch_related(
             Prefetch("table__sides", Side.objects.select_related("entry", "player", "partner")),
             Prefetch("table__games", TableGame.objects.filter(void=False).select_related("game")),

@@ -31,7 +31,7 @@ def _tab(fill: Callable[[HttpRequest, Tournament, list[Round]], Context]) -> Vie
         visible = access.visible_tournaments(reader).select_related("league", "division__season")
         tournament = get_object_or_404(visible.prefetch_related("stages"), id=id)
         published = Round.objects.filter(stage__tournament=tournament, published=True)
-        rounds = list(published.select_related("stage").defer("stage__field"))
+        rounds = list(published.with_stage())
         entry = entry_of(reader, tournament) if reader else None
         own_tables = reading.tables_of(tournament).filter(round__in=rounds[-1:])
         context = {

@@ -14,7 +14,7 @@ from tongist.accounts.services.links import (
     make_login_link,
     redeem_login_link,
 )
-from tongist.accounts.services.outbox import letter, mail_is_set_up, queue_letters, queue_mail
+from tongist.accounts.services.outbox import mail_is_set_up
 from tongist.accounts.services.tokens import (
     create_accounts_with_tokens,
     find_token,
@@ -35,12 +35,9 @@ __all__ = [
     "first_organiser_link",
     "hold_unerased",
     "issue_token",
-    "letter",
     "log_in",
     "mail_is_set_up",
     "make_login_link",
-    "queue_letters",
-    "queue_mail",
     "redeem_login_link",
     "revoke_token",
     "set_league_staff",

@@ -1,6 +1,6 @@
 """Erasing an account. Its row stays under a neutral name, because games and the journal hold its id.
 
-An app does its share by registering a `Part` in its own `services.account_erasure`, found by that name.
+An app does its share by registering a `Part` when it is ready.
 """
 
 from collections.abc import Callable
@@ -12,7 +12,6 @@ from django.contrib.contenttypes.models import ContentType
 from django.contrib.sessions.models import Session
 from django.db.models import Q
 from django.utils import timezone
-from django.utils.module_loading import autodiscover_modules
 
 from tongist.accounts.models import Token, User
 from tongist.accounts.names import erased_names, username_key
@@ -99,7 +98,6 @@ def _require_password(account: User, password: str) -> None:
 
 def _all_parts() -> list[Part]:
     """The highest app first: a tournament settles its own games."""
-    autodiscover_modules("services.account_erasure")
     return _parts[::-1]
 
 

@@ -1,6 +1,6 @@
 """Everything that is held about an account, as one JSON file.
 
-An app adds to it with `@section`, in its own `services.account_export`, which is found by that name.
+An app adds to it by registering its sections when it is ready.
 """
 
 import json
@@ -13,7 +13,6 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import QuerySet
 from django.http import FileResponse
 from django.utils import timezone
-from django.utils.module_loading import autodiscover_modules
 
 from tongist.accounts.models import User
 from tongist.core.db import read_snapshot
@@ -27,10 +26,9 @@ Section = Callable[[User], Rows]
 _sections: dict[str, Section] = {}
 
 
-def section(read: Section) -> Section:
-    """The function's name is the section's."""
-    _sections[read.__name__] = read
-    return read
+def register(*sections: Section) -> None:
+    """A function's name is its section's."""
+    _sections.update({read.__name__: read for read in sections})
 
 
 def rows(found: QuerySet[Any], *fields: str, **renamed: str) -> Rows:
@@ -41,7 +39,6 @@ def rows(found: QuerySet[Any], *fields: str, **renamed: str) -> Rows:
 
 
 def write_export(account: User, file: IO[bytes]) -> None:
-    autodiscover_modules("services.account_export")
     details = [field.name for field in User._meta.fields if field.name not in NEVER_EXPORTED]
     with read_snapshot():
         (own,) = rows(User.objects.filter(id=account.id), *details)
@@ -68,28 +65,26 @@ def _json(value: object) -> bytes:
     return json.dumps(value, cls=DjangoJSONEncoder, ensure_ascii=False).encode()
 
 
-@section
 def tokens(account: User) -> Rows:
     return rows(account.tokens.all(), "id", "name", "created_at")
 
 
-@section
 def login_links(account: User) -> Rows:
     return rows(account.login_links.order_by("expires_at"), "expires_at")
 
 
-@section
 def mail(account: User) -> Rows:
     """Never a body, which may hold a link into the account."""
     return rows(account.mail.order_by("id"), "kind", "subject", "created_at", "sent_at")
 
 
-@section
 def words(account: User) -> Rows:
     return rows(Note.objects.filter(author=account.id).order_by("id"), "text")
 
 
-@section
 def admin_changes(account: User) -> Rows:
     changes = LogEntry.objects.filter(object_id=str(account.id)).order_by("id")
     return rows(changes, at="action_time", username="object_repr", change="change_message")
+
+
+SECTIONS = (tokens, login_links, mail, words, admin_changes)

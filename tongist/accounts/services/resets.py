@@ -9,7 +9,8 @@ from django.utils import timezone
 from tongist.accounts.models import User
 from tongist.accounts.services.accounts import check_new_password
 from tongist.accounts.services.links import add_link, find_link_holder, redeem_login_link
-from tongist.accounts.services.outbox import mail_is_set_up, queue_mail
+from tongist.accounts.services.notices import Notice, emit
+from tongist.accounts.services.outbox import mail_is_set_up
 from tongist.core.allowances import Allowance
 from tongist.core.db import write_transaction
 from tongist.core.problems import Problem
@@ -52,7 +53,7 @@ def _send_link(found: User) -> None:
         if not allowance.take(user.email.lower()):
             # Earlier links stay, or a stranger could spoil someone's invitation.
             body = BODY.format(name=user.username, link=add_link(user, settings.PUBLIC_URL, LIFETIME))
-            queue_mail(user, "Reset your Tongist password", body, kind=KIND, until=now + LIFETIME)
+            emit([Notice(user, KIND, "Reset your Tongist password", body, until=now + LIFETIME, secret=True)])
 
 
 def set_password(key: str, password: str) -> User:
