@@ -1,6 +1,6 @@
 """The queue of disputes, and one dispute's page."""
 
-from typing import Any
+from functools import partial
 from uuid import UUID
 
 from django import forms
@@ -9,12 +9,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path, reverse
 
-from tongist.accounts.models import User
 from tongist.accounts.services import find_accounts
 from tournaments import access
-from tournaments.admin.actions import ask
+from tournaments.admin.actions import action_page
 from tournaments.admin.fields import words_field
-from tournaments.admin.pages import actor_of, form_page, page, paged, posted
+from tournaments.admin.pages import actor_of, page, paged
 from tournaments.admin.ruling_form import kinds_open
 from tournaments.models import Dispute, Role
 from tournaments.services import disputes
@@ -42,21 +41,14 @@ def talk(request: HttpRequest, id: UUID) -> HttpResponse:
     if request.method == "POST" and not (may_rule or seated):
         raise PermissionDenied("Only the table's players and a referee may comment.")
     is_open = dispute.status == Dispute.Status.OPEN
-    form = forms.Form(posted(request))
-    form.fields["text"] = words_field("Comment", "The table's players read it.")
-
-    def comment(cleaned: dict[str, Any]) -> str:
-        disputes.comment(actor, dispute, cleaned["text"])
-        return dispute_url(dispute)
-
-    return form_page(
+    return action_page(
         request,
-        form,
-        comment,
+        partial(disputes.comment, actor, dispute),
+        {"text": words_field("Comment", "The table's players read it.")},
+        dispute_url(dispute),
         template="disputes/dispute.html",
         title=str(dispute),
         tournament=tournament,
-        back=dispute_url(dispute),
         dispute=dispute,
         outcome=outcome_of(dispute),
         kinds=kinds_open(disputes.link_of(dispute.game), dispute) if is_open and may_rule else {},
@@ -70,13 +62,12 @@ def name_referee(request: HttpRequest, id: UUID) -> HttpResponse:
     if not access.has_role(actor_of(request), dispute.table.tournament.league_id, Role.ORGANISER):
         raise PermissionDenied("Only an organiser of this league may name a referee.")
 
-    def name(actor: User, dispute: Dispute, referee: str) -> None:
-        disputes.name_referee(actor, dispute, find_accounts([referee], "referee")[0])
+    def name(referee: str) -> None:
+        disputes.name_referee(actor_of(request), dispute, find_accounts([referee], "referee")[0])
 
-    return ask(
+    return action_page(
         request,
         name,
-        dispute,
         {"referee": forms.CharField(label="Username", help_text="Anyone who does not sit in this game.")},
         dispute_url(dispute),
         title="Name a referee",

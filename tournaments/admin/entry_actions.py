@@ -1,6 +1,6 @@
 """What staff do to entries: enter, check in, change, withdraw, substitute and penalise."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 from uuid import UUID
@@ -13,9 +13,9 @@ from django.urls import path
 
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid
-from tournaments.admin.actions import ask
+from tournaments.admin.actions import Fields, action_page, model_fields
 from tournaments.admin.fields import reason_field
-from tournaments.admin.pages import return_url, room_url, tournament_for
+from tournaments.admin.pages import actor_of, return_url, room_url, tournament_for
 from tournaments.admin.player_fields import UsernamesField, accounts_named, known_players
 from tournaments.models import Entry, Penalty, Role, Tournament
 from tournaments.services import bots, departures, entries, penalties
@@ -50,10 +50,9 @@ def enter(request: HttpRequest, id: UUID) -> HttpResponse:
         note = f" Put on the waiting list: {waiting}." if waiting else ""
         messages.success(request, f"Entered: {len(added) - waiting}.{note}")
 
-    return ask(
+    return action_page(
         request,
-        add,
-        tournament,
+        partial(add, actor_of(request), tournament),
         fields,
         room_url(tournament, "entries"),
         template="enter.html",
@@ -70,10 +69,9 @@ def add_bots(request: HttpRequest, id: UUID) -> HttpResponse:
         label="How many teams" if tournament.teams else "How many",
         initial=min(entries.free_places(tournament), bots.MOST_AT_ONCE) if tournament.capacity else 1,
     )
-    return ask(
+    return action_page(
         request,
-        bots.add_bots,
-        tournament,
+        partial(bots.add_bots, actor_of(request), tournament),
         {"count": count, "reason": reason_field()},
         room_url(tournament, "entries"),
         title="Add house bots",
@@ -96,9 +94,7 @@ def check_out(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
 def change(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
     entry = _entry_for(request, id, entry_id)
     names = ["name", "seed"] if entry.tournament.status == Tournament.Status.OPEN else ["name"]
-    fields = forms.fields_for_model(Entry, names, help_texts={"seed": "1 is the best."})
-    for name, field in fields.items():
-        field.initial = getattr(entry, name)
+    fields = model_fields(entry, names, help_texts={"seed": "1 is the best."})
     return _ask(request, entries.change_entry, entry, fields, "Change")
 
 
@@ -165,10 +161,9 @@ def penalise(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
 def revoke(request: HttpRequest, id: UUID, penalty_id: UUID) -> HttpResponse:
     tournament = tournament_for(request, id, Role.REFEREE)
     penalty = get_object_or_404(Penalty, entry__tournament=tournament, id=penalty_id)
-    return ask(
+    return action_page(
         request,
-        penalties.revoke,
-        penalty,
+        partial(penalties.revoke, actor_of(request), penalty),
         {"reason": reason_field()},
         room_url(tournament, "penalties"),
         title=f"Take back the penalty of {penalty}?",
@@ -198,13 +193,13 @@ def _ask(
     request: HttpRequest,
     service: Callable[..., object],
     entry: Entry,
-    fields: Mapping[str, forms.Field],
+    fields: Fields,
     button: str,
     **context: Any,
 ) -> HttpResponse:
     context |= {"title": f"{button}: {entry}", "button": button, "tournament": entry.tournament}
     back = return_url(request, entry.tournament, "entries", entry.id)
-    return ask(request, service, entry, fields, back, **context)
+    return action_page(request, partial(service, actor_of(request), entry), fields, back, **context)
 
 
 urlpatterns = [

@@ -1,6 +1,7 @@
 """What an organiser does to a whole event."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -8,9 +9,9 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
-from tournaments.admin.actions import ask
+from tournaments.admin.actions import Fields, action_page
 from tournaments.admin.fields import reason_field
-from tournaments.admin.pages import paged, room_url, tournament_for
+from tournaments.admin.pages import actor_of, paged, room_url, tournament_for
 from tournaments.models import Announcement, Entry, Role, Tournament
 from tournaments.services import notices, running
 
@@ -79,10 +80,9 @@ def cancel(request: HttpRequest, id: UUID) -> HttpResponse:
 
 def announce(request: HttpRequest, id: UUID) -> HttpResponse:
     tournament = tournament_for(request, id, Role.ORGANISER)
-    return ask(
+    return action_page(
         request,
-        notices.announce,
-        tournament,
+        partial(notices.announce, actor_of(request), tournament),
         forms.fields_for_model(Announcement, ["subject", "text"]),
         room_url(tournament, "announcements"),
         title="Make an announcement",
@@ -96,10 +96,17 @@ def _ask(
     request: HttpRequest,
     service: Callable[..., object],
     tournament: Tournament,
-    fields: Mapping[str, forms.Field],
+    fields: Fields,
     **context: Any,
 ) -> HttpResponse:
-    return ask(request, service, tournament, fields, room_url(tournament), tournament=tournament, **context)
+    return action_page(
+        request,
+        partial(service, actor_of(request), tournament),
+        fields,
+        room_url(tournament),
+        tournament=tournament,
+        **context,
+    )
 
 
 urlpatterns = [

@@ -1,6 +1,6 @@
 """A league's pages: its seasons and tournaments, settings, staff and journal."""
 
-from typing import Any
+from functools import partial
 from uuid import UUID
 
 from django import forms
@@ -9,11 +9,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path, reverse
 
-from tongist.accounts.models import User
 from tongist.accounts.services import find_accounts
-from tournaments.admin.actions import ask
+from tournaments.admin.actions import Fields, action_page, model_fields
 from tournaments.admin.lists import journal_page, tournaments_page
-from tournaments.admin.pages import actor_of, form_page, league_for, league_url, page, posted
+from tournaments.admin.pages import actor_of, league_for, league_url, page
 from tournaments.models import League, Role
 from tournaments.services import leagues
 
@@ -25,24 +24,24 @@ ROLES = {
 }
 
 
-class LeagueForm(forms.Form):
-    def __init__(self, data: Any, league: League) -> None:
-        super().__init__(data, initial=forms.model_to_dict(league))
-        self.fields |= forms.fields_for_model(League, ["name", "time_zone", "is_public"])
-        self.fields["time_zone"] = forms.ChoiceField(
-            choices=[(zone, zone.replace("_", " ")) for zone in leagues.time_zones()],
-            help_text="Times are typed and shown in this zone.",
-        )
+def _league_fields(league: League) -> Fields:
+    time_zone = forms.ChoiceField(
+        choices=[(zone, zone.replace("_", " ")) for zone in leagues.time_zones()],
+        initial=league.time_zone,
+        help_text="Times are typed and shown in this zone.",
+    )
+    return model_fields(league, ["name", "time_zone", "is_public"]) | {"time_zone": time_zone}
 
 
 def add(request: HttpRequest) -> HttpResponse:
     actor = actor_of(request)
     if not leagues.may_found_league(actor):
         raise PermissionDenied
-    return form_page(
+    return action_page(
         request,
-        LeagueForm(posted(request), League()),
-        lambda cleaned: league_url(leagues.create_league(actor, **cleaned)),
+        partial(leagues.create_league, actor),
+        _league_fields(League()),
+        then=league_url,
         title="New league",
         intro="A league is your club or series. It holds your players, staff, seasons and tournaments.",
         button="Create",
@@ -63,10 +62,11 @@ def overview(request: HttpRequest, id: UUID) -> HttpResponse:
 
 def change(request: HttpRequest, id: UUID) -> HttpResponse:
     league = league_for(request, id, Role.OWNER)
-    return form_page(
+    return action_page(
         request,
-        LeagueForm(posted(request), league),
-        lambda cleaned: league_url(leagues.change_league(actor_of(request), league, **cleaned)),
+        partial(leagues.change_league, actor_of(request), league),
+        _league_fields(league),
+        then=league_url,
         title="League settings",
         button="Save",
         done="The settings are saved.",
@@ -83,8 +83,8 @@ def staff(request: HttpRequest, id: UUID) -> HttpResponse:
 def set_role(request: HttpRequest, id: UUID) -> HttpResponse:
     league = league_for(request, id, Role.OWNER)
 
-    def give(actor: User, league: League, username: str, role: str) -> None:
-        leagues.set_role(actor, league, find_accounts([username], "username")[0], role)
+    def give(username: str, role: str) -> None:
+        leagues.set_role(actor_of(request), league, find_accounts([username], "username")[0], role)
 
     fields = {
         "username": forms.CharField(initial=request.GET.get("username"), help_text="Of an existing account."),
@@ -92,18 +92,17 @@ def set_role(request: HttpRequest, id: UUID) -> HttpResponse:
             choices=list(ROLES.items()), widget=forms.RadioSelect, initial=request.GET.get("role")
         ),
     }
-    return ask(
-        request, give, league, fields, _staff_url(league), title="Give a role", button="Save", league=league
+    return action_page(
+        request, give, fields, _staff_url(league), title="Give a role", button="Save", league=league
     )
 
 
 def remove_staff(request: HttpRequest, id: UUID, staff_id: UUID) -> HttpResponse:
     league = league_for(request, id, Role.OWNER)
     member = get_object_or_404(league.staff, id=staff_id)
-    return ask(
+    return action_page(
         request,
-        leagues.remove_staff,
-        member,
+        partial(leagues.remove_staff, actor_of(request), member),
         {},
         reverse("admin:index") if member.account == request.user else _staff_url(league),
         title=f"Take {member.account} off the staff?",

@@ -1,9 +1,12 @@
 """Naming players. Only those whom the league already knows are listed: any other username is typed."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
+from uuid import UUID
 
 from django import forms
+from django.db.models import QuerySet
 
 from tongist.accounts.models import User
 from tongist.accounts.services import find_accounts
@@ -37,3 +40,17 @@ def accounts_named(ticked: Iterable[str], typed: str) -> list[User]:
 
 def _label(player: User) -> str:
     return f"{player.display_name} ({player.username})" if player.display_name else player.username
+
+
+class PlayersField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
+    widget = forms.CheckboxSelectMultiple
+
+    def __init__(
+        self, players: QuerySet[User], elsewhere: Mapping[UUID, str] | None = None, **options: Any
+    ) -> None:
+        self.elsewhere = elsewhere or {}
+        super().__init__(players, label="Players", **options)
+
+    def label_from_instance(self, obj: User) -> str:
+        name = f"{obj.display_name} ({obj.username})" if obj.display_name else obj.username
+        return f"{name}, now in {self.elsewhere[obj.id]}" if obj.id in self.elsewhere else name

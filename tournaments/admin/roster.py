@@ -14,9 +14,9 @@ from django.views.decorators.http import require_safe
 from tongist.accounts.services import mail_is_set_up
 from tongist.core.problems import Problem
 from tongist.core.uploads import is_over_the_limit
+from tournaments.admin.actions import action_page
 from tournaments.admin.pages import (
     actor_of,
-    form_page,
     page,
     paged,
     posted,
@@ -67,22 +67,23 @@ def import_roster(request: HttpRequest, id: UUID) -> HttpResponse:
     form = RosterForm(posted(request), uploaded(request))
     refused: list[roster.Plan] = []
 
-    def submit(cleaned: dict[str, Any]) -> str | HttpResponse:
-        if cleaned["confirmed"]:
-            return _save(request, tournament, cleaned["data"])
-        plan = roster.preview_roster(actor_of(request), tournament, cleaned["data"])
+    def submit(data: bytes, confirmed: bool) -> str | HttpResponse:
+        if confirmed:
+            return _save(request, tournament, data)
+        plan = roster.preview_roster(actor_of(request), tournament, data)
         if plan.faults:
             refused.append(plan)
             raise Problem(400, "invalid", "Nothing was saved. Mend what is listed below, then try again.")
         # The page carries the roster to its confirmation, so that the server keeps nothing meanwhile.
-        previewed = base64.urlsafe_b64encode(cleaned["data"]).decode()
+        previewed = base64.urlsafe_b64encode(data).decode()
         context = {"tournament": tournament, "plan": plan, "previewed": previewed}
         return page(request, "roster_preview.html", title="Check the roster", **context)
 
-    return form_page(
+    return action_page(
         request,
-        form,
         submit,
+        form,
+        then=str,
         template="roster_import.html",
         title="Import a roster",
         button="Preview",

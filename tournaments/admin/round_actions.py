@@ -1,6 +1,7 @@
 """What an organiser does to a round before it is played."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -9,9 +10,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
 
-from tournaments.admin.actions import ask
+from tournaments.admin.actions import Fields, action_page
 from tournaments.admin.fields import LocalTimeField, reason_field
-from tournaments.admin.pages import room_url, tournament_for
+from tournaments.admin.pages import actor_of, room_url, tournament_for
 from tournaments.models import Entry, Role, Round, Side, Table
 from tournaments.services import rounds
 
@@ -87,11 +88,18 @@ def _ask(
     request: HttpRequest,
     service: Callable[..., object],
     round_: Round,
-    fields: Mapping[str, forms.Field],
+    fields: Fields,
     **context: Any,
 ) -> HttpResponse:
     tournament = round_.tournament
-    return ask(request, service, round_, fields, room_url(tournament), tournament=tournament, **context)
+    return action_page(
+        request,
+        partial(service, actor_of(request), round_),
+        fields,
+        room_url(tournament),
+        tournament=tournament,
+        **context,
+    )
 
 
 urlpatterns = [

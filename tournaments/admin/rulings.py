@@ -11,8 +11,9 @@ from django.urls import path
 from games import history
 from tongist.accounts.models import User
 from tongist.core.problems import Problem
+from tournaments.admin.actions import action_page
 from tournaments.admin.disputes import dispute_for, dispute_url
-from tournaments.admin.pages import actor_of, form_page, page, posted, room_url, tournament_for
+from tournaments.admin.pages import actor_of, page, posted, room_url, tournament_for
 from tournaments.admin.ruling_form import RulingForm, kinds_open
 from tournaments.models import Dispute, Role, TableGame
 from tournaments.services import disputes, rulings
@@ -59,11 +60,11 @@ def _rule(request: HttpRequest, link: TableGame, dispute: Dispute | None, back: 
     data = None if "change" in request.POST else posted(request)
     form = RulingForm(data, kind, history.state_of(link.game), request.POST.dict())
 
-    def submit(cleaned: dict[str, Any]) -> str | HttpResponse:
-        proposal = Proposal(kind, cleaned["reason"], form.terms(), dispute)
+    def submit(reason: str, **terms: Any) -> HttpResponse | None:
+        proposal = Proposal(kind, reason, form.terms(), dispute)
         if "confirm" in request.POST:
             rulings.rule(referee, link.game, proposal._replace(later_tables=request.POST["confirm"] or None))
-            return back
+            return None
         options = _options(referee, link, proposal)
         return page(
             request,
@@ -76,10 +77,10 @@ def _rule(request: HttpRequest, link: TableGame, dispute: Dispute | None, back: 
             **context,
         )
 
-    return form_page(
+    return action_page(
         request,
-        form,
         submit,
+        form,
         template="disputes/rule.html",
         button="See what changes",
         done="The ruling is made.",

@@ -1,5 +1,8 @@
 """The pages of seasons, divisions and ratings."""
 
+import re
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -9,38 +12,46 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path, reverse
 
+from tongist.accounts.models import User
 from tongist.accounts.services import find_accounts
 from tongist.core import spreadsheets
 from tongist.core.problems import Problem
-from tournaments.admin import season_forms
+from tournaments import access
+from tournaments.admin.actions import Fields, action_page, model_fields
+from tournaments.admin.fields import reason_field
 from tournaments.admin.pages import (
     actor_of,
-    form_page,
     league_for,
     page,
     paged,
-    posted,
     room_url,
     tournament_for,
 )
+from tournaments.admin.player_fields import PlayersField
 from tournaments.formats.seasons import TIE_BREAKS
-from tournaments.models import Division, Role, Season
+from tournaments.models import Division, DivisionMember, Role, Season
 from tournaments.services import ratings, season_tables, seasons
 
-Cleaned = dict[str, Any]
+SETTINGS = ["name", "best_results", "promoted"]
 
 
 def new_season(request: HttpRequest, id: UUID) -> HttpResponse:
     league = league_for(request, id, Role.ORGANISER)
-
-    def submit(cleaned: Cleaned) -> str:
-        return _url(seasons.create_season(actor_of(request), league, **cleaned))
-
-    form = season_forms.NewSeasonForm(
-        posted(request), initial={"name": f"Season {league.seasons.count() + 1}"}
+    fields = model_fields(Season(name=f"Season {league.seasons.count() + 1}"), SETTINGS)
+    fields["divisions"] = forms.CharField(
+        required=False,
+        widget=forms.Textarea({"rows": 4}),
+        help_text="One name a line, the top division first. Leave it empty for a single table.",
     )
+
+    def create(divisions: str, **settings: Any) -> Season:
+        names = [line for line in divisions.splitlines() if line.strip()]
+        return seasons.create_season(actor_of(request), league, divisions=names, **settings)
+
     intro = "A season adds the results of several tournaments up in a table for each division."
-    return form_page(request, form, submit, title="New season", intro=intro, button="Create", league=league)
+    return action_page(
+        request, create, fields, then=_url, title="New season", intro=intro, button="Create", league=league
+    )
 
 
 def show_season(request: HttpRequest, id: UUID) -> HttpResponse:
@@ -69,25 +80,20 @@ def show_season(request: HttpRequest, id: UUID) -> HttpResponse:
 
 def change_season(request: HttpRequest, id: UUID) -> HttpResponse:
     season = _season_for(request, id, Role.ORGANISER)
-    form = season_forms.SeasonForm(posted(request), initial=vars(season))
-
-    def submit(cleaned: Cleaned) -> str:
-        return _url(seasons.change_season(actor_of(request), season, **cleaned))
-
-    return _form(request, season, form, submit, title=f"Settings of {season}", button="Save", done="Saved.")
+    action = partial(seasons.change_season, actor_of(request), season)
+    fields = model_fields(season, SETTINGS)
+    return _ask(request, action, season, fields, title=f"Settings of {season}", button="Save", done="Saved.")
 
 
 def end_season(request: HttpRequest, id: UUID) -> HttpResponse:
     season = _season_for(request, id, Role.ORGANISER)
-
-    def submit(cleaned: Cleaned) -> str:
-        return _url(seasons.end_season(actor_of(request), season, **cleaned))
-
-    return _form(
+    name = forms.CharField(label="Name of the next season", max_length=120, initial=seasons.next_name(season))
+    return _ask(
         request,
+        partial(seasons.end_season, actor_of(request), season),
         season,
-        season_forms.EndForm(posted(request), initial={"name": seasons.next_name(season)}),
-        submit,
+        {"name": name, "reason": reason_field()},
+        then=_url,
         template="season_end.html",
         title=f"End {season}?",
         warning="This cannot be undone. The tables become final, and the next season begins.",
@@ -109,54 +115,58 @@ def export_season(request: HttpRequest, id: UUID, kind: str) -> HttpResponse:
 
 def add_division(request: HttpRequest, id: UUID) -> HttpResponse:
     season = _season_for(request, id, Role.ORGANISER)
-    form = season_forms.DivisionForm(posted(request))
-
-    def submit(cleaned: Cleaned) -> str:
-        return _url(seasons.add_division(actor_of(request), season, **cleaned).season)
-
-    return _form(
-        request, season, form, submit, title="Add a division", intro="It goes below the others.", button="Add"
-    )
+    action = partial(seasons.add_division, actor_of(request), season)
+    fields = {"name": forms.CharField(max_length=120)}
+    intro = "It goes below the others."
+    return _ask(request, action, season, fields, title="Add a division", intro=intro, button="Add")
 
 
 def rename_division(request: HttpRequest, id: UUID) -> HttpResponse:
     division = _division_for(request, id)
-    form = season_forms.DivisionForm(posted(request), initial={"name": division.name})
-
-    def submit(cleaned: Cleaned) -> str:
-        return _url(seasons.rename_division(actor_of(request), division, **cleaned).season)
-
-    return _form(request, division.season, form, submit, title=f"Rename {division.name}", button="Save")
+    action = partial(seasons.rename_division, actor_of(request), division)
+    fields = {"name": forms.CharField(max_length=120, initial=division.name)}
+    return _ask(request, action, division.season, fields, title=f"Rename {division.name}", button="Save")
 
 
 def remove_division(request: HttpRequest, id: UUID) -> HttpResponse:
     division = _division_for(request, id)
-
-    def submit(cleaned: Cleaned) -> str:
-        seasons.remove_division(actor_of(request), division)
-        return _url(division.season)
-
-    text = {
-        "title": f"Remove {division.name}?",
-        "intro": "The divisions below it move up.",
-        "button": "Remove",
-    }
-    return _form(request, division.season, forms.Form(posted(request)), submit, danger=True, **text)
+    return _ask(
+        request,
+        partial(seasons.remove_division, actor_of(request), division),
+        division.season,
+        {},
+        title=f"Remove {division.name}?",
+        intro="The divisions below it move up.",
+        button="Remove",
+        danger=True,
+    )
 
 
 def place_members(request: HttpRequest, id: UUID) -> HttpResponse:
     division = _division_for(request, id)
+    known = access.players_of(division.season.league).filter(is_active=True)
+    members = DivisionMember.objects.filter(division__season=division.season)
+    elsewhere = dict(members.values_list("player_id", "division__name"))
+    fields = {
+        "players": PlayersField(known.exclude(divisions__division=division), elsewhere, required=False),
+        "usernames": forms.CharField(
+            label="Others, by username",
+            required=False,
+            widget=forms.Textarea({"rows": 3}),
+            help_text="One a line, or with commas between them.",
+        ),
+        "reason": reason_field(),
+    }
 
-    def submit(cleaned: Cleaned) -> str:
-        players = [*cleaned["players"], *find_accounts(cleaned["usernames"], "usernames")]
-        seasons.place_members(actor_of(request), division, players, cleaned["reason"])
-        return _url(division.season)
+    def place(players: Iterable[User], usernames: str, reason: str) -> None:
+        named = find_accounts(re.findall(r"[^\s,;]+", usernames), "usernames")
+        seasons.place_members(actor_of(request), division, [*players, *named], reason)
 
-    return _form(
+    return _ask(
         request,
+        place,
         division.season,
-        season_forms.PlaceForm(posted(request), division),
-        submit,
+        fields,
         title=f"Place players in {division.name}",
         intro="Anyone who is in another division of this season moves here. People with no account yet "
         "join the table when you import them into one of this division's tournaments and they play.",
@@ -166,16 +176,11 @@ def place_members(request: HttpRequest, id: UUID) -> HttpResponse:
 
 def remove_members(request: HttpRequest, id: UUID) -> HttpResponse:
     division = _division_for(request, id)
-
-    def submit(cleaned: Cleaned) -> str:
-        seasons.remove_members(actor_of(request), division, **cleaned)
-        return _url(division.season)
-
-    return _form(
+    return _ask(
         request,
+        partial(seasons.remove_members, actor_of(request), division),
         division.season,
-        season_forms.RemoveForm(posted(request), division),
-        submit,
+        {"players": PlayersField(seasons.members_of(division)), "reason": reason_field()},
         title=f"Take players out of {division.name}",
         intro="Someone who already has a result this season stays in the table.",
         button="Take them out",
@@ -193,15 +198,16 @@ def enter_division(request: HttpRequest, id: UUID) -> HttpResponse:
         messages.info(request, f"{tournament.division} has nobody who is not entered already.")
         return redirect(room_url(tournament))
 
-    def submit(cleaned: Cleaned) -> str:
-        added = seasons.enter_division(actor_of(request), tournament, set(cleaned["players"]))
+    def enter(players: Iterable[User]) -> None:
+        added = seasons.enter_division(actor_of(request), tournament, set(players))
         messages.success(request, f"Entries added: {len(added)}.")
-        return room_url(tournament)
 
-    return form_page(
+    ids = [player.id for player in players]
+    return action_page(
         request,
-        season_forms.EnterForm(posted(request), players),
-        submit,
+        enter,
+        {"players": PlayersField(User.objects.filter(id__in=ids), initial=ids)},
+        room_url(tournament),
         tournament=tournament,
         title="Enter the division's members",
         intro=f"These are in {tournament.division}. Untick anyone who is not coming.",
@@ -213,14 +219,14 @@ def show_ratings(request: HttpRequest, id: UUID) -> HttpResponse:
     """A POST rebuilds them."""
     league = league_for(request, id, Role.ORGANISER if request.method == "POST" else Role.AUDITOR)
 
-    def submit(cleaned: Cleaned) -> str:
+    def rebuild() -> None:
         messages.success(request, f"Rebuilt. Games rated: {ratings.rebuild(actor_of(request), league)}.")
-        return request.path
 
-    return form_page(
+    return action_page(
         request,
-        forms.Form(posted(request)),
-        submit,
+        rebuild,
+        {},
+        request.path,
         template="ratings.html",
         title="Ratings",
         league=league,
@@ -245,10 +251,10 @@ def _url(season: Season) -> str:
     return reverse("admin:season", args=[season.id])
 
 
-def _form(
-    request: HttpRequest, season: Season, form: forms.Form, submit: Any, **context: Any
+def _ask(
+    request: HttpRequest, action: Callable[..., object], season: Season, fields: Fields, **context: Any
 ) -> HttpResponse:
-    return form_page(request, form, submit, league=season.league, season=season, back=_url(season), **context)
+    return action_page(request, action, fields, _url(season), league=season.league, season=season, **context)
 
 
 urlpatterns = [

@@ -9,8 +9,8 @@ from django.forms.utils import ErrorDict
 from games.engine.rules import LIMITS
 from games.forms import OPTIONS, chosen_options, option_fields
 from tournaments.admin import stage_fields
+from tournaments.admin.actions import Fieldsets
 from tournaments.admin.fields import DurationField, reason_field
-from tournaments.admin.pages import Fieldsets
 from tournaments.admin.setting_fields import form_field
 from tournaments.models import Tournament
 from tournaments.models.cleaning import DEFAULT_TURN_SECONDS

@@ -1,6 +1,5 @@
 """Creating a tournament from a preset, and changing its settings."""
 
-from typing import Any
 from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -8,7 +7,8 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
 
 from tournaments import access
-from tournaments.admin.pages import actor_of, form_page, league_for, page, posted, room_url, tournament_for
+from tournaments.admin.actions import action_page
+from tournaments.admin.pages import actor_of, league_for, page, posted, room_url, tournament_for
 from tournaments.admin.settings_form import SettingsForm
 from tournaments.models import Division, Role, Stage, Tournament
 from tournaments.models.settings import declared_settings
@@ -29,14 +29,12 @@ def add(request: HttpRequest) -> HttpResponse:
         return page(request, "presets.html", title="New tournament", league=league, presets=PRESETS)
     form = SettingsForm(posted(request), draft, preset.stages, preset.settings)
 
-    def create(cleaned: dict[str, Any]) -> str:
-        return room_url(setup.create_tournament(actor_of(request), league=league, **form.settings()))
-
-    return form_page(
+    return action_page(
         request,
+        lambda **answers: setup.create_tournament(actor_of(request), league=league, **form.settings()),
         form,
-        create,
-        form.fieldsets,
+        then=room_url,
+        fieldsets=form.fieldsets,
         template="settings.html",
         title=f"New tournament: {preset.title}",
         intro="Give it a name and look over the rest. You can change all of this until you start.",
@@ -52,14 +50,12 @@ def change(request: HttpRequest, id: UUID) -> HttpResponse:
     stages = list(tournament.stages.values(*declared_settings(Stage)))
     form = SettingsForm(posted(request), tournament, stages, read_only=read_only)
 
-    def save(cleaned: dict[str, Any]) -> str:
-        return room_url(setup.change_tournament(actor, tournament, **form.settings()))
-
-    return form_page(
+    return action_page(
         request,
+        lambda **answers: setup.change_tournament(actor, tournament, **form.settings()),
         form,
-        save,
-        form.fieldsets,
+        then=room_url,
+        fieldsets=form.fieldsets,
         template="settings.html",
         title="Settings",
         intro="The settings that results rest on were fixed at the start." if form.started else "",

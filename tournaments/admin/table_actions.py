@@ -1,6 +1,7 @@
 """What a referee does at one table."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -11,9 +12,9 @@ from django.urls import path
 
 from games.services.officiating import MOST_ADDED_SECONDS
 from tournaments import access
-from tournaments.admin.actions import ask
+from tournaments.admin.actions import Fields, action_page
 from tournaments.admin.fields import DurationField, LocalTimeField, reason_field
-from tournaments.admin.pages import actor_of, form_page, posted, return_url, tournament_for
+from tournaments.admin.pages import actor_of, posted, return_url, tournament_for
 from tournaments.admin.result_form import ResultForm
 from tournaments.models import Entry, Role, Table
 from tournaments.services import seating, tables
@@ -64,29 +65,30 @@ def unexcuse(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
 
 def result(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
     table = _table_for(request, id, table_id)
-    actor, back = actor_of(request), _back(request, table)
+    actor = actor_of(request)
     may_choose = access.has_role(actor, table.tournament.league_id, Role.ORGANISER)
     form = ResultForm(posted(request), table, may_choose=may_choose)
 
-    def save(cleaned: dict[str, Any]) -> str:
-        later_tables = cleaned.get("later_tables") or None
-        first = cleaned["seen"] in seating.UNFINISHED
-        source, reason = cleaned["source"], cleaned["reason"]
-        tables.type_result(actor, table, form.results(), source, reason, later_tables, only_if_first=first)
-        return back
+    def save(seen: str, source: str, reason: str, later_tables: str = "", **places: Any) -> None:
+        first = seen in seating.UNFINISHED
+        tables.type_result(
+            actor, table, form.results(), source, reason, later_tables or None, only_if_first=first
+        )
 
-    return form_page(
+    return action_page(
         request,
-        form,
         save,
-        [(None, {"fields": [name for name in ("source", "later_tables", "reason") if name in form.fields]})],
+        form,
+        _back(request, table),
+        fieldsets=[
+            (None, {"fields": [name for name in ("source", "later_tables", "reason") if name in form.fields]})
+        ],
         template="result.html",
         title=f"Result of {_name(table)}",
         warning="The games played online at this table will be set aside, and count for nothing."
         if table.games.filter(void=False).exists()
         else "",
         button="Save the result",
-        back=back,
         tournament=table.tournament,
     )
 
@@ -109,13 +111,15 @@ def _ask(
     request: HttpRequest,
     service: Callable[..., object],
     table: Table,
-    fields: Mapping[str, forms.Field],
+    fields: Fields,
     button: str,
     **context: Any,
 ) -> HttpResponse:
     fields = {**fields, "reason": fields.get("reason") or reason_field()}
     context |= {"title": f"{button}: {_name(table)}", "button": button, "tournament": table.tournament}
-    return ask(request, service, table, fields, _back(request, table), **context)
+    return action_page(
+        request, partial(service, actor_of(request), table), fields, _back(request, table), **context
+    )
 
 
 urlpatterns = [
