@@ -50,7 +50,7 @@ def unknown_to_bundle(competition: values.Competition, rules: Rules) -> list[str
 
 def standing_rows(competition: values.Competition) -> tuple[dict[str, Any], ...]:
     """Fractions are written as text, since a float has no one spelling to sign."""
-    flat = (asdict(standing) for standing in standings(competition))
+    flat = (standing.as_dict() for standing in standings(competition))
     return tuple(
         {
             name: f"{row[name]:.4f}" if name in bundle.FRACTIONS else row[name]
