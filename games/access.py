@@ -6,9 +6,10 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from games import rows, topics
+from games import topics
 from games.models import Game
-from games.store import NoSuchGame
+from games.store import rows
+from games.store.store import NoSuchGame
 from tongist.accounts.models import User
 from tongist.core.streams.feeds import Subject
 

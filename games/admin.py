@@ -9,9 +9,10 @@ from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.html import format_html
 
-from games import access, history
+from games import access
 from games.models import Game
 from games.services import reading
+from games.store import history
 from tongist.accounts.models import User
 
 

@@ -8,7 +8,7 @@ from django import forms
 
 from games.engine.power_cards import POWER_CARDS
 from games.engine.rules import LIMITS, NULLABLE, SWAP_DISCARDS, Rules
-from games.options import OPTION_TEXTS
+from games.presentation.options import OPTION_TEXTS
 
 OPTIONS = Rules.__struct_fields__
 # `decks` has no one default: it follows the size of each table.

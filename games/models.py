@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import models
 
 from games.engine.state import Status
-from tongist.core.append_only import AppendOnlyModel
+from tongist.core.db.append_only import AppendOnlyModel
 
 
 def seat_mask(seats: Iterable[int]) -> int:
@@ -27,7 +27,7 @@ class Game(models.Model):
     head_hash = models.CharField(max_length=64)
     head_signature = models.CharField(max_length=128)
 
-    # The summary, which `games.summary` derives from the events.
+    # The summary, which `games.store.summary` derives from the events.
     status = models.CharField(max_length=10, choices=[(status.value, status.title()) for status in Status])
     round = models.PositiveIntegerField(default=0)
     awaited = models.PositiveSmallIntegerField(default=0, help_text="A bit for each seat that must move.")

@@ -89,14 +89,14 @@ MIDDLEWARE = [
     "tongist.monitoring.middleware.answer_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "tongist.core.content_policy.content_security_policy",
+    "tongist.core.http.content_policy.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "tongist.core.gate.gate",
+    "tongist.core.http.gate.gate",
 ]
 
 TEMPLATES = [

@@ -12,8 +12,8 @@ class TournamentsConfig(AppConfig):
         from tongist.accounts.services import erasure, export
         from tournaments import metrics
         from tournaments.access import TournamentHosts
-        from tournaments.services import account_erasure, account_export
-        from tournaments.services.progress import on_game_ended
+        from tournaments.services.play.progress import on_game_ended
+        from tournaments.services.privacy import account_erasure, account_export
 
         register_hosts(TournamentHosts())
         game_ended.connect(on_game_ended)

@@ -8,19 +8,23 @@ from typing import NamedTuple
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 
-from games import history
 from games.engine import chain, events
 from games.engine.bots import sensible_move
 from games.engine.state import Status
 from games.engine.views import Json
 from games.models import Game, Seat
 from games.services import clocks, creation, house_bots, reading
+from games.store import history
 from tongist.accounts.models import User
 from tongist.accounts.services import create_account, find_token, issue_token
-from tongist.core.db import write_transaction
+from tongist.core.db.transactions import write_transaction
 from tournaments import access
 from tournaments.models import Dispute, League, Side, Tournament
-from tournaments.services import disputes, entries, leagues, progress, running, seasons, setup
+from tournaments.services.disputes import disputes
+from tournaments.services.entries import entries
+from tournaments.services.leagues import leagues, seasons
+from tournaments.services.lifecycle import running, setup
+from tournaments.services.play import progress
 
 GUEST = "guest"
 ORGANISER = "organiser"

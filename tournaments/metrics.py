@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db.models import Max
 
 from tongist.monitoring import metrics
-from tournaments.services import progress
+from tournaments.services.play import progress
 
 
 def register() -> None:

@@ -2,8 +2,11 @@
 
 from celery import shared_task
 
-from tournaments.services import disputes, notices, progress, ratings
 from tournaments.services.audit import runs
+from tournaments.services.disputes import disputes
+from tournaments.services.leagues import ratings
+from tournaments.services.notify import notices
+from tournaments.services.play import progress
 
 
 @shared_task(name="tournaments.advance")

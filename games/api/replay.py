@@ -14,8 +14,8 @@ from rest_framework.views import APIView
 from games.api import shapes
 from games.api.views import PRIVATE
 from games.engine.cards import ALL_CARDS
-from games.engine.frames import Actor, Viewpoint
-from games.engine.narration import SCORE_PARTS
+from games.presentation.frames import Actor, Viewpoint
+from games.presentation.narration import SCORE_PARTS
 from games.services import replays
 from tongist.accounts.api.authentication import viewer_of
 from tongist.core.api.pagination import query_integer

@@ -16,7 +16,7 @@ from games.engine.events import EVENT_TYPES, ScoreLine
 from games.engine.power_cards import POWER_CARDS
 from games.engine.rules import LIMITS, MAX_PLAYERS, MIN_PLAYERS, NULLABLE, SWAP_DISCARDS, Rules
 from games.engine.state import Status
-from games.options import OPTION_TEXTS
+from games.presentation.options import OPTION_TEXTS
 from tongist.core.api.serializers import Fields, StrictCharField, StrictIntegerField, StrictSerializer
 
 STATUSES = [status.value for status in Status]

@@ -9,10 +9,11 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
-from games import access, history
+from games import access
 from games.api import shapes
 from games.engine.state import OVER, Status
 from games.services import friendlies, moves, reading
+from games.store import history
 from tongist.accounts.api.authentication import account_of, viewer_of
 from tongist.core.api.pagination import MAX_LIMIT, Joined, query_integer
 from tongist.core.problems import Invalid

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from games.audit import reader
 from games.engine import chain
-from tongist.core.signatures import is_signed_by
+from tongist.core.keys.signatures import is_signed_by
 
 
 class Receipt(Struct, frozen=True):

@@ -9,7 +9,7 @@ from games.audit import reader
 from games.audit.checking import Checked, check_events
 from games.audit.faults import Fault, Unreadable
 from games.engine import chain
-from tongist.core.signatures import is_signed_by
+from tongist.core.keys.signatures import is_signed_by
 
 
 class Record(Struct, frozen=True):

@@ -1,9 +1,9 @@
 """An account that is being erased leaves its open games. Their events hold its id alone, and stay."""
 
-from games import store
 from games.engine.commands import Resign
 from games.models import Seat
 from games.services import officiating
+from games.store import store
 from tongist.accounts.models import User
 from tongist.accounts.services import erasure
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from games import history
 from games.audit import Checked, Fault, check_events
 from games.engine import chain
 from games.engine.state import State
 from games.models import Event, Game
-from games.summary import game_summary, seat_summaries
-from tongist.core import signing
-from tongist.core.signatures import is_signed_by
+from games.store import history
+from games.store.summary import game_summary, seat_summaries
+from tongist.core.keys import signing
+from tongist.core.keys.signatures import is_signed_by
 
 
 def check(game: Game) -> tuple[Checked | None, list[str]]:

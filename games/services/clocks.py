@@ -9,14 +9,14 @@ from django.db import InterfaceError, OperationalError
 from django.db.models import Q
 from django.utils import timezone
 
-from games import store
 from games.engine.commands import Expire, GiveTimeBack, ScoreRound
 from games.engine.state import Status
 from games.models import Game
 from games.signals import clock_expired
+from games.store import store
 from tongist.core import heartbeat
 from tongist.core.background import nudge
-from tongist.core.db import write_transaction
+from tongist.core.db.transactions import write_transaction
 
 SWEEP_BATCH = 2000
 LONGEST_RETRY_SECONDS = 300

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from games import store
 from games.engine import decide
 from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, BadOption, Rules, read_rules
 from games.engine.shuffle import SECRET_BYTES
 from games.models import Game, seat_mask
 from games.services.house_bots import house_bots
+from games.store import store
 from tongist.accounts.models import User
 from tongist.accounts.services import find_accounts
 from tongist.core.problems import Invalid, Problem

@@ -8,10 +8,11 @@ from uuid import UUID
 from django.db.models import Count, Q, Sum
 from django.utils import timezone
 
-from games import access, history, rows, topics
+from games import access, topics
 from games.engine.state import Status
 from games.models import Game, Seat
 from games.services import reading
+from games.store import history, rows
 from tongist.accounts.models import User
 from tongist.core.streams.feeds import Batch, Feed, Shared, Subject, frame
 

@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef
 from games.models import Game
 from games.services.creation import create_friendly
 from tongist.accounts.models import User
-from tongist.core.db import write_transaction
+from tongist.core.db.transactions import write_transaction
 from tongist.core.models import Holding
 from tongist.core.problems import Problem
 

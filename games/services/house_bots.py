@@ -10,12 +10,12 @@ from uuid import UUID
 from django.contrib.auth.hashers import make_password
 from django.utils import timezone
 
-from games import history, store
 from games.engine.bots import sensible_move
 from games.models import Game
 from games.services import moves, reading
+from games.store import history, store
 from tongist.accounts.models import User
-from tongist.core.db import write_transaction
+from tongist.core.db.transactions import write_transaction
 from tongist.core.problems import Problem
 
 TREES = ("ash", "birch", "cedar", "elm", "fir", "hazel", "juniper", "larch", "maple", "oak", "rowan", "yew")

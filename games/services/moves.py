@@ -8,13 +8,14 @@ from uuid import UUID
 
 import msgspec
 
-from games import access, rows, store
+from games import access
 from games.engine.commands import Resign
 from games.engine.legality import Code, Refusal
 from games.engine.move_reader import Malformed, PostedMove, read_move
 from games.engine.state import State
 from games.models import Game
 from games.services import clocks
+from games.store import rows, store
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid, Problem
 

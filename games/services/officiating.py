@@ -7,12 +7,12 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from uuid import UUID
 
-from games import store
 from games.engine import commands
 from games.engine.legality import Refusal
 from games.engine.rules import LIMITS
 from games.engine.state import Status
 from games.services import clocks
+from games.store import store
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid, Problem
 

@@ -8,14 +8,14 @@ from uuid import UUID
 import msgspec
 from django.db.models import F, Prefetch, QuerySet, Value
 
-from games import history, rows
 from games.engine import chain, events, views
-from games.engine.narration import describe
 from games.engine.state import State
 from games.engine.views import Json
 from games.models import Game, Seat
+from games.presentation.narration import describe
+from games.store import history, rows
 from tongist.accounts.models import User
-from tongist.core import signing
+from tongist.core.keys import signing
 from tongist.core.problems import Problem
 
 

@@ -2,12 +2,12 @@
 
 from uuid import UUID
 
-from games import history, store
 from games.engine import chain
 from games.engine.evolve import replay
 from games.models import Event, Game, Seat
-from games.summary import game_summary, seat_summaries
-from tongist.core.db import write_transaction
+from games.store import history, store
+from games.store.summary import game_summary, seat_summaries
+from tongist.core.db.transactions import write_transaction
 
 
 def rebuild(game_id: UUID) -> list[str]:

@@ -3,11 +3,11 @@
 import logging
 from uuid import UUID
 
-from games import history, store
 from games.engine.commands import VoidAfterRestore
 from games.engine.state import State
 from games.models import Game
 from games.services.creation import create_game
+from games.store import history, store
 from tongist.accounts.models import User
 from tongist.core.models import Holding
 

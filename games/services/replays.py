@@ -4,13 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from games import access, history
-from games.engine import chain, events, frames, views
-from games.engine.frames import Step, Viewpoint
+from games import access
+from games.engine import chain, events, views
 from games.engine.views import Json
 from games.models import Game
+from games.presentation import frames
+from games.presentation.frames import Step, Viewpoint
 from games.services.reading import names_of
-from games.store import NoSuchGame
+from games.store import history
+from games.store.store import NoSuchGame
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid, Problem
 

@@ -5,11 +5,11 @@ from uuid import UUID
 
 import msgspec
 
-from games import store
 from games.engine import chain, commands, events
 from games.engine.legality import Refusal
 from games.engine.state import Status
 from games.services import clocks
+from games.store import store
 from tongist.accounts.models import User
 from tongist.core.models import Note
 from tongist.core.problems import Invalid, Problem

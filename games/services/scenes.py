@@ -2,12 +2,12 @@
 
 from django.utils import timezone
 
-from games import history
-from games.engine import explanation, guidance
-from games.engine.narration import SCORE_PARTS, describe
 from games.engine.views import Json
 from games.models import Game
+from games.presentation import explanation, guidance
+from games.presentation.narration import SCORE_PARTS, describe
 from games.services import reading
+from games.store import history
 from tongist.accounts.models import User
 
 STORY_LENGTH = 40

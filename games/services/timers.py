@@ -9,9 +9,9 @@ from uuid import UUID
 from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 
-from games import store
 from games.models import Game
 from games.services import clocks, house_bots
+from games.store import store
 from tongist.core import heartbeat
 from tongist.core.background import nudge
 

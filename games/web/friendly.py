@@ -13,7 +13,7 @@ from games.forms import OPTIONS, chosen_options, option_fields
 from games.services.friendlies import open_friendly
 from tongist.accounts.models import User
 from tongist.accounts.names import username_key
-from tongist.core.pages import form_page, posted, refusals_on
+from tongist.core.http.pages import form_page, posted, refusals_on
 
 
 class FriendlyForm(forms.Form):

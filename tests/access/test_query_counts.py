@@ -6,7 +6,7 @@ from pathlib import Path
 
 from django.db import connection
 
-from games import history
+from games.store import history
 from tests.access.table import TABLE
 from tests.access.test_walk import one_who_may
 

@@ -15,7 +15,8 @@ from tests.tournaments.events import KNOCKOUT, SWISS, ok
 from tongist.accounts import services
 from tongist.accounts.models import Mail, User
 from tongist.accounts.services.subscriptions import unsubscribe_link
-from tournaments.services import progress, ratings
+from tournaments.services.leagues import ratings
+from tournaments.services.play import progress
 
 PASSWORD = "hearts were led"
 EXTRAS = ["opponent", "fourth", "spare"]

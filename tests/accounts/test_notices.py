@@ -6,7 +6,7 @@ from tests.tournaments.events import SWISS, Event
 from tongist.accounts.models import Mail
 from tongist.accounts.services import notices
 from tongist.accounts.services.notices import Notice
-from tournaments.services.notices import sweep
+from tournaments.services.notify.notices import sweep
 
 
 class Pigeons:

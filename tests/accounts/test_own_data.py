@@ -16,7 +16,8 @@ from tests.tournaments.events import KNOCKOUT, SWISS, Event, account, ok
 from tests.tournaments.services.refereeing import assert_ratings_equal_a_rebuild, findings
 from tongist.accounts.models import LoginLink, Token, User
 from tongist.accounts.services import create_account, issue_token, make_login_link
-from tournaments.services import notices, ratings
+from tournaments.services.leagues import ratings
+from tournaments.services.notify import notices
 
 PASSWORD = "hearts were led"
 # Her username, name, address and entry's name. Each text that she writes has the last word in it.

@@ -13,10 +13,10 @@ from tests.tournaments.events import KNOCKOUT, SWISS
 from tests.tournaments.services.refereeing import dispute, refused, rule
 from tongist.accounts.models import Mail
 from tongist.accounts.services import erasure
-from tongist.core import signing
 from tongist.core.backup import keys
+from tongist.core.keys import signing
 from tournaments.services.audit.walk import Audit
-from tournaments.services.recovery import recover
+from tournaments.services.lifecycle.recovery import recover
 
 
 def faults():

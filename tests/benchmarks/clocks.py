@@ -23,7 +23,7 @@ PATIENCE = timedelta(minutes=2)
 def start_clocks(games, first, spread):
     """Deals each game a turn's length before the deadline that it is to have. `{game: deadline}`"""
     from tests.benchmarks import scripts
-    from tongist.core.db import write_transaction
+    from tongist.core.db.transactions import write_transaction
 
     deadlines, turn = {}, timedelta(seconds=scripts.LONG_GAME.turn_seconds)
     with write_transaction():
@@ -54,7 +54,7 @@ def main(embedded):
     with sites.installation(embedded=embedded) as site:
         sites.join(site)
         from tests.benchmarks import scripts
-        from tongist.core.db import write_transaction
+        from tongist.core.db.transactions import write_transaction
 
         with time_machine.travel(timezone.now() - timedelta(days=1)), write_transaction():
             games = scripts.new_scripts(scripts.new_players(4), 2 * CLOCKS, most_moves=scripts.SEATS)

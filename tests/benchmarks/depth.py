@@ -14,7 +14,7 @@ def main():
     heading(f"A move at event {DEEP}")
     with sites.installation() as site:
         sites.join(site)
-        from games import history
+        from games.store import history
         from tests.benchmarks import scripts
 
         def games_at(seq, count):

@@ -24,7 +24,8 @@ FINISH_AT_RANDOM = """
 
 def between_rounds(entrants):
     from tests.benchmarks import fields
-    from tournaments.services import progress, running
+    from tournaments.services.lifecycle import running
+    from tournaments.services.play import progress
 
     organiser, tournament = fields.new_swiss(fields.new_accounts(entrants), 9, over_the_board=True)
     tournament = running.start(organiser, tournament)
@@ -40,7 +41,7 @@ def between_rounds(entrants):
 
 def seat(tournament, *, keep):
     from tests.benchmarks import fields
-    from tournaments.services import progress
+    from tournaments.services.play import progress
 
     with transaction.atomic():
         seconds = seconds_of(lambda: progress.advance(tournament.id))

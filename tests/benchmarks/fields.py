@@ -3,7 +3,7 @@
 from tongist.accounts.models import User
 from tongist.accounts.services import create_account
 from tournaments.models import Entry
-from tournaments.services import setup
+from tournaments.services.lifecycle import setup
 
 TABLE_SIZE = 4
 

@@ -14,8 +14,9 @@ def main():
     heading("Rebuilding games from PostgreSQL")
     with sites.installation() as site:
         sites.join(site)
-        from games import access, history
+        from games import access
         from games.models import Game
+        from games.store import history
         from tests.benchmarks import scripts
 
         for script in scripts.new_scripts(scripts.new_players(4), GAMES, MOVES):

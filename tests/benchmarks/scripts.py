@@ -7,7 +7,6 @@ from uuid import UUID, uuid4
 
 import msgspec
 
-from games import history
 from games.engine import commands
 from games.engine.decide import decide
 from games.engine.legality import legal_moves
@@ -15,9 +14,10 @@ from games.engine.rules import Rules
 from games.engine.state import Status
 from games.services import clocks, moves
 from games.services.creation import create_game
+from games.store import history
 from tongist.accounts.models import User
 from tongist.accounts.services import create_accounts_with_tokens
-from tongist.core.db import write_transaction
+from tongist.core.db.transactions import write_transaction
 
 # A clock runs on every turn, and the game outlasts any benchmark.
 LONG_GAME = Rules(target_score=2000, turn_seconds=3600)

@@ -60,7 +60,7 @@ class Bots:
 
 async def play(site, tokens, organiser, tournament):
     """The moves, the seconds, and the server's peak memory in each round."""
-    from tournaments.services import running
+    from tournaments.services.lifecycle import running
 
     def progress():
         tournament.refresh_from_db()

@@ -4,7 +4,7 @@ from django.core.management import call_command
 from django.db import IntegrityError, connection, models, transaction
 
 from tests.support.tampering import drop_guards, guards_lifted
-from tongist.core.append_only import AppendOnlyModel, guard_tables
+from tongist.core.db.append_only import AppendOnlyModel, guard_tables
 
 TABLE = "core_ledgerline"
 ON_BOTH = [f"UPDATE {TABLE} SET text = 'forged'", f"DELETE FROM {TABLE}"]

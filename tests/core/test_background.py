@@ -9,7 +9,7 @@ from tests.support.processes import wait_until
 from tongist.celery import app
 from tongist.core import background
 from tongist.core.background import nudge
-from tongist.core.db import write_transaction
+from tongist.core.db.transactions import write_transaction
 
 
 @app.task(name="tests.count_down")

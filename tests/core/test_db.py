@@ -6,7 +6,7 @@ from django.core.management import call_command
 from django.db import connection, transaction
 from django.utils import timezone
 
-from tongist.core.db import write_transaction
+from tongist.core.db.transactions import write_transaction
 from tongist.core.models import Heartbeat
 
 

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from tests.support.processes import wait_until
 from tongist.core import heartbeat
-from tongist.core.db import write_transaction
+from tongist.core.db.transactions import write_transaction
 from tongist.core.models import Heartbeat, Outage
 
 

@@ -11,8 +11,9 @@ from django.core.management import CommandError
 
 from tests.support.installation import CELERY, TONGIST, Installation
 from tests.support.processes import PATIENCE_SECONDS
-from tongist.core import data_folder, signing
-from tongist.core.shared_keys import agree_on_keys
+from tongist.core import data_folder
+from tongist.core.keys import signing
+from tongist.core.keys.shared_keys import agree_on_keys
 
 PRODUCTION = {"TONGIST_URL": "https://cards.example.org", "TONGIST_TRUSTED_PROXIES": "127.0.0.1"}
 

@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from tongist.core import signing
 from tongist.core.data_folder import stored_key
-from tongist.core.signatures import is_signed_by
+from tongist.core.keys import signing
+from tongist.core.keys.signatures import is_signed_by
 
 
 def test_a_signature_holds_for_its_message_and_key_alone(settings):

@@ -4,7 +4,7 @@ from fractions import Fraction
 from zoneinfo import ZoneInfo
 
 from tests.tournaments.roster.files import csv_rows, sheet_of
-from tongist.core.spreadsheets import download
+from tongist.core.http.spreadsheets import download
 
 TEXTS = ["=1+1", "+1", "-1", "@a", "\tx"]
 NUMBERS = [-3, 2.0, Decimal("1.50"), Fraction(1, 3), None]

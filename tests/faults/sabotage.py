@@ -9,8 +9,8 @@ import django
 
 
 def remove_the_lock():
-    from games import store
     from games.models import Game
+    from games.store import store
 
     def read_unlocked(game_id):
         game = Game.objects.get(id=game_id)
@@ -22,7 +22,7 @@ def remove_the_lock():
 
 def remove_the_sweep():
     from games.services import clocks
-    from tournaments.services import progress
+    from tournaments.services.play import progress
 
     clocks.sweep = progress.sweep = lambda: None
 

@@ -7,13 +7,13 @@ from unittest.mock import patch
 import pytest
 from django.utils import timezone
 
-from games import history
 from games.engine import chain
 from games.engine.bots import sensible_move
 from games.engine.shuffle import unshuffled_deck
 from games.engine.state import Status
 from games.models import Game
 from games.services import clocks, creation, moves, reading
+from games.store import history
 from tests.support.tasks import run_commit_callbacks
 from tongist.accounts.models import User
 from tongist.core import heartbeat

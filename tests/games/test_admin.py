@@ -3,8 +3,8 @@ import uuid
 import pytest
 
 from games.engine.events import EVENT_TYPES
-from games.engine.narration import _TELLERS
 from games.models import Game
+from games.presentation.narration import _TELLERS
 from games.services import clocks, officiating, reading
 from tests.games.api.calls import HANDS
 from tests.games.playing import move, new_game, play_round, started_game

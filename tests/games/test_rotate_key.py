@@ -8,8 +8,8 @@ from games.engine import chain
 from games.models import Game
 from games.services import auditing, reading
 from tests.games.playing import move, started_game
-from tongist.core import signing
-from tongist.core.signatures import is_signed_by
+from tongist.core.keys import signing
+from tongist.core.keys.signatures import is_signed_by
 
 
 def rotate():

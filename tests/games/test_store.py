@@ -7,9 +7,9 @@ import pytest
 from django.db import DatabaseError, connection, transaction
 from django.test.utils import CaptureQueriesContext
 
-from games import history, history_cache
 from games.models import Event, Game
 from games.services import clocks, moves, reading
+from games.store import history, history_cache
 from tests.games.api.calls import HANDS, accepted, post, refusal, url
 from tests.games.playing import move, started_game, state_of
 from tests.support.tampering import guards_lifted

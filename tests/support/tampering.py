@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 from django.db import connection
 
-from tongist.core.append_only import guard_tables, guarded_tables
+from tongist.core.db.append_only import guard_tables, guarded_tables
 
 
 def drop_guards():

@@ -13,7 +13,7 @@ from openpyxl import load_workbook
 from tests.tournaments.events import SWISS, account, ok, refusal
 from tongist.accounts.services import create_account
 from tournaments.models import Season, Tournament
-from tournaments.services import leagues, seasons
+from tournaments.services.leagues import leagues, seasons
 
 API = "/api/v1/"
 ONE_TABLE = {"format": "swiss", "table_size": 4, "rounds": 1}

@@ -20,7 +20,7 @@ from tongist.accounts.names import username_key
 from tongist.accounts.services import erasure, export
 from tongist.accounts.web.forms import LogInForm
 from tongist.accounts.web.own_data import NameForm
-from tongist.core.pages import posted, refusals_on
+from tongist.core.http.pages import posted, refusals_on
 from tongist.core.problems import Problem
 
 

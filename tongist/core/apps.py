@@ -8,9 +8,9 @@ class CoreConfig(AppConfig):
     name = "tongist.core"
 
     def ready(self) -> None:
-        from tongist.core.append_only import guard_after_migrate
         from tongist.core.background import leave_lost_tasks_to_the_sweeps
-        from tongist.core.shared_keys import agree_before_working
+        from tongist.core.db.append_only import guard_after_migrate
+        from tongist.core.keys.shared_keys import agree_before_working
 
         post_migrate.connect(guard_after_migrate, sender=self)
         if not settings.EMBEDDED:

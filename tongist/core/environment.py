@@ -163,14 +163,14 @@ def database(default_file: Path) -> dict[str, Any]:
         **config,
         "CONN_MAX_AGE": None,
         "CONN_HEALTH_CHECKS": True,
-        # Only the cursors of `tongist.core.statements` prepare. The ORM's cannot.
+        # Only the cursors of `tongist.core.db.statements` prepare. The ORM's cannot.
         "OPTIONS": {"connect_timeout": 5, "prepare_threshold": 0, **config.get("OPTIONS", {})},
     }
 
 
 def _sqlite(file: Path) -> dict[str, Any]:
     return {
-        "ENGINE": "tongist.core.sqlite",
+        "ENGINE": "tongist.core.db.sqlite",
         "NAME": str(file),
         "CONN_MAX_AGE": None,
         "OPTIONS": {

@@ -10,10 +10,10 @@ from django.conf import settings
 from django.db import DatabaseError, connection
 from django.utils import timezone
 
-from tongist.core import watchdog
-from tongist.core.db import write_transaction
+from tongist.core.db import watchdog
+from tongist.core.db.statements import Columns, fetch
+from tongist.core.db.transactions import write_transaction
 from tongist.core.models import Heartbeat, Outage
-from tongist.core.statements import Columns, fetch
 
 logger = logging.getLogger(__name__)
 

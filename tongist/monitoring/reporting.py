@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 from django.db import connection
 from django.utils import timezone
 
-from tongist.core.db import write_transaction
+from tongist.core.db.transactions import write_transaction
 from tongist.monitoring import metrics
 from tongist.monitoring.models import Report
 

@@ -17,9 +17,9 @@ from tongist.core.api.errors import MAX_FIELD_LENGTH, refuse
 from tongist.core.problems import Invalid
 from tournaments import access
 from tournaments.models import Dispute
-from tournaments.services.dispute_reading import in_full
-from tournaments.services.disputes import queue_of
-from tournaments.services.leagues import may_found_league
+from tournaments.services.disputes.dispute_reading import in_full
+from tournaments.services.disputes.disputes import queue_of
+from tournaments.services.leagues.leagues import may_found_league
 
 EVENTS_SHOWN = 12
 DISPUTES_SHOWN = 8

@@ -1,18 +1,7 @@
-from tournaments.admin import (
-    audit,
-    disputes,
-    entry_actions,
-    event_actions,
-    leagues,
-    lists,
-    room,
-    roster,
-    round_actions,
-    rulings,
-    seasons,
-    setup,
-    table_actions,
-)
+from tournaments.admin.disputes import disputes, rulings
+from tournaments.admin.leagues import audit, leagues, lists, seasons
+from tournaments.admin.room import entry_actions, event_actions, room, roster, round_actions, table_actions
+from tournaments.admin.setup import setup
 
 _MODULES = (
     audit,

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from tournaments.api.base import View
-from tournaments.services import bundles
+from tournaments.services.reports import bundles
 
 
 class BundleView(View):

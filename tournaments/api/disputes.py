@@ -16,8 +16,8 @@ from tongist.core.problems import Invalid
 from tournaments.api.resources import Resource, action
 from tournaments.api.shapes import disputes as shapes
 from tournaments.models import Dispute, Ruling
-from tournaments.services import disputes, rulings
-from tournaments.services.dispute_reading import at_tables_of, in_full, verdict_of
+from tournaments.services.disputes import disputes, rulings
+from tournaments.services.disputes.dispute_reading import at_tables_of, in_full, verdict_of
 
 STATUS = OpenApiParameter("status", enum=Dispute.Status.values, description="Only those in this state.")
 MANY = shapes.DisputeSerializer(many=True)

@@ -14,7 +14,7 @@ from tournaments.api.resources import Resource, action
 from tournaments.api.shapes import entries as shapes
 from tournaments.api.shapes.common import NeededReasonSerializer
 from tournaments.models import Entry, Penalty, Tournament
-from tournaments.services import bots, departures, entries, penalties
+from tournaments.services.entries import bots, departures, entries, penalties
 
 
 class EntryResource(Resource):

@@ -14,7 +14,8 @@ from tournaments.api.base import View
 from tournaments.api.resources import Resource
 from tournaments.api.shapes import leagues as shapes
 from tournaments.models import JournalEntry, Role
-from tournaments.services import journal, leagues
+from tournaments.services.base import journal
+from tournaments.services.leagues import leagues
 
 
 class LeaguesView(Resource):

@@ -14,7 +14,8 @@ from tournaments.api.resources import Resource, action
 from tournaments.api.shapes import play as shapes
 from tournaments.api.shapes.common import EmptySerializer
 from tournaments.models import Round, Table
-from tournaments.services import reading, rounds, tables
+from tournaments.services.base import reading
+from tournaments.services.play import rounds, tables
 
 
 class RoundResource(Resource):

@@ -15,13 +15,14 @@ from rest_framework.response import Response
 
 from tongist.core.api.parsers import JSONParser, Negotiation
 from tongist.core.api.serializers import StrictCharField, StrictSerializer
+from tongist.core.http.spreadsheets import CONTENT_TYPES
+from tongist.core.limits.uploads import is_over_the_limit
 from tongist.core.problems import Problem
-from tongist.core.spreadsheets import CONTENT_TYPES
-from tongist.core.uploads import is_over_the_limit
 from tournaments.api.base import View
 from tournaments.models import Role
 from tournaments.roster.values import MAX_BYTES, TOO_MANY_BYTES
-from tournaments.services import exports, invitations, roster
+from tournaments.services.entries import invitations, roster
+from tournaments.services.reports import exports
 
 TAGS = ["rosters and exports"]
 KIND = OpenApiParameter("kind", str, OpenApiParameter.PATH, enum=exports.KINDS)

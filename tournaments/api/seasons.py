@@ -12,13 +12,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from tongist.accounts.models import User
-from tongist.core import spreadsheets
+from tongist.core.http import spreadsheets
 from tournaments import access
 from tournaments.api.resources import Resource
 from tournaments.api.shapes import seasons as shapes
 from tournaments.api.shapes.common import EmptySerializer
 from tournaments.models import Division, Role, Season
-from tournaments.services import ratings, season_tables, seasons
+from tournaments.services.leagues import ratings, season_tables, seasons
 
 
 class SeasonResource(Resource):

@@ -14,7 +14,7 @@ from tournaments.api.fields import LocalTimeField, NumberField, RowField
 from tournaments.formats.tie_breaks import TIE_BREAKS
 from tournaments.models import Division, Stage
 from tournaments.models.settings import Kind, Setting, declared_settings
-from tournaments.services.stage_settings import formats_taking
+from tournaments.services.lifecycle.stage_settings import formats_taking
 
 
 def setting_fields(model: type[models.Model], *, required: bool = True) -> Fields:

@@ -12,7 +12,8 @@ from tongist.core.problems import Invalid
 from tournaments.api.base import View
 from tournaments.api.shapes.standings import StagePreviewSerializer, StandingSerializer
 from tournaments.models import Role
-from tournaments.services import reading, running
+from tournaments.services.base import reading
+from tournaments.services.lifecycle import running
 
 # Laying out a round robin takes time that grows with the square of the entries.
 MOST_IMAGINED_ENTRIES = 200

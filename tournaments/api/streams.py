@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from tongist.accounts.api.streams import StreamView
 from tongist.core.streams.responses import described
 from tournaments.api.base import View
-from tournaments.services.feeds import TournamentFeed
+from tournaments.services.reports.feeds import TournamentFeed
 
 
 class TournamentStreamView(StreamView, View):

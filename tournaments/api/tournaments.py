@@ -15,7 +15,8 @@ from tournaments.api.shapes import tournaments as shapes
 from tournaments.api.shapes.common import EmptySerializer, NeededReasonSerializer
 from tournaments.api.shapes.play import TableSerializer
 from tournaments.models import Role, Tournament
-from tournaments.services import notices, running, setup
+from tournaments.services.lifecycle import running, setup
+from tournaments.services.notify import notices
 
 
 class TournamentResource(Resource):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from games.audit import Checked, reader
 from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS
-from tongist.core.signatures import is_signed_by
+from tongist.core.keys.signatures import is_signed_by
 from tournaments.audit.bundle import TIE_BREAKS, Bundle, Table, signed_message
 from tournaments.audit.conversion import competition_in, standing_rows
 from tournaments.audit.tables import BundleFault, TableChecker

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from tournaments.services import recovery
+from tournaments.services.lifecycle import recovery
 
 
 def add_options(parser: ArgumentParser) -> None:

@@ -5,7 +5,7 @@ from django.db import models
 from django.utils import timezone
 
 from games.models import Game
-from tongist.core.append_only import AppendOnlyModel
+from tongist.core.db.append_only import AppendOnlyModel
 from tongist.core.models import Note
 from tournaments.models.base import Identified, InStage
 from tournaments.models.play import Table

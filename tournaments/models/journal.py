@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from tongist.core.append_only import AppendOnlyModel
+from tongist.core.db.append_only import AppendOnlyModel
 from tongist.core.models import Note
 from tournaments.models.league import League
 from tournaments.models.tournament import Tournament

@@ -6,8 +6,8 @@ from django.contrib.auth.models import AnonymousUser
 from games.models import Game
 from tongist.accounts.models import User
 from tournaments.models import Dispute, TableGame
-from tournaments.services import disputes
-from tournaments.services.dispute_reading import in_full
+from tournaments.services.disputes import disputes
+from tournaments.services.disputes.dispute_reading import in_full
 from tournaments.web.forms import DisputeForm
 
 register = template.Library()

@@ -14,11 +14,11 @@ from django.views.decorators.http import require_POST
 
 from tongist.accounts.models import User
 from tongist.accounts.services import find_accounts
-from tongist.core.pages import form_page, posted, refusals_on
+from tongist.core.http.pages import form_page, posted, refusals_on
 from tongist.core.problems import Problem
 from tournaments import access
 from tournaments.models import Entry, Tournament
-from tournaments.services import departures, entries
+from tournaments.services.entries import departures, entries
 
 
 class EntryForm(forms.Form):

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from games.models import Game
-from tournaments.services.disputes import MAX_TEXT_LENGTH
+from tournaments.services.disputes.disputes import MAX_TEXT_LENGTH
 
 
 def _words(label: str) -> forms.CharField:

@@ -13,10 +13,10 @@ from games.services.reading import open_seats_of, past_seats_of
 from games.web.friendly import FriendlyForm
 from tongist.accounts.models import User
 from tongist.accounts.web.forms import TokenForm
-from tongist.core.pages import paged
+from tongist.core.http.pages import paged
 from tournaments import access
 from tournaments.models import Entry, Side, Table, TableGame, Tournament
-from tournaments.services import dispute_reading
+from tournaments.services.disputes import dispute_reading
 from tournaments.web.entering import held_entries
 from tournaments.web.leagues import SHORT_LIST, listed_leagues, listed_tournaments
 from tournaments.web.visiting import public_page, reader_of

@@ -8,11 +8,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from tongist.accounts.models import User
-from tongist.core.pages import paged
+from tongist.core.http.pages import paged
 from tournaments import access
 from tournaments.formats.seasons import TIE_BREAKS
 from tournaments.models import Entry, League, Season, Tournament
-from tournaments.services import ratings, season_tables
+from tournaments.services.leagues import ratings, season_tables
 from tournaments.web.visiting import public_page, reader_of
 
 SHORT_LIST = 20

@@ -8,11 +8,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from tongist.accounts.models import User
-from tongist.core.pages import paged
+from tongist.core.http.pages import paged
 from tournaments import access
 from tournaments.models import Rating, Side, Table, TableGame
-from tournaments.services.entries import entries_of
-from tournaments.services.ratings import STARTING_VALUE
+from tournaments.services.entries.entries import entries_of
+from tournaments.services.leagues.ratings import STARTING_VALUE
 from tournaments.web.chart import chart_of
 from tournaments.web.leagues import SHORT_LIST
 from tournaments.web.visiting import public_page, reader_of

@@ -9,12 +9,13 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from tongist.core.pages import paged
+from tongist.core.http.pages import paged
 from tournaments import access
 from tournaments.formats.registry import format_of
 from tournaments.models import Entry, Round, Side, Tournament
 from tournaments.models.tournament import MAX_ENTRIES
-from tournaments.services import brackets, reading
+from tournaments.services.base import reading
+from tournaments.services.reports import brackets
 from tournaments.web import wording
 from tournaments.web.entering import entry_of
 from tournaments.web.visiting import View, public_page, reader_of

@@ -12,10 +12,10 @@ from django.views.decorators.cache import never_cache
 
 from games.models import Game
 from tongist.accounts.models import User
-from tongist.core.pages import refusals_on
+from tongist.core.http.pages import refusals_on
 from tournaments.models import Dispute
-from tournaments.services import disputes
-from tournaments.services.dispute_reading import at_tables_of, in_full, outcome_of
+from tournaments.services.disputes import disputes
+from tournaments.services.disputes.dispute_reading import at_tables_of, in_full, outcome_of
 from tournaments.web.forms import CommentForm, DisputeForm
 
 PAGE_SIZE = 25

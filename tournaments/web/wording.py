@@ -6,10 +6,10 @@ from django.template.defaultfilters import pluralize
 
 from games.engine.rules import Rules
 from games.forms import DEFAULT_OPTIONS
-from games.options import OPTION_TEXTS
+from games.presentation.options import OPTION_TEXTS
 from tournaments.formats.tie_breaks import TIE_BREAKS
 from tournaments.models import Stage, Tournament
-from tournaments.services import times
+from tournaments.services.base import times
 
 UNITS = {86400: "day", 3600: "hour", 60: "minute", 1: "second"}
 

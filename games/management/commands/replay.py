@@ -9,10 +9,11 @@ from django.core.management.base import BaseCommand, CommandError
 
 from games.audit import reader, records
 from games.audit.faults import Fault, Unreadable
-from games.engine import chain, frames
+from games.engine import chain
 from games.engine.views import Json
+from games.presentation import frames
 from games.services import replays
-from tongist.core.db import prepare_database
+from tongist.core.db.transactions import prepare_database
 from tongist.core.problems import Problem
 
 LARGEST_RECORD = 64 * 1024 * 1024

@@ -3,7 +3,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand
 
-from tongist.core import signing
+from tongist.core.keys import signing
 
 BY_HAND = """\
 The key comes from TONGIST_SIGNING_KEY, so nothing has been changed. To rotate it:

@@ -3,7 +3,7 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 
-from tongist.core.signing import public_key
+from tongist.core.keys.signing import public_key
 
 
 @pytest.fixture

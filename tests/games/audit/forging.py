@@ -4,7 +4,7 @@ import hmac
 import json
 
 from games.engine import chain
-from tongist.core import signing
+from tongist.core.keys import signing
 
 
 def canonical(value):

@@ -1,6 +1,6 @@
 import pytest
 
-from games.engine.explanation import score_reasons, trick_reason
+from games.presentation.explanation import score_reasons, trick_reason
 from tests.games.engine.table import NAMES, given
 
 

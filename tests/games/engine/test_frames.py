@@ -1,8 +1,8 @@
 import hypothesis
 
 from games.engine import commands, events
-from games.engine.frames import frame_of, steps_of
 from games.engine.views import event_data, view_of
+from games.presentation.frames import frame_of, steps_of
 from tests.games.engine.random_games import play_at_random, seeded, setups
 from tests.games.engine.table import Table, after
 

@@ -1,4 +1,4 @@
-from games.engine.guidance import choices_of
+from games.presentation.guidance import choices_of
 from tests.games.engine.table import given
 
 

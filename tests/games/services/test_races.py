@@ -8,10 +8,10 @@ from functools import partial
 import pytest
 from django.db import IntegrityError, connection, connections
 
-from games import store
 from games.models import Game
 from games.services import clocks
 from games.services.rebuilding import rebuild
+from games.store import store
 from tests.games.api.calls import HANDS, post
 from tests.games.playing import move, play_round, started_game, state_of, types_of
 from tongist.core.problems import Problem

@@ -1,7 +1,7 @@
 import pytest
 
-from games import history
 from games.models import Game
+from games.store import history
 from games.web.friendly import FriendlyForm
 
 

@@ -11,7 +11,7 @@ from django.utils.html import strip_tags
 
 from tests.tournaments.events import account
 from tournaments.models import Tournament
-from tournaments.services import leagues
+from tournaments.services.leagues import leagues
 
 
 class FormReader(HTMLParser):

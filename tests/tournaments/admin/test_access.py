@@ -13,7 +13,7 @@ from tests.tournaments.events import SWISS
 from tests.tournaments.services.refereeing import dispute
 from tongist.accounts.services import create_account
 from tournaments.models import JournalEntry, Penalty, Role, Round, Tournament
-from tournaments.services import leagues, seasons
+from tournaments.services.leagues import leagues, seasons
 
 PAGES = {
     Role.OWNER: "league_settings league_set_role league_remove_staff",

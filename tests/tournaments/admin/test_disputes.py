@@ -8,7 +8,7 @@ from tests.tournaments.admin.desk import Desk, staff_member
 from tests.tournaments.events import KNOCKOUT, account, ok
 from tests.tournaments.services.refereeing import dispute, game_at, seat_of
 from tournaments.models import League, Ruling, Tournament
-from tournaments.services import leagues
+from tournaments.services.leagues import leagues
 
 
 def kinds(desk):

@@ -3,9 +3,9 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.tournaments.admin.desk import Desk, staff_member
 from tests.tournaments.events import KNOCKOUT, SWISS, account
-from tournaments.admin import pages
+from tournaments.admin.kit import pages
 from tournaments.models import Entry
-from tournaments.services import leagues
+from tournaments.services.leagues import leagues
 
 TABS = [None, "entries", "standings", "bracket", "penalties", "announcements", "journal", "exports"]
 

@@ -6,7 +6,7 @@ from tests.tournaments.events import SWISS
 from tests.tournaments.roster.files import csv_rows, workbook
 from tongist.accounts.services import create_account
 from tournaments.models import Entry, League
-from tournaments.services import leagues
+from tournaments.services.leagues import leagues
 
 
 @pytest.fixture

@@ -4,10 +4,10 @@ import pytest
 
 from tests.tournaments.admin.desk import Desk, FormReader, staff_member
 from tests.tournaments.events import KNOCKOUT, SWISS
-from tournaments.admin.fields import PointsField
+from tournaments.admin.kit.fields import PointsField
 from tournaments.models import League, Tournament
 from tournaments.presets import PRESETS
-from tournaments.services import leagues, seasons
+from tournaments.services.leagues import leagues, seasons
 
 
 @pytest.fixture

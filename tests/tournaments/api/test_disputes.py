@@ -8,7 +8,7 @@ from tests.tournaments.events import KNOCKOUT, account, ok, refusal
 from tests.tournaments.services.refereeing import game_at, seat_of
 from tongist.accounts.models import User
 from tournaments.api import disputes as routes
-from tournaments.services import disputes
+from tournaments.services.disputes import disputes
 
 API = "/api/v1/"
 

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from tests.tournaments.events import KNOCKOUT, SWISS, account, ok, refusal
 from tournaments.models import Table, Tournament
-from tournaments.services import invitations
+from tournaments.services.entries import invitations
 
 
 def in_days(days):

@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 from tests.tournaments.events import KNOCKOUT, SWISS, TOURNAMENTS, ok, refusal
-from tournaments.services import progress
+from tournaments.services.play import progress
 
 
 def test_a_draft_is_hidden_until_it_is_published_with_its_swap(event):

@@ -3,7 +3,7 @@ from tests.support.streams import Frame
 from tests.tournaments.events import KNOCKOUT, SWISS, account, ok
 from tests.tournaments.services.refereeing import game_at, give_win
 from tournaments.models import Tournament
-from tournaments.services.feeds import TournamentFeed
+from tournaments.services.reports.feeds import TournamentFeed
 
 
 def changed(status, round_=None):

@@ -7,7 +7,7 @@ from games.services import clocks
 from games.services.rebuilding import rebuild
 from tests.games.playing import move, play_round, state_of
 from tests.tournaments.events import KNOCKOUT, SWISS, account, ok, refusal
-from tournaments.services import progress
+from tournaments.services.play import progress
 
 ONE_TABLE = {"format": "swiss", "table_size": 3, "rounds": 1}
 

@@ -10,8 +10,8 @@ from tests.games.audit.forging import canonical, receipt_for, signed_anew
 from tests.games.playing import move, play_out
 from tests.tournaments.admin.desk import Desk
 from tests.tournaments.events import KNOCKOUT, SWISS, account, ok, refusal
-from tongist.core import signing
-from tournaments.services import rulings
+from tongist.core.keys import signing
+from tournaments.services.disputes import rulings
 
 
 def bundle_of(cup, by="organiser"):

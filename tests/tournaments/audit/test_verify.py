@@ -13,7 +13,7 @@ from django.core.management import call_command, get_commands
 
 from tests.games.audit.forging import receipt_for, signed_anew
 from tests.games.playing import bot_move, move, started_game
-from tongist.core import signing
+from tongist.core.keys import signing
 from tournaments.audit import verify as command
 
 ROOT = Path(__file__).parents[3]

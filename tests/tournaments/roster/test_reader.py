@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.tournaments.roster.files import workbook
 from tongist.accounts.names import username_key, validate_username
-from tongist.core.spreadsheets import download
+from tongist.core.http.spreadsheets import download
 from tournaments.roster.names import Usernames
 from tournaments.roster.reader import read_roster
 from tournaments.roster.values import MAX_BYTES, MAX_ROWS, TooLarge, Unreadable

@@ -8,8 +8,10 @@ from games.models import Game
 from tests.tournaments.events import account
 from tongist.core.problems import Invalid, Problem
 from tournaments.models import League, Rating, Table, Tournament
-from tournaments.services import disputes, ratings, reading, rulings
 from tournaments.services.audit.walk import Audit
+from tournaments.services.base import reading
+from tournaments.services.disputes import disputes, rulings
+from tournaments.services.leagues import ratings
 
 
 def table_at(name, round_, stage=1):

@@ -6,8 +6,8 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection, transaction
 
-from games import history
 from games.models import Event, Game, Seat
+from games.store import history
 from tests.games.api.calls import HANDS
 from tests.games.playing import bot_move, new_game, started_game
 from tests.games.services.test_races import at_once
@@ -27,7 +27,7 @@ from tournaments.models import (
     Table,
     TableGame,
 )
-from tournaments.services import leagues, ratings
+from tournaments.services.leagues import leagues, ratings
 
 
 @pytest.fixture

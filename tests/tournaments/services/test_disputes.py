@@ -1,6 +1,7 @@
 from tests.tournaments.events import KNOCKOUT, SWISS, account
 from tests.tournaments.services.refereeing import dispute, game_at, give_win, refused, rule, statuses
-from tournaments.services import disputes, progress
+from tournaments.services.disputes import disputes
+from tournaments.services.play import progress
 
 
 def dispute_and_finish(cup, name):

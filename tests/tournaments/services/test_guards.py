@@ -8,7 +8,8 @@ from tongist.accounts.services.links import add_link
 from tournaments.formats import preview, round_robin, stages
 from tournaments.formats.values import Settings
 from tournaments.models import Invitation, League, Tournament
-from tournaments.services import leagues, reading
+from tournaments.services.base import reading
+from tournaments.services.leagues import leagues
 
 
 def champion():

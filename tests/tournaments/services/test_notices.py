@@ -7,7 +7,7 @@ from tests.tournaments.events import KNOCKOUT, SWISS, account, ok
 from tongist.accounts.models import User
 from tongist.core.problems import Problem
 from tournaments.models import League, Tournament
-from tournaments.services import notices
+from tournaments.services.notify import notices
 
 
 @pytest.fixture

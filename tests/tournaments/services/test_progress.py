@@ -7,7 +7,7 @@ import pytest
 from games.services import clocks
 from tests.support.tasks import run_commit_callbacks
 from tests.tournaments.events import KNOCKOUT, SWISS, resign_in_turn
-from tournaments.services import progress
+from tournaments.services.play import progress
 
 STAGES = {
     "swiss and a cut": [{**SWISS, "rounds": 2, "advance": 3}, KNOCKOUT],

@@ -10,7 +10,9 @@ from tests.games.services.test_races import at_once
 from tests.tournaments.events import KNOCKOUT, SWISS, account, resign_in_turn
 from tests.tournaments.services.refereeing import dispute, game_at, give_win, rule
 from tournaments.models import JournalEntry, Ruling
-from tournaments.services import journal, progress, ratings
+from tournaments.services.base import journal
+from tournaments.services.leagues import ratings
+from tournaments.services.play import progress
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

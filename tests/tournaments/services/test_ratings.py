@@ -9,7 +9,7 @@ from tests.games.playing import ready
 from tests.tournaments.events import KNOCKOUT, SWISS, account, ok, resign_in_turn
 from tongist.celery import app
 from tournaments.models import League, Rating, RatingChange, TableGame
-from tournaments.services import ratings
+from tournaments.services.leagues import ratings
 
 FOURS = {"format": "knockout", "table_size": 4}
 

@@ -14,7 +14,7 @@ from tests.tournaments.services.refereeing import (
     table_at,
 )
 from tournaments.models import League
-from tournaments.services import leagues
+from tournaments.services.leagues import leagues
 
 DOUBLE = {"format": "double_elimination", "table_size": 2}
 

@@ -16,7 +16,8 @@ from tests.tournaments.services.refereeing import (
     table_at,
 )
 from tournaments.models import League, Rating, Ruling
-from tournaments.services import disputes, leagues, rulings
+from tournaments.services.disputes import disputes, rulings
+from tournaments.services.leagues import leagues
 
 THREE = {"format": "swiss", "table_size": 3, "rounds": 1}
 

@@ -5,7 +5,8 @@ from django.test.utils import CaptureQueriesContext
 from tests.tournaments.events import KNOCKOUT, SWISS, account
 from tongist.accounts.models import User
 from tournaments.models import Entry, League, Tournament
-from tournaments.services import entries, leagues, ratings, seasons
+from tournaments.services.entries import entries
+from tournaments.services.leagues import leagues, ratings, seasons
 from tournaments.web.chart import BOTTOM, TOP, chart_of
 
 TABS = ["", "seatings/", "names/", "bracket/", "announcements/", "about/"]

@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from tongist.accounts.models import User
 from tongist.accounts.names import username_key
-from tongist.core.db import write_transaction
+from tongist.core.db.transactions import write_transaction
 from tongist.core.problems import Invalid, Problem
 
 MAX_NAMES_REPORTED = 20

@@ -6,8 +6,8 @@ Nothing is counted by account alone, or a stranger could keep its owner out from
 from datetime import timedelta
 
 from tongist.accounts.names import username_key
-from tongist.core.allowances import Allowance
 from tongist.core.api.throttling import request_limiter
+from tongist.core.limits.allowances import Allowance
 from tongist.core.problems import TooSoon
 
 GUESSES_AT_A_NAME = Allowance("guesses at a name", 10, timedelta(minutes=5))

@@ -15,7 +15,7 @@ from tongist.accounts.models import MAIL_SWITCHES, Mail
 from tongist.accounts.services import subscriptions
 from tongist.accounts.services.outbox import mail_is_set_up
 from tongist.core.background import nudge
-from tongist.core.db import sole_worker, write_transaction
+from tongist.core.db.transactions import sole_worker, write_transaction
 
 logger = logging.getLogger(__name__)
 

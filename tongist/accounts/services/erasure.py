@@ -17,7 +17,7 @@ from tongist.accounts.models import Token, User
 from tongist.accounts.names import erased_names, username_key
 from tongist.accounts.services.accounts import refuse_erased, refuse_house_bot
 from tongist.accounts.services.attempts import Guess
-from tongist.core.db import write_transaction
+from tongist.core.db.transactions import write_transaction
 from tongist.core.problems import Invalid, Problem
 
 

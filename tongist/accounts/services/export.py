@@ -15,7 +15,7 @@ from django.http import FileResponse
 from django.utils import timezone
 
 from tongist.accounts.models import User
-from tongist.core.db import read_snapshot
+from tongist.core.db.transactions import read_snapshot
 from tongist.core.models import Note
 
 FORMAT = "tongist-account/1"

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from tongist.accounts.models import User, digest_of
 from tongist.accounts.services.accounts import ACTIVE_STAFF, create_account, refuse_erased, refuse_house_bot
-from tongist.core.db import write_transaction
+from tongist.core.db.transactions import write_transaction
 from tongist.core.problems import Problem
 
 LINK_LIFETIME = timedelta(days=3)

@@ -9,7 +9,7 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from tongist.accounts.models import Token, User
-from tongist.core.statements import as_uuid, fetch, placeholders
+from tongist.core.db.statements import as_uuid, fetch, placeholders
 from tongist.core.streams.feeds import Subject
 from tongist.core.streams.wakeups import wake
 

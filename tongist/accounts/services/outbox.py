@@ -10,7 +10,7 @@ from django.utils import timezone
 from tongist.accounts.models import Mail
 from tongist.accounts.services.notices import Notice, Told
 from tongist.core.background import nudge
-from tongist.core.db import write_transaction
+from tongist.core.db.transactions import write_transaction
 
 BATCH = 500
 

@@ -11,8 +11,8 @@ from tongist.accounts.services.accounts import check_new_password
 from tongist.accounts.services.links import add_link, find_link_holder, redeem_login_link
 from tongist.accounts.services.notices import Notice, emit
 from tongist.accounts.services.outbox import mail_is_set_up
-from tongist.core.allowances import Allowance
-from tongist.core.db import write_transaction
+from tongist.core.db.transactions import write_transaction
+from tongist.core.limits.allowances import Allowance
 from tongist.core.problems import Problem
 
 KIND = "password_reset"

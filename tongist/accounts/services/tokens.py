@@ -9,9 +9,9 @@ from tongist.accounts.models import Token, User, digest_of
 from tongist.accounts.names import username_key
 from tongist.accounts.services.accounts import create_account, draft_account, refuse_house_bot, save_account
 from tongist.accounts.services.attempts import Guess
-from tongist.core.db import write_transaction
+from tongist.core.db.statements import Columns, fetch
+from tongist.core.db.transactions import write_transaction
 from tongist.core.problems import Invalid, Problem
-from tongist.core.statements import Columns, fetch
 
 # Lets secret scanners spot a token, and keeps one from starting with a dash on a command line.
 TOKEN_PREFIX = "tg_"

@@ -15,7 +15,7 @@ from tongist.accounts.services import attempts, resets, subscriptions
 from tongist.accounts.web.doors import door
 from tongist.accounts.web.forms import MailForm, ResetForm
 from tongist.core.api.throttling import client_address
-from tongist.core.pages import form_page, posted
+from tongist.core.http.pages import form_page, posted
 
 
 @form_page

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from tongist.accounts import services
 from tongist.accounts.models import User
 from tongist.accounts.web.forms import DetailsForm, TokenForm
-from tongist.core.pages import form_page, paged, posted
+from tongist.core.http.pages import form_page, paged, posted
 from tongist.core.problems import Problem
 
 

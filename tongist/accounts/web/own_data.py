@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 from tongist.accounts.models import User
 from tongist.accounts.services import erasure, export
 from tongist.accounts.services.tokens import MAX_PASSWORD_LENGTH
-from tongist.core.pages import form_page, posted, refusals_on
+from tongist.core.http.pages import form_page, posted, refusals_on
 
 
 class PasswordForm(forms.Form):

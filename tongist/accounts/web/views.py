@@ -18,7 +18,7 @@ from tongist.accounts.services import attempts
 from tongist.accounts.web.doors import door
 from tongist.accounts.web.forms import LogInForm, NewPasswordForm, SignUpForm
 from tongist.core.api.throttling import client_address
-from tongist.core.pages import form_page, posted, refusals_on
+from tongist.core.http.pages import form_page, posted, refusals_on
 
 
 def _landing_page(user: AbstractBaseUser) -> str:

@@ -15,7 +15,7 @@ from rest_framework.views import APIView
 
 from tongist.core.api.errors import PROBLEM_JSON
 from tongist.core.api.renderers import JSONRenderer
-from tongist.core.signing import public_keys
+from tongist.core.keys.signing import public_keys
 
 
 class KeySerializer(serializers.Serializer[Any]):

@@ -16,7 +16,7 @@ from django.core.management import CommandError
 
 from tongist.core.backup.disk import sync_folder
 from tongist.core.backup.keys import Keys
-from tongist.core.versions import Migration
+from tongist.core.db.versions import Migration
 
 FORMAT_NAME = "tongist-backup"
 FORMAT = f"{FORMAT_NAME}/1"

@@ -14,7 +14,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError
 from django.db import connection
 
-from tongist.core import data_folder, signing
+from tongist.core import data_folder
+from tongist.core.keys import signing
 from tongist.core.models import SharedKeys
 
 SECRET_FILE = "secret.key"

@@ -9,7 +9,7 @@ from django.utils import timezone
 from tongist.core.backup import archive, keys, rows, schema
 from tongist.core.backup.disk import explaining, stamp
 from tongist.core.backup.targets import sqlite_file
-from tongist.core.db import read_snapshot
+from tongist.core.db.transactions import read_snapshot
 
 
 def make_backup(path: str) -> Path:

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from tongist.core.backup import rows, schema, targets
 from tongist.core.backup.disk import explaining, stamp
-from tongist.core.shared_keys import agree_on_keys
+from tongist.core.keys.shared_keys import agree_on_keys
 
 SOURCE = "source"
 

@@ -11,8 +11,8 @@ from django.utils import timezone
 
 from tongist.core.backup import archive, keys, rows, schema, targets
 from tongist.core.backup.disk import explaining, stamp
+from tongist.core.keys.shared_keys import agree_on_keys
 from tongist.core.models import SharedKeys
-from tongist.core.shared_keys import agree_on_keys
 
 
 @contextmanager

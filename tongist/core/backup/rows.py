@@ -11,7 +11,7 @@ from django.db.models import Field, JSONField, Model, TextField
 from django.db.models.functions import Cast
 
 from tongist.core.backup import schema
-from tongist.core.versions import Migration
+from tongist.core.db.versions import Migration
 
 LinesOf = Callable[[type[Model]], Iterable[bytes]]
 

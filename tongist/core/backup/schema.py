@@ -8,7 +8,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
-from tongist.core.versions import Migration, refuse_newer
+from tongist.core.db.versions import Migration, refuse_newer
 
 
 def applied_migrations(alias: str) -> list[Migration]:

@@ -16,9 +16,9 @@ from django.db import connections
 from uvicorn.supervisors import Multiprocess
 
 from tongist.core import data_folder
-from tongist.core.db import prepare_database
+from tongist.core.db.transactions import prepare_database
+from tongist.core.keys.shared_keys import agree_on_keys
 from tongist.core.serving import address
-from tongist.core.shared_keys import agree_on_keys
 
 logger = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 from drf_spectacular.utils import OpenApiExample, extend_schema_serializer
 
 from tongist.core.api.serializers import StrictCharField, StrictSerializer
-from tournaments.services.journal import MAX_REASON_LENGTH
+from tournaments.services.base.journal import MAX_REASON_LENGTH
 
 Shape = TypeVar("Shape", bound=type[StrictSerializer])
 

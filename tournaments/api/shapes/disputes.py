@@ -8,10 +8,10 @@ from tongist.core.api.serializers import StrictCharField, StrictIntegerField, St
 from tournaments.api.fields import AccountField, NumberField, RowField, later_tables_field
 from tournaments.api.shapes.common import examples
 from tournaments.models import Dispute
-from tournaments.services import dispute_reading, disputes
-from tournaments.services.dispute_reading import Verdict
-from tournaments.services.ripple import Fate
-from tournaments.services.rulings import KINDS
+from tournaments.services.disputes import dispute_reading, disputes
+from tournaments.services.disputes.dispute_reading import Verdict
+from tournaments.services.disputes.rulings import KINDS
+from tournaments.services.play.ripple import Fate
 
 
 def _text(help_text: str) -> StrictCharField:

@@ -8,8 +8,8 @@ from tongist.core.api.serializers import StrictIntegerField, StrictSerializer
 from tournaments.api.fields import LocalTimeField, entry_field, later_tables_field
 from tournaments.api.shapes.common import NeededReasonSerializer, ReasonSerializer
 from tournaments.models import Side, Table
-from tournaments.services import reading
-from tournaments.services.tables import TypedResult
+from tournaments.services.base import reading
+from tournaments.services.play.tables import TypedResult
 
 
 class RoundSerializer(s.Serializer[Any]):

@@ -6,7 +6,7 @@ from tongist.core.api.serializers import Fields
 from tournaments.api.fields import FormatField, NumberField
 from tournaments.formats.tie_breaks import TIE_BREAKS
 from tournaments.models import Entry
-from tournaments.services.reading import Ranked
+from tournaments.services.base.reading import Ranked
 
 
 class StandingSerializer(s.Serializer[Any]):

@@ -13,7 +13,7 @@ from tournaments.api.fields import RowField
 from tournaments.api.setting_fields import setting_fields
 from tournaments.api.shapes.common import ReasonSerializer, examples
 from tournaments.models import Entry, Stage, Tournament
-from tournaments.services import reading
+from tournaments.services.base import reading
 
 
 class StageSerializer(StrictSerializer):

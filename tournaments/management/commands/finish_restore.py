@@ -5,8 +5,8 @@ from django.core.management import BaseCommand, CommandError, call_command
 
 from tongist.core.backup import targets
 from tongist.core.backup.disk import explaining
-from tongist.core.shared_keys import agree_on_keys
-from tongist.core.versions import refuse_newer_database
+from tongist.core.db.versions import refuse_newer_database
+from tongist.core.keys.shared_keys import agree_on_keys
 from tournaments.management.recovering import add_options, recover
 
 

@@ -6,11 +6,11 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from tongist.core.db import prepare_database
+from tongist.core.db.transactions import prepare_database
 from tongist.core.problems import Problem
 from tournaments.models import Role, Tournament
 from tournaments.roster.values import MAX_BYTES
-from tournaments.services import roster
+from tournaments.services.entries import roster
 
 
 class Command(BaseCommand):

@@ -3,9 +3,9 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from tongist.core.db import prepare_database
+from tongist.core.db.transactions import prepare_database
 from tournaments.models import League
-from tournaments.services import ratings
+from tournaments.services.leagues import ratings
 
 
 class Command(BaseCommand):

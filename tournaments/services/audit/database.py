@@ -6,7 +6,7 @@ from django.apps import apps
 from django.db import connection
 from django.db.models import Count, Exists, ForeignKey, OuterRef
 
-from tongist.core.append_only import unguarded_tables
+from tongist.core.db.append_only import unguarded_tables
 
 
 def trigger_faults() -> Iterator[str]:

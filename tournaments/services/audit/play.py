@@ -10,8 +10,9 @@ from games.services.rulings import KINDS
 from tournaments.formats.matches import combine
 from tournaments.formats.values import Outcome
 from tournaments.models import Ruling, Side, Table, TableGame
-from tournaments.services import matches, reading
-from tournaments.services.tables import describe
+from tournaments.services.base import reading
+from tournaments.services.play import matches
+from tournaments.services.play.tables import describe
 
 
 def game_faults(game: Game) -> Iterator[str]:

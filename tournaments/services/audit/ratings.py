@@ -5,7 +5,7 @@ from math import isclose
 from uuid import UUID
 
 from tournaments.models import League, Rating, RatingChange
-from tournaments.services import ratings
+from tournaments.services.leagues import ratings
 
 
 def faults(league: League) -> Iterator[str]:

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from tongist.accounts.models import User
 from tongist.core.background import nudge
-from tongist.core.db import sole_worker, write_transaction
+from tongist.core.db.transactions import sole_worker, write_transaction
 from tongist.core.problems import Problem
 from tournaments import access
 from tournaments.models import AuditRun, League, Role

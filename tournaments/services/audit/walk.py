@@ -8,7 +8,7 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.db.models import Q, QuerySet
 
 from games.models import Game
-from tongist.core.db import read_snapshot
+from tongist.core.db.transactions import read_snapshot
 from tournaments.models import League, Table, TableGame, Tournament
 from tournaments.services.audit import database, journal, play, ratings
 

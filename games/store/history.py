@@ -1,0 +1,85 @@
+"""Reads a game's events and replays them, through a cache that can always be thrown away."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db import transaction
+
+from games.engine import chain
+from games.engine.evolve import replay
+from games.engine.state import State
+from games.models import Game
+from games.store import history_cache, rows
+from tongist.core.keys import signing
+from tongist.core.keys.signatures import is_signed_by
+from tongist.core.problems import Problem
+
+
+class Link(NamedTuple):
+    """One stored event."""
+
+    seq: int
+    text: str
+    hash: str
+
+
+class DamagedGame(Problem):
+    def __init__(self, game: Game, fault: str) -> None:
+        super().__init__(500, "game_damaged", f"The stored events of game {game.id} are damaged: {fault}.")
+        self.fault = fault
+
+
+def links(game: Game, after: int = 0, limit: int | None = None) -> list[Link]:
+    """The events after `after`, up to the head that `game` was read with."""
+    last = game.seq if limit is None else min(game.seq, after + limit)
+    return list(map(Link._make, rows.events(game.id, after + 1, last))) if after < last else []
+
+
+def checked_links(game: Game) -> list[Link]:
+    """Every event, once the chain has been shown to lead to the signed head."""
+    found = links(game)
+    _check_chain(game, found)
+    message = chain.receipt_message(game.id, game.seq, game.head_hash)
+    if not any(is_signed_by(key, message, game.head_signature) for key in signing.public_keys()):
+        raise DamagedGame(game, "the head is not signed by any of this server's keys")
+    return found
+
+
+def state_of(game: Game) -> State:
+    """The state at the head that `game` was read with."""
+    state, known_hash = history_cache.get(game.id) or (None, "")
+    if state is not None and known_hash == game.head_hash:
+        return state
+    # The cached event is read again: after a restore, the same seq may belong to another history.
+    found = rows.events(game.id, state.seq, game.seq) if state else []
+    if state and found and found.pop(0)[2] == known_hash:
+        _check_chain(game, found, state.seq, known_hash)
+    else:
+        state, found = None, rows.events(game.id, 1, game.seq)
+        _check_chain(game, found)
+    state = replay(chain.read_events([text for _, text, _ in found]), state)
+    remember(game, state)
+    return state
+
+
+def remember(game: Game, state: State) -> None:
+    head_hash = game.head_hash
+    transaction.on_commit(lambda: history_cache.put(game.id, state, head_hash))
+
+
+def forget_all() -> None:
+    history_cache.clear()
+
+
+def _check_chain(game: Game, found: Sequence[tuple[int, str, str]], seq: int = 0, previous: str = "") -> None:
+    """Raises unless `found` leads from event `seq`, whose hash is `previous`, to the game's head."""
+    next_hash = chain.hasher(bytes.fromhex(game.secret))
+    for stored_seq, text, hash_ in found:
+        seq += 1
+        if stored_seq != seq:
+            raise DamagedGame(game, f"event {seq} is missing")
+        if hash_ != next_hash(previous, text):
+            raise DamagedGame(game, f"event {seq} does not match its hash")
+        previous = hash_
+    if seq != game.seq or previous != game.head_hash:
+        raise DamagedGame(game, f"the events stop at event {seq}, which is not the signed head ({game.seq})")

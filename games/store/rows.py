@@ -1,0 +1,111 @@
+"""The statements of every turn, from the call to move to the move itself, written out for speed."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import NamedTuple
+from uuid import UUID
+
+from games.models import Game
+from tongist.core.db.statements import (
+    Columns,
+    Row,
+    Statement,
+    as_uuid,
+    execute,
+    execute_together,
+    fetch,
+    placeholders,
+)
+
+
+class NewEvent(NamedTuple):
+    game_id: UUID
+    seq: int
+    text: str
+    hash: str
+    request_key: str = ""
+    request_digest: str = ""
+    receipt_signature: str = ""
+
+
+_GAME = Columns(Game)
+_SELECT_GAME = f"SELECT {_GAME} FROM games_game WHERE id = %s"
+_SELECT_RECENT = (
+    f"SELECT number, {_GAME} FROM games_seat seat JOIN games_game ON games_game.id = game_id "
+    "WHERE (player_id = %s AND seat.ended_at IS NULL) OR (player_id = %s AND seat.ended_at >= %s) "
+    "ORDER BY created_at"
+)
+_INSERT_EVENTS = f"INSERT INTO games_event ({', '.join(NewEvent._fields)}) VALUES "
+_EVENT_VALUES = f"({placeholders(len(NewEvent._fields))})"
+# Under the 999 values that every build of SQLite allows in a statement.
+_EVENTS_A_STATEMENT = 100
+
+
+def game(game_id: UUID, *, lock: bool = False) -> Game | None:
+    found = fetch(_SELECT_GAME, game_id, lock=lock)
+    return _GAME.instance(found[0]) if found else None
+
+
+def is_seated(game_id: UUID, account: UUID) -> bool:
+    return bool(fetch("SELECT 1 FROM games_seat WHERE game_id = %s AND player_id = %s", game_id, account))
+
+
+def recent_games(account: UUID, since: datetime) -> list[tuple[int, Game]]:
+    """Each with the account's seat: those that are open or ended after `since`, oldest first."""
+    return [(row[0], _GAME.instance(row[1:])) for row in fetch(_SELECT_RECENT, account, account, since)]
+
+
+def events(game_id: UUID, first: int, last: int) -> list[Row]:
+    """The seq, text and hash of each."""
+    return fetch(
+        "SELECT seq, text, hash FROM games_event WHERE game_id = %s AND seq BETWEEN %s AND %s ORDER BY seq",
+        game_id,
+        first,
+        last,
+    )
+
+
+def keyed_event(game_id: UUID, request_key: str) -> list[Row]:
+    """The request's digest, seq, hash and receipt's signature of the event with this key, if there is one."""
+    # The last condition repeats the index's own, without which SQLite would not use it.
+    return fetch(
+        "SELECT request_digest, seq, hash, receipt_signature FROM games_event "
+        "WHERE game_id = %s AND request_key = %s AND NOT (request_key = '')",
+        game_id,
+        request_key,
+    )
+
+
+def names_and_bots(accounts: Sequence[UUID]) -> list[tuple[str, bool]]:
+    """In the order of `accounts`."""
+    sql = f"SELECT id, username, is_bot FROM accounts_user WHERE id IN ({placeholders(len(accounts))})"
+    found = {as_uuid(id_): (name, bool(is_bot)) for id_, name, is_bot in fetch(sql, *accounts)}
+    return [found[account] for account in accounts]
+
+
+def add_events(new: Sequence[NewEvent]) -> None:
+    for sql, values in _inserts(new):
+        execute(sql, *values)
+
+
+def add_events_and_save(new: Sequence[NewEvent], game: Game, columns: Sequence[str]) -> None:
+    changes = ", ".join([f"{column} = %s" for column in columns])
+    values = [*[getattr(game, name) for name in columns], game.id]
+    execute_together([*_inserts(new), (f"UPDATE games_game SET {changes} WHERE id = %s", values)])
+
+
+def save_seat(game_id: UUID, number: int, values: dict[str, object]) -> None:
+    changes = ", ".join([f"{column} = %s" for column in values])
+    execute(
+        f"UPDATE games_seat SET {changes} WHERE game_id = %s AND number = %s",
+        *values.values(),
+        game_id,
+        number,
+    )
+
+
+def _inserts(new: Sequence[NewEvent]) -> Iterator[Statement]:
+    for start in range(0, len(new), _EVENTS_A_STATEMENT):
+        some = new[start : start + _EVENTS_A_STATEMENT]
+        values = [value for event in some for value in event]
+        yield _INSERT_EVENTS + ", ".join([_EVENT_VALUES] * len(some)), values

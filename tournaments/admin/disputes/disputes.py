@@ -1,0 +1,84 @@
+"""The queue of disputes, and one dispute's page."""
+
+from functools import partial
+from uuid import UUID
+
+from django import forms
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import path, reverse
+
+from tongist.accounts.services import find_accounts
+from tournaments import access
+from tournaments.admin.disputes.ruling_form import kinds_open
+from tournaments.admin.kit.actions import action_page
+from tournaments.admin.kit.fields import words_field
+from tournaments.admin.kit.pages import actor_of, page, paged
+from tournaments.models import Dispute, Role
+from tournaments.services.disputes import disputes
+from tournaments.services.disputes.dispute_reading import in_full, outcome_of
+
+
+def dispute_for(request: HttpRequest, id: UUID) -> Dispute:
+    """404 for all but the league's staff and the referee who was named for it."""
+    return get_object_or_404(in_full(disputes.queue_of(actor_of(request))), id=id)
+
+
+def dispute_url(dispute: Dispute) -> str:
+    return reverse("admin:dispute", args=[dispute.id])
+
+
+def queue(request: HttpRequest) -> HttpResponse:
+    rows = paged(request, in_full(disputes.queue_of(actor_of(request))))
+    return page(request, "disputes/queue.html", title="Disputes", rows=rows)
+
+
+def talk(request: HttpRequest, id: UUID) -> HttpResponse:
+    actor, dispute = actor_of(request), dispute_for(request, id)
+    tournament, seated = dispute.table.tournament, disputes.sits_in(actor, dispute.game_id)
+    may_rule = disputes.may_rule(actor, tournament, dispute.game_id, dispute)
+    if request.method == "POST" and not (may_rule or seated):
+        raise PermissionDenied("Only the table's players and a referee may comment.")
+    is_open = dispute.status == Dispute.Status.OPEN
+    return action_page(
+        request,
+        partial(disputes.comment, actor, dispute),
+        {"text": words_field("Comment", "The table's players read it.")},
+        dispute_url(dispute),
+        template="disputes/dispute.html",
+        title=str(dispute),
+        tournament=tournament,
+        dispute=dispute,
+        outcome=outcome_of(dispute),
+        kinds=kinds_open(disputes.link_of(dispute.game), dispute) if is_open and may_rule else {},
+        seated=seated,
+        may_comment=is_open and (may_rule or seated),
+    )
+
+
+def name_referee(request: HttpRequest, id: UUID) -> HttpResponse:
+    dispute = dispute_for(request, id)
+    if not access.has_role(actor_of(request), dispute.table.tournament.league_id, Role.ORGANISER):
+        raise PermissionDenied("Only an organiser of this league may name a referee.")
+
+    def name(referee: str) -> None:
+        disputes.name_referee(actor_of(request), dispute, find_accounts([referee], "referee")[0])
+
+    return action_page(
+        request,
+        name,
+        {"referee": forms.CharField(label="Username", help_text="Anyone who does not sit in this game.")},
+        dispute_url(dispute),
+        title="Name a referee",
+        intro="They log in here, and can replay this game and rule on this dispute. They get no other role.",
+        button="Name the referee",
+        tournament=dispute.table.tournament,
+    )
+
+
+urlpatterns = [
+    path("dispute/", queue, name="disputes"),
+    path("dispute/<uuid:id>/", talk, name="dispute"),
+    path("dispute/<uuid:id>/referee/", name_referee, name="dispute_name_referee"),
+]

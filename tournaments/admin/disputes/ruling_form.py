@@ -1,0 +1,79 @@
+"""The rulings that a game's state allows, and a form for the terms of one."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.humanize.templatetags.humanize import ordinal
+
+from games.engine.rulings import MOST_POINTS
+from games.engine.state import State
+from games.services.reading import names_of
+from games.services.ruling_options import is_open_to, seats_open_to
+from games.services.rulings import terms_of
+from games.store import history
+from tongist.core.problems import Problem
+from tournaments.admin.kit.fields import words_field
+from tournaments.models import Dispute, TableGame
+from tournaments.services.base.locking import require_amendable
+from tournaments.services.disputes.rulings import KINDS
+
+
+def kinds_open(link: TableGame, dispute: Dispute | None) -> dict[str, str]:
+    """What to offer: whatever both the tournament and the engine would take."""
+    state = history.state_of(link.game)
+    counts = not link.void and _is_amendable(link)
+    return {
+        kind: label
+        for kind, label in KINDS.items()
+        if (dispute is not None if kind == "dismiss" else counts) and is_open_to(state, kind)
+    }
+
+
+class RulingForm(forms.Form):
+    def __init__(self, data: Any, kind: str, state: State, initial: dict[str, Any]) -> None:
+        super().__init__(data, initial=initial)
+        self.kind, self.sides, self.names = kind, state.sides, list(names_of(state))
+        wanted = terms_of(kind)
+        if "seat" in wanted:
+            self.fields["seat"] = forms.TypedChoiceField(
+                label="Player",
+                choices=[(seat, self.names[seat]) for seat in seats_open_to(state, kind)],
+                coerce=int,
+                widget=forms.RadioSelect,
+            )
+        if "points" in wanted:
+            self.fields["points"] = forms.IntegerField(
+                min_value=-MOST_POINTS, max_value=MOST_POINTS, help_text="A minus sign takes points off."
+            )
+        if "round" in wanted:
+            # Sent back, so that a round that ends meanwhile does not take the next one with it.
+            self.fields["round"] = forms.IntegerField(initial=state.round, widget=forms.HiddenInput)
+        if "places" in wanted:
+            for side in self.sides:
+                self.fields[f"place-{side[0]}"] = forms.TypedChoiceField(
+                    label=f"Place of {' and '.join(self.names[seat] for seat in side)}",
+                    choices=[(place, ordinal(place)) for place in range(1, len(self.sides) + 1)],
+                    coerce=int,
+                    initial=state.players[side[0]].place,
+                )
+        self.fields["reason"] = words_field("Reason", "The table's players read it.")
+
+    def terms(self) -> dict[str, Any]:
+        if self.kind != "set_places":
+            return {name: self.cleaned_data[name] for name in terms_of(self.kind)}
+        # People write a shared second place as 1, 2, 2, 3 as often as 1, 2, 2, 4.
+        chosen = {side: self.cleaned_data[f"place-{side[0]}"] for side in self.sides}
+        places = {
+            seat: 1 + sum(other < place for other in chosen.values())
+            for side, place in chosen.items()
+            for seat in side
+        }
+        return {"places": [places[seat] for seat in sorted(places)]}
+
+
+def _is_amendable(link: TableGame) -> bool:
+    try:
+        require_amendable(link.table.tournament)
+    except Problem:
+        return False
+    return True

@@ -1,0 +1,107 @@
+"""Making a ruling: its kind, its terms, and then a confirmation that shows all that would change."""
+
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import path
+
+from games.store import history
+from tongist.accounts.models import User
+from tongist.core.problems import Problem
+from tournaments.admin.disputes.disputes import dispute_for, dispute_url
+from tournaments.admin.disputes.ruling_form import RulingForm, kinds_open
+from tournaments.admin.kit.actions import action_page
+from tournaments.admin.kit.pages import actor_of, page, posted, room_url, tournament_for
+from tournaments.models import Dispute, Role, TableGame
+from tournaments.services.disputes import disputes, rulings
+from tournaments.services.disputes.consequences import Consequences
+from tournaments.services.disputes.dispute_reading import in_words
+from tournaments.services.disputes.rulings import Proposal
+from tournaments.services.play.ripple import LaterTables
+
+HEADINGS = {LaterTables.STAND: "Let the started tables stand", LaterTables.REPLAY: "Void and replay them"}
+
+
+class Option(NamedTuple):
+    """One way to confirm a ruling. It has a refusal in place of changes if it cannot be taken."""
+
+    later_tables: str
+    heading: str
+    changes: Consequences | None
+    refusal: str = ""
+
+
+def rule_on_dispute(request: HttpRequest, id: UUID) -> HttpResponse:
+    dispute = dispute_for(request, id)
+    if dispute.status != Dispute.Status.OPEN:
+        return redirect(dispute_url(dispute))
+    return _rule(request, disputes.link_of(dispute.game), dispute, dispute_url(dispute))
+
+
+def rule_on_game(request: HttpRequest, id: UUID, game_id: UUID) -> HttpResponse:
+    tournament = tournament_for(request, id, Role.REFEREE)
+    link = get_object_or_404(TableGame, table__tournament=tournament, game=game_id)
+    return _rule(request, link, None, f"{room_url(tournament)}?round={link.table.round_id}")
+
+
+def _rule(request: HttpRequest, link: TableGame, dispute: Dispute | None, back: str) -> HttpResponse:
+    referee, tournament = actor_of(request), link.table.tournament
+    if not disputes.may_rule(referee, tournament, link.game_id, dispute):
+        raise PermissionDenied("Only a referee who does not sit in this game may rule on it.")
+    kinds, kind = kinds_open(link, dispute), request.GET.get("kind", "")
+    context: dict[str, Any] = {"tournament": tournament, "link": link, "dispute": dispute, "back": back}
+    asking: dict[str, Any] = context | {"title": "Make a ruling", "kinds": kinds}
+    if kind not in kinds:
+        warning = "That ruling does not fit the game as it now stands." if kind else ""
+        return page(request, "disputes/rule.html", warning=warning, **asking)
+    data = None if "change" in request.POST else posted(request)
+    form = RulingForm(data, kind, history.state_of(link.game), request.POST.dict())
+
+    def submit(reason: str, **terms: Any) -> HttpResponse | None:
+        proposal = Proposal(kind, reason, form.terms(), dispute)
+        if "confirm" in request.POST:
+            rulings.rule(referee, link.game, proposal._replace(later_tables=request.POST["confirm"] or None))
+            return None
+        options = _options(referee, link, proposal)
+        return page(
+            request,
+            "disputes/confirm.html",
+            title="Confirm the ruling",
+            form=form,
+            summary=in_words(kind, proposal.terms, form.names),
+            options=options,
+            may_confirm=len(options) == 1 or rulings.may_choose(referee, link, proposal),
+            **context,
+        )
+
+    return action_page(
+        request,
+        submit,
+        form,
+        template="disputes/rule.html",
+        button="See what changes",
+        done="The ruling is made.",
+        **asking,
+    )
+
+
+def _options(referee: User, link: TableGame, proposal: Proposal) -> list[Option]:
+    standing = rulings.preview(referee, link.game, proposal)
+    if not standing.needs_choice:
+        return [Option("", "What changes", standing)]
+    stand = Option(LaterTables.STAND, HEADINGS[LaterTables.STAND], standing)
+    replay = Option(LaterTables.REPLAY, HEADINGS[LaterTables.REPLAY], None)
+    try:
+        changes = rulings.preview(referee, link.game, proposal._replace(later_tables=LaterTables.REPLAY))
+    except Problem as problem:
+        return [stand, replay._replace(refusal=problem.detail)]
+    return [stand, replay._replace(changes=changes)]
+
+
+urlpatterns = [
+    path("dispute/<uuid:id>/rule/", rule_on_dispute, name="dispute_rule"),
+    path("tournament/<uuid:id>/game/<uuid:game_id>/rule/", rule_on_game, name="game_rule"),
+]

@@ -1,0 +1,134 @@
+"""A league's pages: its seasons and tournaments, settings, staff and journal."""
+
+from functools import partial
+from uuid import UUID
+
+from django import forms
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import path, reverse
+
+from tongist.accounts.services import find_accounts
+from tournaments.admin.kit.actions import Fields, action_page, model_fields
+from tournaments.admin.kit.pages import actor_of, league_for, league_url, page
+from tournaments.admin.leagues.lists import journal_page, tournaments_page
+from tournaments.models import League, Role
+from tournaments.services.leagues import leagues
+
+ROLES = {
+    Role.AUDITOR: "Auditor: sees everything, and changes nothing",
+    Role.REFEREE: "Referee: also checks players in, looks after tables and gives penalties",
+    Role.ORGANISER: "Organiser: also sets up and runs tournaments and seasons",
+    Role.OWNER: "Owner: also changes the league and its staff",
+}
+
+
+def _league_fields(league: League) -> Fields:
+    time_zone = forms.ChoiceField(
+        choices=[(zone, zone.replace("_", " ")) for zone in leagues.time_zones()],
+        initial=league.time_zone,
+        help_text="Times are typed and shown in this zone.",
+    )
+    return model_fields(league, ["name", "time_zone", "is_public"]) | {"time_zone": time_zone}
+
+
+def add(request: HttpRequest) -> HttpResponse:
+    actor = actor_of(request)
+    if not leagues.may_found_league(actor):
+        raise PermissionDenied
+    return action_page(
+        request,
+        partial(leagues.create_league, actor),
+        _league_fields(League()),
+        then=league_url,
+        title="New league",
+        intro="A league is your club or series. It holds your players, staff, seasons and tournaments.",
+        button="Create",
+    )
+
+
+def overview(request: HttpRequest, id: UUID) -> HttpResponse:
+    league = league_for(request, id)
+    return page(
+        request,
+        "league.html",
+        title=league.name,
+        league=league,
+        seasons=league.seasons.all(),
+        **tournaments_page(request, league.tournaments.all()),
+    )
+
+
+def change(request: HttpRequest, id: UUID) -> HttpResponse:
+    league = league_for(request, id, Role.OWNER)
+    return action_page(
+        request,
+        partial(leagues.change_league, actor_of(request), league),
+        _league_fields(league),
+        then=league_url,
+        title="League settings",
+        button="Save",
+        done="The settings are saved.",
+        league=league,
+    )
+
+
+def staff(request: HttpRequest, id: UUID) -> HttpResponse:
+    league = league_for(request, id)
+    members = league.staff.select_related("account")
+    return page(request, "staff.html", title=league.name, league=league, members=members)
+
+
+def set_role(request: HttpRequest, id: UUID) -> HttpResponse:
+    league = league_for(request, id, Role.OWNER)
+
+    def give(username: str, role: str) -> None:
+        leagues.set_role(actor_of(request), league, find_accounts([username], "username")[0], role)
+
+    fields = {
+        "username": forms.CharField(initial=request.GET.get("username"), help_text="Of an existing account."),
+        "role": forms.ChoiceField(
+            choices=list(ROLES.items()), widget=forms.RadioSelect, initial=request.GET.get("role")
+        ),
+    }
+    return action_page(
+        request, give, fields, _staff_url(league), title="Give a role", button="Save", league=league
+    )
+
+
+def remove_staff(request: HttpRequest, id: UUID, staff_id: UUID) -> HttpResponse:
+    league = league_for(request, id, Role.OWNER)
+    member = get_object_or_404(league.staff, id=staff_id)
+    return action_page(
+        request,
+        partial(leagues.remove_staff, actor_of(request), member),
+        {},
+        reverse("admin:index") if member.account == request.user else _staff_url(league),
+        title=f"Take {member.account} off the staff?",
+        warning="They can no longer open this league's pages here. What they did stays in the journal.",
+        button="Remove",
+        danger=True,
+        league=league,
+    )
+
+
+def journal(request: HttpRequest, id: UUID) -> HttpResponse:
+    league = league_for(request, id)
+    lines = journal_page(request, league.journal.all())
+    return page(request, "league_journal.html", title=league.name, league=league, **lines)
+
+
+def _staff_url(league: League) -> str:
+    return reverse("admin:league_staff", args=[league.id])
+
+
+urlpatterns = [
+    path("league/add/", add, name="league_add"),
+    path("league/<uuid:id>/", overview, name="league"),
+    path("league/<uuid:id>/settings/", change, name="league_settings"),
+    path("league/<uuid:id>/staff/", staff, name="league_staff"),
+    path("league/<uuid:id>/staff/role/", set_role, name="league_set_role"),
+    path("league/<uuid:id>/staff/<uuid:staff_id>/remove/", remove_staff, name="league_remove_staff"),
+    path("league/<uuid:id>/journal/", journal, name="league_journal"),
+]

@@ -1,0 +1,266 @@
+"""The pages of seasons, divisions and ratings."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import path, reverse
+
+from tongist.accounts.models import User
+from tongist.accounts.services import find_accounts
+from tongist.core.http import spreadsheets
+from tongist.core.problems import Problem
+from tournaments import access
+from tournaments.admin.kit.actions import Fields, action_page, model_fields
+from tournaments.admin.kit.fields import reason_field
+from tournaments.admin.kit.pages import actor_of, league_for, page, paged, room_url, tournament_for
+from tournaments.admin.kit.player_fields import PlayersField
+from tournaments.formats.seasons import TIE_BREAKS
+from tournaments.models import Division, DivisionMember, Role, Season
+from tournaments.services.leagues import ratings, season_tables, seasons
+
+SETTINGS = ["name", "best_results", "promoted"]
+
+
+def new_season(request: HttpRequest, id: UUID) -> HttpResponse:
+    league = league_for(request, id, Role.ORGANISER)
+    fields = model_fields(Season(name=f"Season {league.seasons.count() + 1}"), SETTINGS)
+    fields["divisions"] = forms.CharField(
+        required=False,
+        widget=forms.Textarea({"rows": 4}),
+        help_text="One name a line, the top division first. Leave it empty for a single table.",
+    )
+
+    def create(divisions: str, **settings: Any) -> Season:
+        names = [line for line in divisions.splitlines() if line.strip()]
+        return seasons.create_season(actor_of(request), league, divisions=names, **settings)
+
+    intro = "A season adds the results of several tournaments up in a table for each division."
+    return action_page(
+        request, create, fields, then=_url, title="New season", intro=intro, button="Create", league=league
+    )
+
+
+def show_season(request: HttpRequest, id: UUID) -> HttpResponse:
+    season = _season_for(request, id)
+    tables = season_tables.tables_of(season)
+    moves = {move.player: move for move in season_tables.moves_of(season, tables)}
+    divisions = [
+        {
+            "table": table,
+            "to_come": table.division.tournaments.filter(ended_at=None).order_by("created_at"),
+            "lines": [
+                (
+                    row,
+                    season_tables.rounded(row.points),
+                    season_tables.results_of(table, row),
+                    moves.get(row.player),
+                )
+                for row in table.rows
+            ],
+        }
+        for table in tables
+    ]
+    context = {"title": season.name, "divisions": divisions, "tie_breaks": TIE_BREAKS}
+    return page(request, "season.html", season=season, league=season.league, **context)
+
+
+def change_season(request: HttpRequest, id: UUID) -> HttpResponse:
+    season = _season_for(request, id, Role.ORGANISER)
+    action = partial(seasons.change_season, actor_of(request), season)
+    fields = model_fields(season, SETTINGS)
+    return _ask(request, action, season, fields, title=f"Settings of {season}", button="Save", done="Saved.")
+
+
+def end_season(request: HttpRequest, id: UUID) -> HttpResponse:
+    season = _season_for(request, id, Role.ORGANISER)
+    name = forms.CharField(label="Name of the next season", max_length=120, initial=seasons.next_name(season))
+    return _ask(
+        request,
+        partial(seasons.end_season, actor_of(request), season),
+        season,
+        {"name": name, "reason": reason_field()},
+        then=_url,
+        template="season_end.html",
+        title=f"End {season}?",
+        warning="This cannot be undone. The tables become final, and the next season begins.",
+        button="End the season",
+        danger=True,
+        done=f"{season} has ended. This is the next season.",
+        moves=season_tables.moves_of(season, season_tables.tables_of(season)),
+        under_way=seasons.under_way(season),
+        not_started=seasons.not_started(season),
+    )
+
+
+def export_season(request: HttpRequest, id: UUID, kind: str) -> HttpResponse:
+    season = _season_for(request, id)
+    if kind not in spreadsheets.CONTENT_TYPES:
+        raise Http404
+    return spreadsheets.download(season.name, kind, *season_tables.sheet_of(season))
+
+
+def add_division(request: HttpRequest, id: UUID) -> HttpResponse:
+    season = _season_for(request, id, Role.ORGANISER)
+    action = partial(seasons.add_division, actor_of(request), season)
+    fields = {"name": forms.CharField(max_length=120)}
+    intro = "It goes below the others."
+    return _ask(request, action, season, fields, title="Add a division", intro=intro, button="Add")
+
+
+def rename_division(request: HttpRequest, id: UUID) -> HttpResponse:
+    division = _division_for(request, id)
+    action = partial(seasons.rename_division, actor_of(request), division)
+    fields = {"name": forms.CharField(max_length=120, initial=division.name)}
+    return _ask(request, action, division.season, fields, title=f"Rename {division.name}", button="Save")
+
+
+def remove_division(request: HttpRequest, id: UUID) -> HttpResponse:
+    division = _division_for(request, id)
+    return _ask(
+        request,
+        partial(seasons.remove_division, actor_of(request), division),
+        division.season,
+        {},
+        title=f"Remove {division.name}?",
+        intro="The divisions below it move up.",
+        button="Remove",
+        danger=True,
+    )
+
+
+def place_members(request: HttpRequest, id: UUID) -> HttpResponse:
+    division = _division_for(request, id)
+    known = access.players_of(division.season.league).filter(is_active=True)
+    members = DivisionMember.objects.filter(division__season=division.season)
+    elsewhere = dict(members.values_list("player_id", "division__name"))
+    fields = {
+        "players": PlayersField(known.exclude(divisions__division=division), elsewhere, required=False),
+        "usernames": forms.CharField(
+            label="Others, by username",
+            required=False,
+            widget=forms.Textarea({"rows": 3}),
+            help_text="One a line, or with commas between them.",
+        ),
+        "reason": reason_field(),
+    }
+
+    def place(players: Iterable[User], usernames: str, reason: str) -> None:
+        named = find_accounts(re.findall(r"[^\s,;]+", usernames), "usernames")
+        seasons.place_members(actor_of(request), division, [*players, *named], reason)
+
+    return _ask(
+        request,
+        place,
+        division.season,
+        fields,
+        title=f"Place players in {division.name}",
+        intro="Anyone who is in another division of this season moves here. People with no account yet "
+        "join the table when you import them into one of this division's tournaments and they play.",
+        button="Place them",
+    )
+
+
+def remove_members(request: HttpRequest, id: UUID) -> HttpResponse:
+    division = _division_for(request, id)
+    return _ask(
+        request,
+        partial(seasons.remove_members, actor_of(request), division),
+        division.season,
+        {"players": PlayersField(seasons.members_of(division)), "reason": reason_field()},
+        title=f"Take players out of {division.name}",
+        intro="Someone who already has a result this season stays in the table.",
+        button="Take them out",
+    )
+
+
+def enter_division(request: HttpRequest, id: UUID) -> HttpResponse:
+    tournament = tournament_for(request, id, Role.ORGANISER)
+    try:
+        players = seasons.members_to_enter(tournament)
+    except Problem as problem:
+        messages.warning(request, problem.detail)
+        return redirect(room_url(tournament))
+    if not players:
+        messages.info(request, f"{tournament.division} has nobody who is not entered already.")
+        return redirect(room_url(tournament))
+
+    def enter(players: Iterable[User]) -> None:
+        added = seasons.enter_division(actor_of(request), tournament, set(players))
+        messages.success(request, f"Entries added: {len(added)}.")
+
+    ids = [player.id for player in players]
+    return action_page(
+        request,
+        enter,
+        {"players": PlayersField(User.objects.filter(id__in=ids), initial=ids)},
+        room_url(tournament),
+        tournament=tournament,
+        title="Enter the division's members",
+        intro=f"These are in {tournament.division}. Untick anyone who is not coming.",
+        button="Enter them",
+    )
+
+
+def show_ratings(request: HttpRequest, id: UUID) -> HttpResponse:
+    """A POST rebuilds them."""
+    league = league_for(request, id, Role.ORGANISER if request.method == "POST" else Role.AUDITOR)
+
+    def rebuild() -> None:
+        messages.success(request, f"Rebuilt. Games rated: {ratings.rebuild(actor_of(request), league)}.")
+
+    return action_page(
+        request,
+        rebuild,
+        {},
+        request.path,
+        template="ratings.html",
+        title="Ratings",
+        league=league,
+        rows=paged(request, ratings.ratings_of(league)),
+        starting_value=ratings.STARTING_VALUE,
+    )
+
+
+def _season_for(request: HttpRequest, id: UUID, role: Role = Role.AUDITOR) -> Season:
+    season = get_object_or_404(Season, id=id)
+    league_for(request, season.league_id, role)
+    return season
+
+
+def _division_for(request: HttpRequest, id: UUID) -> Division:
+    division = get_object_or_404(Division, id=id)
+    league_for(request, division.season.league_id, Role.ORGANISER)
+    return division
+
+
+def _url(season: Season) -> str:
+    return reverse("admin:season", args=[season.id])
+
+
+def _ask(
+    request: HttpRequest, action: Callable[..., object], season: Season, fields: Fields, **context: Any
+) -> HttpResponse:
+    return action_page(request, action, fields, _url(season), league=season.league, season=season, **context)
+
+
+urlpatterns = [
+    path("league/<uuid:id>/new-season/", new_season, name="league_new_season"),
+    path("league/<uuid:id>/ratings/", show_ratings, name="league_ratings"),
+    path("season/<uuid:id>/", show_season, name="season"),
+    path("season/<uuid:id>/settings/", change_season, name="season_settings"),
+    path("season/<uuid:id>/end/", end_season, name="season_end"),
+    path("season/<uuid:id>/table.<str:kind>", export_season, name="season_export"),
+    path("season/<uuid:id>/add-division/", add_division, name="season_add_division"),
+    path("division/<uuid:id>/rename/", rename_division, name="division_rename"),
+    path("division/<uuid:id>/remove/", remove_division, name="division_remove"),
+    path("division/<uuid:id>/place/", place_members, name="division_place"),
+    path("division/<uuid:id>/take-out/", remove_members, name="division_take_out"),
+    path("tournament/<uuid:id>/enter-division/", enter_division, name="tournament_enter_division"),
+]

@@ -1,0 +1,217 @@
+"""What staff do to entries: enter, check in, change, withdraw, substitute and penalise."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import path
+
+from tongist.accounts.models import User
+from tongist.core.problems import Invalid
+from tournaments.admin.kit.actions import Fields, action_page, model_fields
+from tournaments.admin.kit.fields import reason_field
+from tournaments.admin.kit.pages import actor_of, return_url, room_url, tournament_for
+from tournaments.admin.kit.player_fields import UsernamesField, accounts_named, known_players
+from tournaments.models import Entry, Penalty, Role, Tournament
+from tournaments.services.entries import bots, departures, entries, penalties
+
+
+def enter(request: HttpRequest, id: UUID) -> HttpResponse:
+    tournament = tournament_for(request, id, Role.ORGANISER)
+    fields = _player_fields(tournament)
+    if tournament.teams:
+        fields["name"] = forms.CharField(label="Team name (optional)", required=False, max_length=150)
+    if tournament.under_way:
+        fields["reason"] = reason_field()
+
+    def add(
+        actor: User,
+        tournament: Tournament,
+        usernames: str,
+        known: Sequence[str] = (),
+        name: str = "",
+        reason: str = "",
+    ) -> None:
+        accounts = accounts_named(known, usernames)
+        if tournament.teams and len(accounts) != 2:
+            raise Invalid("usernames", "Name the two players of one team.")
+        if not accounts:
+            raise Invalid("usernames", "Name at least one player.")
+        newcomers = [entries.Newcomer(account) for account in accounts]
+        if tournament.teams:
+            newcomers = [entries.Newcomer(accounts[0], accounts[1], name)]
+        added = entries.enter(actor, tournament, newcomers, reason)
+        waiting = sum(entry.status == Entry.Status.WAITING for entry in added)
+        note = f" Put on the waiting list: {waiting}." if waiting else ""
+        messages.success(request, f"Entered: {len(added) - waiting}.{note}")
+
+    return action_page(
+        request,
+        partial(add, actor_of(request), tournament),
+        fields,
+        room_url(tournament, "entries"),
+        template="enter.html",
+        title="Enter a team" if tournament.teams else "Enter players",
+        warning="Late entries earn nothing for the rounds that they missed." if tournament.under_way else "",
+        button="Enter",
+        tournament=tournament,
+    )
+
+
+def add_bots(request: HttpRequest, id: UUID) -> HttpResponse:
+    tournament = tournament_for(request, id, Role.ORGANISER)
+    count = forms.IntegerField(
+        label="How many teams" if tournament.teams else "How many",
+        initial=min(entries.free_places(tournament), bots.MOST_AT_ONCE) if tournament.capacity else 1,
+    )
+    return action_page(
+        request,
+        partial(bots.add_bots, actor_of(request), tournament),
+        {"count": count, "reason": reason_field()},
+        room_url(tournament, "entries"),
+        title="Add house bots",
+        intro="The server plays them. They are marked as bots, and count like any other entry.",
+        button="Add",
+        done="The house bots are entered.",
+        tournament=tournament,
+    )
+
+
+def check_in(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
+    return _ask(request, entries.check_in, _entry_for(request, id, entry_id, Role.REFEREE), {}, "Check in")
+
+
+def check_out(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
+    entry = _entry_for(request, id, entry_id, Role.REFEREE)
+    return _ask(request, partial(entries.check_in, present=False), entry, {}, "Undo check-in")
+
+
+def change(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
+    entry = _entry_for(request, id, entry_id)
+    names = ["name", "seed"] if entry.tournament.status == Tournament.Status.OPEN else ["name"]
+    fields = model_fields(entry, names, help_texts={"seed": "1 is the best."})
+    return _ask(request, entries.change_entry, entry, fields, "Change")
+
+
+def admit(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
+    entry = _entry_for(request, id, entry_id)
+    intro = "They take part even if the tournament is full. Rounds that they missed earn nothing."
+    return _ask(request, entries.admit, entry, {"reason": reason_field()}, "Let in", intro=intro)
+
+
+def withdraw(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
+    entry = _entry_for(request, id, entry_id)
+    warning = "They forfeit any game that they are in, and are not seated again. Their results so far stand."
+    return _ask(
+        request,
+        departures.withdraw,
+        entry,
+        {"reason": reason_field()},
+        "Withdraw",
+        warning=warning if entry.position else "Their place goes to the first on the waiting list, if any.",
+        danger=True,
+    )
+
+
+def disqualify(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
+    return _ask(
+        request,
+        departures.disqualify,
+        _entry_for(request, id, entry_id),
+        {"reason": reason_field(required=True)},
+        "Disqualify",
+        warning="They forfeit any game that they are in, and are ranked last. Opponents keep what they won.",
+        danger=True,
+    )
+
+
+def substitute(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
+    entry = _entry_for(request, id, entry_id)
+    fields = _player_fields(entry.tournament)
+    if entry.partner_id:
+        players = User.objects.filter(id__in=entry.account_ids)
+        fields = {
+            "leaving": forms.ModelChoiceField(players, label="Who leaves", widget=forms.RadioSelect)
+        } | fields
+
+    def bring_in(actor: User, entry: Entry, usernames: str, known: Sequence[str] = (), **rest: Any) -> None:
+        accounts = accounts_named(known, usernames)
+        if len(accounts) != 1:
+            raise Invalid("usernames", "Name the one player who comes in.")
+        departures.substitute(actor, entry, accounts[0], **rest)
+
+    intro = "Name who comes in. They take over the results so far, and play from the next deal."
+    return _ask(request, bring_in, entry, fields | {"reason": reason_field()}, "Substitute", intro=intro)
+
+
+def penalise(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
+    entry = _entry_for(request, id, entry_id, Role.REFEREE)
+    fields = forms.fields_for_model(Penalty, ["points"]) | {"reason": reason_field(required=True)}
+    intro = "It counts in the standings and the next seating, and can be taken back."
+    return _ask(
+        request, penalties.penalise, entry, fields, "Penalise", intro=intro, done="The penalty is given."
+    )
+
+
+def revoke(request: HttpRequest, id: UUID, penalty_id: UUID) -> HttpResponse:
+    tournament = tournament_for(request, id, Role.REFEREE)
+    penalty = get_object_or_404(Penalty, entry__tournament=tournament, id=penalty_id)
+    return action_page(
+        request,
+        partial(penalties.revoke, actor_of(request), penalty),
+        {"reason": reason_field()},
+        room_url(tournament, "penalties"),
+        title=f"Take back the penalty of {penalty}?",
+        button="Take back",
+        tournament=tournament,
+    )
+
+
+def _player_fields(tournament: Tournament) -> dict[str, forms.Field]:
+    fields: dict[str, forms.Field] = {}
+    if known := known_players(tournament):
+        boxes = forms.CheckboxSelectMultiple(choices=known)
+        fields["known"] = UsernamesField(label="Players of this league", required=False, widget=boxes)
+    fields["usernames"] = forms.CharField(
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+        help_text="Of players who have an account here. Put commas or new lines between them.",
+    )
+    return fields
+
+
+def _entry_for(request: HttpRequest, id: UUID, entry_id: UUID, role: Role = Role.ORGANISER) -> Entry:
+    return get_object_or_404(tournament_for(request, id, role).entries, id=entry_id)
+
+
+def _ask(
+    request: HttpRequest,
+    service: Callable[..., object],
+    entry: Entry,
+    fields: Fields,
+    button: str,
+    **context: Any,
+) -> HttpResponse:
+    context |= {"title": f"{button}: {entry}", "button": button, "tournament": entry.tournament}
+    back = return_url(request, entry.tournament, "entries", entry.id)
+    return action_page(request, partial(service, actor_of(request), entry), fields, back, **context)
+
+
+urlpatterns = [
+    path("tournament/<uuid:id>/enter/", enter, name="tournament_enter"),
+    path("tournament/<uuid:id>/bots/", add_bots, name="tournament_add_bots"),
+    path("tournament/<uuid:id>/penalty/<uuid:penalty_id>/revoke/", revoke, name="penalty_revoke"),
+    *(
+        path(
+            f"tournament/<uuid:id>/entry/<uuid:entry_id>/{view.__name__}/",
+            view,
+            name=f"entry_{view.__name__}",
+        )
+        for view in (check_in, check_out, change, admit, withdraw, disqualify, substitute, penalise)
+    ),
+]

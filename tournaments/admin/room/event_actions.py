@@ -1,0 +1,116 @@
+"""What an organiser does to a whole event."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.urls import path
+
+from tournaments.admin.kit.actions import Fields, action_page
+from tournaments.admin.kit.fields import reason_field
+from tournaments.admin.kit.pages import actor_of, paged, room_url, tournament_for
+from tournaments.models import Announcement, Entry, Role, Tournament
+from tournaments.services.lifecycle import running
+from tournaments.services.notify import notices
+
+MOST_NAMED = 20
+
+
+def start(request: HttpRequest, id: UUID) -> HttpResponse:
+    tournament = tournament_for(request, id, Role.ORGANISER)
+    warning = "The first round is seated at once. Seeds, stages, points and rules are then fixed."
+    unchecked = tournament.entries.filter(status=Entry.Status.ENTERED, checked_in=False)
+    if tournament.check_in and (count := unchecked.count()):
+        names = ", ".join(entry.name for entry in unchecked[:MOST_NAMED])
+        more = f" and {count - MOST_NAMED} more" if count > MOST_NAMED else ""
+        warning += f" These have not checked in, and will be left out: {names}{more}."
+    return _ask(
+        request, running.start, tournament, {}, title="Start the tournament?", warning=warning, button="Start"
+    )
+
+
+def pause(request: HttpRequest, id: UUID) -> HttpResponse:
+    return _ask(
+        request,
+        running.pause,
+        tournament_for(request, id, Role.ORGANISER),
+        {"reason": reason_field()},
+        title="Pause the tournament",
+        intro="Every game and clock stops, and no table opens until you resume.",
+        button="Pause",
+    )
+
+
+def resume(request: HttpRequest, id: UUID) -> HttpResponse:
+    tournament = tournament_for(request, id, Role.ORGANISER)
+    fields = {"reason": reason_field()}
+    return _ask(request, running.resume, tournament, fields, title="Resume the tournament", button="Resume")
+
+
+def close(request: HttpRequest, id: UUID) -> HttpResponse:
+    return _ask(
+        request,
+        running.close,
+        tournament_for(request, id, Role.ORGANISER),
+        {"reason": reason_field()},
+        title="Close the tournament early?",
+        warning="The standings become final, and no more rounds are played. This cannot be undone.",
+        button="Close the tournament",
+        danger=True,
+    )
+
+
+def cancel(request: HttpRequest, id: UUID) -> HttpResponse:
+    tournament = tournament_for(request, id, Role.ORGANISER)
+    return _ask(
+        request,
+        running.cancel,
+        tournament,
+        {"reason": reason_field(required=True)},
+        template="cancel.html",
+        rows=paged(request, running.playing_tables(tournament)),
+        title="Cancel the tournament?",
+        warning="It will have no winner and count for no season. This cannot be undone.",
+        button="Cancel the tournament",
+        danger=True,
+    )
+
+
+def announce(request: HttpRequest, id: UUID) -> HttpResponse:
+    tournament = tournament_for(request, id, Role.ORGANISER)
+    return action_page(
+        request,
+        partial(notices.announce, actor_of(request), tournament),
+        forms.fields_for_model(Announcement, ["subject", "text"]),
+        room_url(tournament, "announcements"),
+        title="Make an announcement",
+        warning="Where mail is set up, all who are entered or waiting get it. It cannot be taken back.",
+        button="Announce",
+        tournament=tournament,
+    )
+
+
+def _ask(
+    request: HttpRequest,
+    service: Callable[..., object],
+    tournament: Tournament,
+    fields: Fields,
+    **context: Any,
+) -> HttpResponse:
+    return action_page(
+        request,
+        partial(service, actor_of(request), tournament),
+        fields,
+        room_url(tournament),
+        tournament=tournament,
+        **context,
+    )
+
+
+urlpatterns = [
+    path(f"tournament/<uuid:id>/{view.__name__}/", view, name=f"tournament_{view.__name__}")
+    for view in (start, pause, resume, close, cancel, announce)
+]

@@ -1,0 +1,70 @@
+from typing import Any
+
+from django import forms
+from django.contrib.humanize.templatetags.humanize import ordinal
+
+from tournaments.admin.kit.fields import reason_field
+from tournaments.models import Side, Table
+from tournaments.services.play.ripple import LaterTables
+from tournaments.services.play.tables import TypedResult
+
+ABSENT = "absent"
+COLUMNS = {"place": "Place", "score": "Game score", "tricks": "Tricks"}
+SOURCES = [(source.value, source.label) for source in (Table.Source.OVER_THE_BOARD, Table.Source.WALKOVER)]
+LATER_TABLES = [
+    ("", "Ask me, if there are any"),
+    (LaterTables.STAND.value, "Let them stand"),
+    (LaterTables.REPLAY.value, "Void and replay them"),
+]
+
+
+class ResultForm(forms.Form):
+    """Its fields are named by entry, so that a swap made meanwhile cannot give a place to someone else."""
+
+    def __init__(self, data: Any, table: Table, *, may_choose: bool) -> None:
+        super().__init__(data)
+        self.sides = list(table.sides.select_related("entry"))
+        places = [(place, ordinal(place)) for place in range(1, len(self.sides) + 1)]
+        for side in self.sides:
+            fields = {
+                "place": forms.ChoiceField(
+                    choices=[("", "Choose"), *places, (ABSENT, "Absent")],
+                    initial=ABSENT if side.absent or side.excused else side.place,
+                ),
+                "score": forms.IntegerField(required=False, initial=side.score or None),
+                "tricks": forms.IntegerField(required=False, min_value=0, initial=side.tricks or None),
+            }
+            for column, field in fields.items():
+                field.widget.attrs["aria-label"] = f"{COLUMNS[column]} of {side.entry}"
+                self.fields[_name(side, column)] = field
+        self.fields["source"] = forms.ChoiceField(
+            label="Mark it as",
+            choices=SOURCES,
+            initial=table.source if table.source in dict(SOURCES) else Table.Source.OVER_THE_BOARD,
+        )
+        if may_choose and table.status == Table.Status.FINISHED:
+            self.fields["later_tables"] = forms.ChoiceField(
+                label="Later tables that have started",
+                choices=LATER_TABLES,
+                required=False,
+                help_text="If the correction changes who should have sat at them.",
+            )
+        self.fields["reason"] = reason_field()
+        self.fields["seen"] = forms.CharField(widget=forms.HiddenInput, initial=table.status, required=False)
+
+    @property
+    def rows(self) -> list[tuple[Side, list[forms.BoundField]]]:
+        return [(side, [self[_name(side, column)] for column in COLUMNS]) for side in self.sides]
+
+    def results(self) -> list[TypedResult]:
+        results = []
+        for side in self.sides:
+            place, score, tricks = (self.cleaned_data[_name(side, column)] for column in COLUMNS)
+            results.append(
+                TypedResult(side.entry, None if place == ABSENT else int(place), score or 0, tricks or 0)
+            )
+        return results
+
+
+def _name(side: Side, column: str) -> str:
+    return f"{column}-{side.entry_id}"

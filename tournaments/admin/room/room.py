@@ -1,0 +1,184 @@
+"""A tournament's control room. Each tab is a page of its own, under the same heading and next step."""
+
+from collections import Counter
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.template.defaultfilters import pluralize
+from django.urls import path
+
+from tongist.core.problems import Problem
+from tournaments import access
+from tournaments.admin.kit.pages import actor_of, page, paged, room_url, tournament_for
+from tournaments.admin.leagues.lists import journal_page, searched
+from tournaments.admin.room.next_step import next_step
+from tournaments.admin.room.table_cards import cards_of, tables_in
+from tournaments.formats.preview import RoundPreview
+from tournaments.formats.registry import format_of
+from tournaments.formats.tie_breaks import TIE_BREAKS
+from tournaments.models import Dispute, Entry, Penalty, Round, Tournament
+from tournaments.services.base import reading, times
+from tournaments.services.disputes import dispute_reading
+from tournaments.services.lifecycle import running
+from tournaments.services.play import seating
+from tournaments.services.reports import brackets, bundles
+
+
+def tables(request: HttpRequest, id: UUID) -> HttpResponse:
+    tournament = tournament_for(request, id)
+    rounds = list(Round.objects.filter(stage__tournament=tournament).with_stage())
+    if not rounds:
+        return _room(request, tournament, "preview", stages=_preview(tournament))
+    shown = next((round_ for round_ in rounds if str(round_.id) == request.GET.get("round")), rounds[-1])
+    rows = paged(request, tables_in(tournament, shown))
+    return _room(
+        request,
+        tournament,
+        "tables",
+        rounds=rounds,
+        round=shown,
+        unopened=tournament.under_way and seating.is_unopened(shown),
+        rows=rows,
+        cards=cards_of(tournament, rows, actor_of(request)),
+    )
+
+
+def entries(request: HttpRequest, id: UUID) -> HttpResponse:
+    tournament = tournament_for(request, id)
+    found = searched(request, tournament.entries.all(), "name", "player__username", "partner__username")
+    if request.GET.get("status") == Entry.Status.WAITING:
+        found = found.order_by("number")
+    counts = Counter(tournament.entries.values_list("status", flat=True))
+    return _room(
+        request,
+        tournament,
+        "entries",
+        rows=paged(request, found.select_related("player", "partner")),
+        statuses=Entry.Status.choices,
+        counts=[(label, counts[status]) for status, label in Entry.Status.choices if counts[status]],
+    )
+
+
+def standings(request: HttpRequest, id: UUID) -> HttpResponse:
+    tournament = tournament_for(request, id)
+    stages = [stage for stage in tournament.stages.all() if stage.field]
+    shown = next((stage for stage in stages if str(stage.number) == request.GET.get("stage")), None)
+    rows = paged(request, reading.standings_of(tournament, shown.number if shown else None) if stages else [])
+    return _room(
+        request,
+        tournament,
+        "standings",
+        stages=stages if len(stages) > 1 or any(stage.groups > 1 for stage in stages) else [],
+        stage=shown,
+        rows=rows,
+        lines=[(*row, [row.standing.figures[name] for name in tournament.tie_breaks]) for row in rows],
+        tie_breaks=[TIE_BREAKS[name].label for name in tournament.tie_breaks],
+    )
+
+
+def bracket(request: HttpRequest, id: UUID) -> HttpResponse:
+    tournament = tournament_for(request, id)
+    return _room(request, tournament, "bracket", brackets=brackets.brackets_of(tournament, drafts=True))
+
+
+def disputes(request: HttpRequest, id: UUID) -> HttpResponse:
+    tournament = tournament_for(request, id)
+    rows = dispute_reading.in_full(Dispute.objects.filter(table__tournament=tournament))
+    return _room(request, tournament, "disputes", rows=paged(request, rows))
+
+
+def penalties(request: HttpRequest, id: UUID) -> HttpResponse:
+    tournament = tournament_for(request, id)
+    rows = Penalty.objects.filter(stage__tournament=tournament).select_related("entry").with_stage().reverse()
+    return _room(request, tournament, "penalties", rows=paged(request, rows))
+
+
+def announcements(request: HttpRequest, id: UUID) -> HttpResponse:
+    tournament = tournament_for(request, id)
+    rows = paged(request, tournament.announcements.select_related("author"))
+    return _room(request, tournament, "announcements", rows=rows)
+
+
+def journal(request: HttpRequest, id: UUID) -> HttpResponse:
+    tournament = tournament_for(request, id)
+    return _room(request, tournament, "journal", **journal_page(request, tournament.journal.all()))
+
+
+def exports(request: HttpRequest, id: UUID) -> HttpResponse:
+    kinds = {
+        "standings": "Everyone's rank, points and tie-breaks.",
+        "seatings": "Who sits where, in each round.",
+        "results": "The places and scores at each table.",
+    }
+    return _room(request, tournament_for(request, id), "exports", kinds=kinds)
+
+
+def bundle(request: HttpRequest, id: UUID) -> HttpResponse:
+    headers = {"Content-Disposition": f'attachment; filename="bundle-{id}.json"', "Cache-Control": "no-store"}
+    tournament = tournament_for(request, id)
+    try:
+        return JsonResponse(bundles.bundle_of(tournament), headers=headers)
+    except Problem as problem:
+        messages.error(request, problem.detail)
+        return redirect(room_url(tournament, "exports"))
+
+
+def _room(request: HttpRequest, tournament: Tournament, tab: str, **context: Any) -> HttpResponse:
+    step = next_step(tournament, reading.current_round(tournament))
+    formats = [format_of(stage) for stage in tournament.stages.only("tournament", "format")]
+    return page(
+        request,
+        f"room/{tab}.html",
+        title=tournament.name,
+        tournament=tournament,
+        step=step,
+        open_disputes=dispute_reading.open_in(tournament).count(),
+        may_step=access.has_role(actor_of(request), tournament.league_id, step.role),
+        formats=[format_.label for format_ in formats],
+        has_bracket=any(format_.is_bracket for format_ in formats),
+        **context,
+    )
+
+
+def _preview(tournament: Tournament) -> list[dict[str, Any]]:
+    """Empty if the entries cannot play these stages: the next step then says why."""
+    try:
+        previews = running.preview_of(tournament)
+    except Problem:
+        return []
+    stages, before = [], 0
+    for stage, preview in zip(tournament.stages.all(), previews, strict=True):
+        rounds = [
+            (round_, _tables_in_words(round_), times.round_start(tournament, before + index))
+            for index, round_ in enumerate(preview.rounds)
+        ]
+        before += len(rounds)
+        stages.append({"stage": stage, "preview": preview, "rounds": rounds})
+    return stages
+
+
+def _tables_in_words(round_: RoundPreview) -> str:
+    parts = [f"{n} table{pluralize(n)} of {size}" for size, n in Counter(round_.tables).items()]
+    return ", ".join(parts + [f"{round_.byes} bye{pluralize(round_.byes)}"] * bool(round_.byes))
+
+
+urlpatterns = [
+    path("tournament/<uuid:id>/", tables, name="tournaments_tournament_change"),
+    *(
+        path(f"tournament/<uuid:id>/{view.__name__}/", view, name=f"tournament_{view.__name__}")
+        for view in (
+            entries,
+            standings,
+            bracket,
+            disputes,
+            penalties,
+            announcements,
+            journal,
+            exports,
+            bundle,
+        )
+    ),
+]

@@ -1,0 +1,108 @@
+"""What an organiser does to a round before it is played."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import path
+
+from tournaments.admin.kit.actions import Fields, action_page
+from tournaments.admin.kit.fields import LocalTimeField, reason_field
+from tournaments.admin.kit.pages import actor_of, room_url, tournament_for
+from tournaments.models import Entry, Role, Round, Side, Table
+from tournaments.services.play import rounds
+
+
+def publish(request: HttpRequest, id: UUID, round_id: UUID) -> HttpResponse:
+    round_ = _round_for(request, id, round_id)
+    return _ask(
+        request,
+        rounds.publish,
+        round_,
+        {},
+        title=f"Publish {round_.name}?",
+        warning="The players see their tables. Once a table has opened, its players cannot be swapped.",
+        button="Publish",
+    )
+
+
+def swap(request: HttpRequest, id: UUID, round_id: UUID) -> HttpResponse:
+    round_ = _round_for(request, id, round_id)
+    sides = Side.objects.filter(table__round=round_, table__status=Table.Status.SEATED)
+    choices = [("", "Choose")] + [
+        (str(side.entry_id), f"{side.entry} ({side.table})")
+        for side in sides.select_related("entry", "table").order_by(
+            "table__group", "table__number", "position"
+        )
+    ]
+
+    def seated(label: str, initial: str | None = None) -> forms.Field:
+        return forms.TypedChoiceField(
+            label=label, choices=choices, initial=initial, coerce=lambda id_: Entry.objects.get(id=id_)
+        )
+
+    fields = {
+        "first": seated("Move", request.GET.get("first")),
+        "second": seated("To the seat of"),
+        "reason": reason_field(),
+    }
+    return _ask(request, rounds.swap, round_, fields, title=f"Swap in {round_.name}", button="Swap")
+
+
+def seat_again(request: HttpRequest, id: UUID, round_id: UUID) -> HttpResponse:
+    round_ = _round_for(request, id, round_id)
+    return _ask(
+        request,
+        rounds.seat_again,
+        round_,
+        {"reason": reason_field()},
+        title=f"Seat {round_.name} again?",
+        warning="It is seated from the entries and standings as they are now. Your swaps, excuses and "
+        "table times in this round are lost.",
+        button="Seat again",
+    )
+
+
+def reschedule(request: HttpRequest, id: UUID, round_id: UUID) -> HttpResponse:
+    round_ = _round_for(request, id, round_id)
+    hint = "If not given, as soon as it is published."
+    fields = {
+        "starts_at": LocalTimeField(round_.tournament.league, round_.starts_at, hint),
+        "reason": reason_field(),
+    }
+    title = f"Reschedule {round_.name}"
+    return _ask(request, rounds.reschedule, round_, fields, title=title, button="Reschedule")
+
+
+def _round_for(request: HttpRequest, id: UUID, round_id: UUID) -> Round:
+    return get_object_or_404(
+        Round, stage__tournament=tournament_for(request, id, Role.ORGANISER), id=round_id
+    )
+
+
+def _ask(
+    request: HttpRequest,
+    service: Callable[..., object],
+    round_: Round,
+    fields: Fields,
+    **context: Any,
+) -> HttpResponse:
+    tournament = round_.tournament
+    return action_page(
+        request,
+        partial(service, actor_of(request), round_),
+        fields,
+        room_url(tournament),
+        tournament=tournament,
+        **context,
+    )
+
+
+urlpatterns = [
+    path(f"tournament/<uuid:id>/round/<uuid:round_id>/{view.__name__}/", view, name=f"round_{view.__name__}")
+    for view in (publish, swap, seat_again, reschedule)
+]

@@ -1,0 +1,128 @@
+"""What a referee does at one table."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import path
+
+from games.services.officiating import MOST_ADDED_SECONDS
+from tournaments import access
+from tournaments.admin.kit.actions import Fields, action_page
+from tournaments.admin.kit.fields import DurationField, LocalTimeField, reason_field
+from tournaments.admin.kit.pages import actor_of, posted, return_url, tournament_for
+from tournaments.admin.room.result_form import ResultForm
+from tournaments.models import Entry, Role, Table
+from tournaments.services.play import seating, tables
+
+
+def pause(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
+    table = _table_for(request, id, table_id)
+    intro = "Its game and its clock stop until you resume it."
+    return _ask(request, tables.pause, table, {}, "Pause", intro=intro)
+
+
+def resume(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
+    return _ask(request, tables.resume, _table_for(request, id, table_id), {}, "Resume")
+
+
+def add_time(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
+    table = _table_for(request, id, table_id)
+    hint = "To the turn in play or, before the deal, to the time to sit down."
+    fields = {"seconds": DurationField(MOST_ADDED_SECONDS, label="Time to add", initial=300, help_text=hint)}
+    return _ask(request, tables.add_time, table, fields, "Add time")
+
+
+def reschedule(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
+    table = _table_for(request, id, table_id)
+    starts_at = LocalTimeField(table.tournament.league, table.starts_at, "If not given, now.")
+    intro = "The next round waits for this table."
+    return _ask(request, tables.reschedule, table, {"starts_at": starts_at}, "Reschedule", intro=intro)
+
+
+def excuse(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
+    table = _table_for(request, id, table_id)
+    fields = {
+        "entry": forms.ModelChoiceField(
+            Entry.objects.filter(sides__table=table), label="Who is absent", widget=forms.RadioSelect
+        ),
+        "reason": reason_field(required=True),
+    }
+    warning = "They stay in the tournament, and the others at this table play without them."
+    return _ask(request, tables.excuse, table, fields, "Excuse", warning=warning)
+
+
+def unexcuse(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
+    table = _table_for(request, id, table_id)
+    excused = Entry.objects.filter(sides__table=table, sides__excused=True)
+    fields = {"entry": forms.ModelChoiceField(excused, label="Who is not excused", widget=forms.RadioSelect)}
+    return _ask(request, tables.unexcuse, table, fields, "Take back the excuse")
+
+
+def result(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
+    table = _table_for(request, id, table_id)
+    actor = actor_of(request)
+    may_choose = access.has_role(actor, table.tournament.league_id, Role.ORGANISER)
+    form = ResultForm(posted(request), table, may_choose=may_choose)
+
+    def save(seen: str, source: str, reason: str, later_tables: str = "", **places: Any) -> None:
+        first = seen in seating.UNFINISHED
+        tables.type_result(
+            actor, table, form.results(), source, reason, later_tables or None, only_if_first=first
+        )
+
+    return action_page(
+        request,
+        save,
+        form,
+        _back(request, table),
+        fieldsets=[
+            (None, {"fields": [name for name in ("source", "later_tables", "reason") if name in form.fields]})
+        ],
+        template="result.html",
+        title=f"Result of {_name(table)}",
+        warning="The games played online at this table will be set aside, and count for nothing."
+        if table.games.filter(void=False).exists()
+        else "",
+        button="Save the result",
+        tournament=table.tournament,
+    )
+
+
+def _table_for(request: HttpRequest, id: UUID, table_id: UUID) -> Table:
+    return get_object_or_404(tournament_for(request, id, Role.REFEREE).tables, id=table_id)
+
+
+def _name(table: Table) -> str:
+    group = f", group {table.group}" if table.round.stage.groups > 1 else ""
+    number = f" (table {table.number})" if table.label else ""
+    return f"{table}{number}{group}, {table.round.name}"
+
+
+def _back(request: HttpRequest, table: Table) -> str:
+    return return_url(request, table.tournament, "", table.id)
+
+
+def _ask(
+    request: HttpRequest,
+    service: Callable[..., object],
+    table: Table,
+    fields: Fields,
+    button: str,
+    **context: Any,
+) -> HttpResponse:
+    fields = {**fields, "reason": fields.get("reason") or reason_field()}
+    context |= {"title": f"{button}: {_name(table)}", "button": button, "tournament": table.tournament}
+    return action_page(
+        request, partial(service, actor_of(request), table), fields, _back(request, table), **context
+    )
+
+
+urlpatterns = [
+    path(f"tournament/<uuid:id>/table/<uuid:table_id>/{view.__name__}/", view, name=f"table_{view.__name__}")
+    for view in (pause, resume, add_time, reschedule, excuse, unexcuse, result)
+]

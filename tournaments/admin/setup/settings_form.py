@@ -1,0 +1,112 @@
+"""A tournament's settings as one form."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django import forms
+from django.forms.utils import ErrorDict
+
+from games.engine.rules import LIMITS
+from games.forms import OPTIONS, chosen_options, option_fields
+from tournaments.admin.kit.actions import Fieldsets
+from tournaments.admin.kit.fields import DurationField, reason_field
+from tournaments.admin.setup import stage_fields
+from tournaments.admin.setup.setting_fields import form_field
+from tournaments.models import Tournament
+from tournaments.models.cleaning import DEFAULT_TURN_SECONDS
+from tournaments.models.settings import Kind, Section, declared_settings
+from tournaments.services.lifecycle.stage_settings import MAX_STAGES
+
+# The rule options that an organiser looks for among the settings. The rest are under the rules.
+OPTION_SECTIONS = {"teams": Section.ENTRIES, "turn_seconds": Section.TIMES}
+
+
+class SettingsForm(forms.Form):
+    """`tournament` is not saved yet if it is new. `preset` overrides its values, rule options included."""
+
+    def __init__(
+        self,
+        data: Any,
+        tournament: Tournament,
+        stages: Sequence[Mapping[str, Any]],
+        preset: Mapping[str, Any] | None = None,
+        *,
+        read_only: bool = False,
+    ) -> None:
+        self.started = tournament.status != Tournament.Status.OPEN
+        self.stages_fixed = self.started or read_only
+        self.restaging = bool(data) and "restage" in data and not self.stages_fixed
+        initial = {"turn_seconds": DEFAULT_TURN_SECONDS, **tournament.rules, **(preset or {})}
+        super().__init__(stage_fields.restaged(data) if self.restaging else data, initial=initial)
+
+        # The rules are a field for each option.
+        self.declared = {
+            name: one for name, one in declared_settings(Tournament).items() if one.kind is not Kind.RULES
+        }
+        self.fields |= {name: form_field(one, tournament) for name, one in self.declared.items()}
+        self.fields |= option_fields() | {"turn_seconds": _turn_field()}
+        if self.is_bound and not self.stages_fixed:
+            stages = [{}] * stage_fields.stage_count(self.data)
+        self.stages = [
+            stage_fields.fields_of_stage(index, values, last=index == len(stages) - 1)
+            for index, values in enumerate(stages)
+        ]
+        for fields in self.stages:
+            self.fields |= fields
+        for name, field in self.fields.items():
+            fixed = name not in self.declared or self.declared[name].fixed_at_start
+            field.disabled = read_only or (self.started and fixed)
+        if self.started and not read_only:
+            self.fields["reason"] = reason_field()
+
+    @property
+    def may_add_stage(self) -> bool:
+        return not self.stages_fixed and len(self.stages) < MAX_STAGES
+
+    @property
+    def stage_rows(self) -> list[list[forms.BoundField]]:
+        return [[self[name] for name in fields] for fields in self.stages]
+
+    @property
+    def fieldsets(self) -> Fieldsets:
+        sections = {name: one.section for name, one in self.declared.items()}
+        for name in sorted(OPTIONS, key=lambda name: name == "power_cards"):
+            sections[name] = OPTION_SECTIONS.get(name, Section.RULES)
+        return [
+            *(
+                (part.value, {"fields": [name for name in sections if sections[name] is part]})
+                for part in Section
+            ),
+            (None, {"fields": [name for name in self.fields if name == "reason"]}),
+        ]
+
+    def full_clean(self) -> None:
+        """Adding or removing a stage shows the form again, and finds no fault with it yet."""
+        if self.restaging:
+            self._errors = ErrorDict()
+        else:
+            super().full_clean()
+
+    def is_valid(self) -> bool:
+        return not self.restaging and super().is_valid()
+
+    def settings(self) -> dict[str, Any]:
+        cleaned = self.cleaned_data
+        chosen = {name: cleaned[name] for name in self.declared if not self.fields[name].disabled}
+        for name, one in self.declared.items():
+            # The form shows minutes only, and cannot tell apart the two times of a repeated hour.
+            if one.kind is Kind.LOCAL_TIME and name not in self.changed_data:
+                chosen.pop(name, None)
+        if self.started:
+            return chosen | {"reason": cleaned["reason"]}
+        stages = [stage_fields.chosen_stage(index, cleaned) for index in range(len(self.stages))]
+        return chosen | {"stages": stages, "rules": chosen_options(cleaned)}
+
+
+def _turn_field() -> forms.Field:
+    return DurationField(
+        LIMITS["turn_seconds"][1],
+        required=False,
+        label="Time for a turn",
+        help_text="Online, the cheapest card is played when it runs out. Leave empty for no clock.",
+    )

@@ -1,0 +1,94 @@
+"""Disputes and rulings as the pages, the API and mail show them."""
+
+from collections import defaultdict
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.db.models import Case, F, Prefetch, QuerySet, When
+
+from games.engine import chain
+from games.models import Seat
+from games.services.rulings import terms_of
+from games.store import history
+from tongist.accounts.models import User
+from tournaments.formats import dependence
+from tournaments.models import Comment, Dispute, Ruling, Tournament
+from tournaments.services.base import reading
+from tournaments.services.base.layout import entries_at, layout_of
+
+
+class Verdict(NamedTuple):
+    ruling: Ruling
+    terms: dict[str, Any]
+    summary: str
+
+
+def in_full(disputes: QuerySet[Dispute]) -> QuerySet[Dispute]:
+    """The open ones first, from the one that has waited longest. Then the rest, from the last one closed."""
+    return (
+        disputes.select_related("table__tournament__league", "game", "opened_by", "reason", "referee")
+        .with_stage()
+        .prefetch_related(
+            "game__seats__player",
+            Prefetch("comments", Comment.objects.select_related("author", "note")),
+            Prefetch("rulings", Ruling.objects.select_related("author", "reason", "game")),
+        )
+        .order_by(
+            Case(When(status=Dispute.Status.OPEN, then=0), default=1),
+            F("closed_at").desc(),
+            "opened_at",
+            "id",
+        )
+    )
+
+
+def at_tables_of(player: User) -> QuerySet[Dispute]:
+    return Dispute.objects.filter(game__in=Seat.objects.filter(player=player).values("game"))
+
+
+def open_in(tournament: Tournament) -> QuerySet[Dispute]:
+    return Dispute.objects.filter(table__tournament=tournament, status=Dispute.Status.OPEN)
+
+
+def holding(tournament: Tournament) -> dict[UUID, list[Dispute]]:
+    """The disputes that each held table waits for."""
+    found: dict[UUID, list[Dispute]] = defaultdict(list)
+    if held := layout_of(tournament.tables.filter(held=True)):
+        competition = reading.competition_of(tournament)
+        for dispute in open_in(tournament).select_related("opened_by"):
+            disputed = layout_of(tournament.tables.filter(id=dispute.table_id))
+            for place in dependence.dependents(competition, entries_at(disputed), entries_at(held)):
+                found[held[place].table.id].append(dispute)
+    return found
+
+
+def outcome_of(dispute: Dispute) -> Verdict | None:
+    return next(map(verdict_of, dispute.rulings.all()), None)
+
+
+def verdict_of(ruling: Ruling) -> Verdict:
+    """The terms are read from the ruling's event, which is their only record."""
+    (link,) = history.links(ruling.game, after=ruling.seq - 1, limit=1)
+    event = chain.read_event(link.text)[0]
+    terms = {name: getattr(event, name) for name in terms_of(ruling.kind)}
+    names = list(ruling.game.seats.values_list("player__username", flat=True))
+    return Verdict(ruling, terms, in_words(ruling.kind, terms, names))
+
+
+def in_words(kind: str, terms: dict[str, Any], names: list[str]) -> str:
+    """`names` are the game's players, in seat order."""
+    match kind:
+        case "adjust_score":
+            return f"The score of {names[terms['seat']]} changes by {terms['points']:+}."
+        case "void_round":
+            return f"Round {terms['round']} is void, and is dealt again."
+        case "forfeit":
+            return f"The seat of {names[terms['seat']]} is forfeited."
+        case "reinstate":
+            return f"The seat of {names[terms['seat']]} is reinstated."
+        case "set_places":
+            places = sorted(zip(terms["places"], names, strict=True))
+            return f"The places are: {', '.join(f'{place}. {name}' for place, name in places)}."
+        case "replay":
+            return "The game counts for nothing, and the table plays a new one."
+    return "The dispute is dismissed, and nothing changes."

@@ -1,0 +1,160 @@
+"""Opening a dispute, talking about it, naming its referee, and letting it lapse."""
+
+from datetime import timedelta
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from games.models import Game, Seat
+from games.services import replays
+from tongist.accounts.models import User
+from tongist.core.background import nudge
+from tongist.core.models import Note
+from tongist.core.problems import Invalid, Problem
+from tournaments import access
+from tournaments.models import Comment, Dispute, Role, TableGame, Tournament
+from tournaments.services.base import journal
+from tournaments.services.base.locking import acting, locked, require_amendable
+from tournaments.services.disputes import dispute_mail
+from tournaments.services.leagues import leagues
+from tournaments.services.play import holds, progress
+from tournaments.services.play.tables import describe
+
+MAX_TEXT_LENGTH = 2000
+# An open dispute holds tables back, so one player must not be able to do that for ever.
+MOST_PER_PLAYER_AND_GAME = 3
+
+
+def visible_to(user: User) -> QuerySet[Dispute]:
+    """A dispute is for its table's players, its named referee and the league's staff."""
+    seated = Q(game__in=Seat.objects.filter(player=user).values("game"))
+    return Dispute.objects.filter(seated | Q(id__in=queue_of(user).values("id")))
+
+
+def queue_of(user: User) -> QuerySet[Dispute]:
+    return Dispute.objects.filter(
+        Q(table__tournament__in=access.tournaments_staffed_by(user)) | Q(referee=user)
+    )
+
+
+def sits_in(user: User, game_id: UUID) -> bool:
+    return Seat.objects.filter(game=game_id, player=user).exists()
+
+
+def may_rule(user: User, tournament: Tournament, game_id: UUID, dispute: Dispute | None = None) -> bool:
+    named = dispute is not None and dispute.referee_id == user.id
+    return (named or access.has_role(user, tournament.league_id, Role.REFEREE)) and not sits_in(user, game_id)
+
+
+def link_of(game: Game) -> TableGame:
+    link = TableGame.objects.filter(game=game).select_related("table__tournament").with_stage().first()
+    if link is None:
+        raise Problem(409, "no_referee", "A friendly game has no referee. Anyone can verify its record.")
+    return link
+
+
+def open_dispute(
+    player: User, game: Game, reason: str, round: int | None = None, seq: int | None = None
+) -> Dispute:
+    """On an event or on a round; with neither, on the game's latest event."""
+    if not sits_in(player, game.id):
+        raise Problem(403, "not_seated", "Only a player at this table can dispute its game.")
+    link, reason = link_of(game), read_text(reason, "reason")
+    round, seq = replays.locate(game, round, seq)
+    with locked(link.table.tournament_id) as tournament:
+        link.refresh_from_db()
+        require_amendable(tournament)
+        if link.void:
+            raise Problem(409, "game_void", "This game counts for nothing, so there is nothing to dispute.")
+        own = Dispute.objects.filter(game=game, opened_by=player)
+        if own.filter(status=Dispute.Status.OPEN).exists():
+            raise Problem(
+                409, "already_disputed", "You have a dispute open on this game. Add a comment to it."
+            )
+        if own.count() >= MOST_PER_PLAYER_AND_GAME:
+            raise Problem(
+                409, "too_many_disputes", "You cannot dispute this game again. Speak to the organiser."
+            )
+        lapse = tournament.dispute_lapse_seconds
+        dispute = Dispute.objects.create(
+            table=link.table,
+            game=game,
+            round=round,
+            seq=seq,
+            opened_by=player,
+            reason=Note.objects.create(author=player.id, text=reason),
+            lapses_at=timezone.now() + timedelta(seconds=lapse) if lapse else None,
+        )
+        journal.record(player, tournament, "disputed", "Opened a dispute at {}", describe(link.table))
+        holds.refresh(tournament)
+        dispute_mail.tell_referees(dispute)
+    return dispute
+
+
+def comment(author: User, dispute: Dispute, text: str) -> Comment:
+    """A referee's comment is an answer, and the dispute then no longer lapses."""
+    text = read_text(text, "text")
+    with locked(dispute.table.tournament_id) as tournament:
+        refereeing = may_rule(author, tournament, dispute.game_id, dispute)
+        if not refereeing and not sits_in(author, dispute.game_id):
+            raise Problem(403, "forbidden", "Only the table's players and a referee may comment.")
+        require_open(dispute)
+        if refereeing:
+            dispute.lapses_at = None
+            dispute.save(update_fields=["lapses_at"])
+        note = Note.objects.create(author=author.id, text=text)
+        return Comment.objects.create(dispute=dispute, author=author, note=note)
+
+
+def name_referee(actor: User, dispute: Dispute, referee: User) -> Dispute:
+    """They may replay this game and rule on this dispute, and nothing more in the league."""
+    with acting(actor, dispute.table.tournament) as tournament:
+        require_open(dispute)
+        if sits_in(referee, dispute.game_id):
+            raise Invalid("referee", f"{referee} sits in this game, and so cannot rule on it.")
+        former, dispute.referee = dispute.referee, referee
+        dispute.save(update_fields=["referee"])
+        leagues.revoke_invitation(referee, unless_from=tournament.league)
+        for account in filter(None, (former, referee)):
+            leagues.refresh_admin_access(account)
+        template = "Named {} to rule on the dispute at {}"
+        journal.record(actor, tournament, "referee_named", template, referee, describe(dispute.table))
+        dispute_mail.tell_referees(dispute)
+    return dispute
+
+
+def sweep() -> None:
+    for tournament_id in _overdue().order_by().values_list("table__tournament_id", flat=True).distinct():
+        nudge("tournaments.lapse_disputes", str(tournament_id))
+
+
+def lapse_overdue(tournament_id: UUID | str) -> None:
+    with locked(tournament_id) as tournament:
+        ids = list(_overdue().filter(table__tournament=tournament).values_list("id", flat=True))
+        overdue = Dispute.objects.filter(id__in=ids)
+        for dispute in overdue:
+            template = "A dispute at {} lapsed unanswered"
+            journal.record(None, tournament, "dispute_lapsed", template, describe(dispute.table))
+            dispute_mail.tell_of_lapse(dispute)
+        if overdue.update(status=Dispute.Status.LAPSED, closed_at=timezone.now()):
+            holds.refresh(tournament)
+            progress.carry_on(tournament)
+
+
+def require_open(dispute: Dispute) -> None:
+    dispute.refresh_from_db()
+    if dispute.status != Dispute.Status.OPEN:
+        done = "been ruled on" if dispute.status == Dispute.Status.RULED else "lapsed"
+        raise Problem(409, "dispute_closed", f"This dispute has already {done}.")
+
+
+def read_text(text: str, field: str) -> str:
+    text = text.replace("\r\n", "\n").strip()
+    if not 0 < len(text) <= MAX_TEXT_LENGTH:
+        raise Invalid(field, f"Write 1 to {MAX_TEXT_LENGTH} characters.")
+    return text
+
+
+def _overdue() -> QuerySet[Dispute]:
+    return Dispute.objects.filter(status=Dispute.Status.OPEN, lapses_at__lte=timezone.now())

@@ -1,0 +1,137 @@
+"""A referee's ruling on a tournament's game, and a preview of all that it would change."""
+
+from typing import Any, NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+
+from games.models import Game
+from games.services import rulings as game_rulings
+from tongist.accounts.models import User
+from tongist.core.db.transactions import write_transaction
+from tongist.core.models import Note
+from tongist.core.problems import Problem
+from tournaments import access
+from tournaments.models import Dispute, League, Role, Ruling, Table, TableGame, Tournament
+from tournaments.services.base import journal
+from tournaments.services.base.locking import locked, require_amendable
+from tournaments.services.disputes import dispute_mail, disputes
+from tournaments.services.disputes.consequences import Consequences, Snapshot
+from tournaments.services.leagues import ratings
+from tournaments.services.play import holds, matches, progress, ripple
+from tournaments.services.play.tables import describe
+
+KINDS = {
+    "dismiss": "Dismiss the dispute",
+    "adjust_score": "Adjust a score",
+    "void_round": "Void the round in play and deal again",
+    "forfeit": "Forfeit a seat",
+    "reinstate": "Reinstate a seat",
+    "set_places": "Set the places",
+    "replay": "Replay the table as a new game",
+}
+
+
+class Proposal(NamedTuple):
+    kind: str
+    reason: str
+    terms: dict[str, Any]  # as `games.services.rulings.terms_of` names them
+    dispute: Dispute | None = None
+    later_tables: str | None = None  # needed if the ruling reaches tables that have started
+
+
+def rule(referee: User, game: Game, proposal: Proposal) -> Ruling:
+    with write_transaction():
+        link = _lock(referee, game, proposal)
+        ruling, affected = _apply(referee, link, proposal)
+        ripple.require_choice(affected, proposal.later_tables, may_choose(referee, link, proposal))
+        dispute_mail.tell_of_ruling(ruling, link.table)
+    return ruling
+
+
+def preview(referee: User, game: Game, proposal: Proposal) -> Consequences:
+    """Makes the ruling, looks, and rolls it back, so that the preview cannot differ from the real thing."""
+    with write_transaction():
+        link = _lock(referee, game, proposal)
+        before = Snapshot(link)
+        _, affected = _apply(referee, link, proposal)
+        consequences = before.compared_with(Snapshot(link), affected)
+        transaction.set_rollback(True)
+    return consequences
+
+
+def may_choose(referee: User, link: TableGame, proposal: Proposal) -> bool:
+    """A named referee stands in for the organiser, who may be unable to rule."""
+    named = proposal.dispute is not None and proposal.dispute.referee_id == referee.id
+    return named or access.has_role(referee, link.table.tournament.league_id, Role.ORGANISER)
+
+
+def _lock(referee: User, game: Game, proposal: Proposal) -> TableGame:
+    tournament = disputes.link_of(game).table.tournament
+    if proposal.dispute and proposal.dispute.game_id != game.id:
+        raise Problem(404, "not_found", "This game has no such dispute.")
+    if disputes.sits_in(referee, game.id):
+        raise Problem(
+            403, "own_game", "Nobody rules on a game that they sit in. An organiser can name a referee."
+        )
+    # The ratings are brought up to date too, and their lock comes first.
+    League.objects.select_for_update(no_key=True).get(id=tournament.league_id)
+    with locked(tournament.id):
+        if proposal.dispute:
+            disputes.require_open(proposal.dispute)
+        if not disputes.may_rule(referee, tournament, game.id, proposal.dispute):
+            raise Problem(403, "forbidden", "Only a referee or an organiser of this league may do that.")
+        # A game that has just ended is recorded first, so that the ruling corrects a settled result.
+        progress.advance(tournament.id)
+        ratings.catch_up(tournament.league_id)
+    return disputes.link_of(game)
+
+
+def _apply(referee: User, link: TableGame, proposal: Proposal) -> tuple[Ruling, list[ripple.Affected]]:
+    table, tournament, kind = link.table, link.table.tournament, proposal.kind
+    if link.void and kind != "dismiss":
+        raise Problem(
+            409, "game_void", "This game counts for nothing, so a dispute about it can only be dismissed."
+        )
+    if kind != "dismiss":
+        require_amendable(tournament)
+    reason = Note.objects.create(author=referee.id, text=disputes.read_text(proposal.reason, "reason"))
+    with ripple.correcting(referee, tournament, table, proposal.later_tables) as affected:
+        seq = game_rulings.rule(link.game_id, referee, kind, proposal.terms, reason)
+        if kind == "set_places":
+            _require_absent_last(link)
+        if kind != "dismiss":
+            TableGame.objects.filter(id=link.id).update(rated=False, void=kind == "replay")
+            if table.status == Table.Status.FINISHED:
+                matches.step(tournament, Table.objects.filter(id=table.id))
+    ruling = Ruling.objects.create(
+        game_id=link.game_id, seq=seq, kind=kind, dispute=proposal.dispute, author=referee, reason=reason
+    )
+    if proposal.dispute:
+        closed = {"status": Dispute.Status.RULED, "closed_at": timezone.now()}
+        Dispute.objects.filter(id=proposal.dispute.id).update(**closed)
+    _tell_journal(referee, tournament, table, ruling, affected)
+    holds.refresh(tournament)
+    progress.carry_on(tournament)
+    ratings.catch_up(tournament.league_id)
+    return ruling, affected
+
+
+def _require_absent_last(link: TableGame) -> None:
+    """An entry that never sat down scores nothing and never goes on, whatever place it is given."""
+    outcomes = matches.outcomes_of(TableGame.objects.get(id=link.id))
+    last_who_came = max((outcome.place for outcome in outcomes if not outcome.absent), default=0)
+    if any(outcome.absent and outcome.place <= last_who_came for outcome in outcomes):
+        raise Problem(
+            409,
+            "bad_ruling",
+            "Someone who never sat down stays below those who did. Replay the table, or type in a walkover.",
+        )
+
+
+def _tell_journal(
+    referee: User, tournament: Tournament, table: Table, ruling: Ruling, affected: list[ripple.Affected]
+) -> None:
+    subjects = describe(table), KINDS[ruling.kind].lower()
+    journal.record(referee, tournament, "ruled", "Ruled at {}: {}", *subjects, reason=ruling.reason)
+    ripple.tell_journal(referee, tournament, affected)

@@ -1,0 +1,33 @@
+"""Fills a tournament's places with house bots."""
+
+from itertools import zip_longest
+
+from games.services.house_bots import house_bots
+from tongist.accounts.models import User
+from tongist.core.problems import Invalid, Problem
+from tournaments.models import Entry, Tournament
+from tournaments.services.base.locking import acting, require_not_ended
+from tournaments.services.entries import entries
+
+MOST_AT_ONCE = 200
+
+
+def add_bots(actor: User, tournament: Tournament, count: int | None = None, reason: str = "") -> list[Entry]:
+    """`count` entries, each a pair in a team event. With no count, as many as there are free places."""
+    with acting(actor, tournament) as tournament:
+        require_not_ended(tournament)
+        if tournament.over_the_board:
+            raise Problem(409, "wrong_kind_of_entry", "House bots cannot play over the board.")
+        free = entries.free_places(tournament)
+        if not free:
+            raise Problem(409, "too_many_entries", "Every place is taken. Raise the capacity first.")
+        if count is None and tournament.capacity is None:
+            raise Invalid("count", "Say how many, since this tournament has no capacity to fill up to.")
+        count, most = free if count is None else count, min(free, MOST_AT_ONCE)
+        if not 1 <= count <= most:
+            why = "the places that are free" if most == free else "the most that can be added at once"
+            raise Invalid("count", f"Give a number from 1 to {most}, {why}.")
+        taken = entries.holders_of_accounts(tournament)
+        bots = house_bots(count * (2 if tournament.teams else 1), besides=taken)
+        newcomers = [entries.Newcomer(*pair) for pair in zip_longest(bots[:count], bots[count:])]
+        return entries.enter(actor, tournament, newcomers, reason)

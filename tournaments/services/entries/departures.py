@@ -1,0 +1,95 @@
+"""Leaving a tournament: withdrawal, disqualification and substitution."""
+
+from games.services import officiating
+from tongist.accounts.models import User
+from tongist.accounts.services import hold_unerased
+from tongist.core.problems import Invalid, Problem
+from tournaments import access
+from tournaments.models import Entry, Role, Side, Table, Tournament
+from tournaments.services.base import journal
+from tournaments.services.base.locking import acting, locked, require_amendable, require_not_ended
+from tournaments.services.entries import entries
+from tournaments.services.play import matches, progress, seating
+
+
+def withdraw(actor: User, entry: Entry, reason: str = "") -> Entry:
+    if actor.id not in entry.account_ids:
+        access.require(actor, entry.tournament.league_id, Role.ORGANISER)
+    return withdraw_whatever_the_role(actor, entry, reason)
+
+
+def withdraw_whatever_the_role(actor: User, entry: Entry, reason: str = "") -> Entry:
+    """For an erasure, which a superuser may order with no role in the league."""
+    with locked(entry.tournament_id) as tournament:
+        require_not_ended(tournament)
+        entry.refresh_from_db()
+        if entry.status in (Entry.Status.ENTERED, Entry.Status.WAITING):
+            journal.record(actor, tournament, "withdrawn", "Withdrew {}", entry, reason=reason)
+            _leave(actor, tournament, entry, Entry.Status.WITHDRAWN)
+    return entry
+
+
+def disqualify(actor: User, entry: Entry, reason: str) -> Entry:
+    """The entry is ranked last. Its opponents keep what they won against it."""
+    journal.require_reason(reason)
+    with acting(actor, entry.tournament) as tournament:
+        require_amendable(tournament)
+        entry.refresh_from_db()
+        if entry.status != Entry.Status.DISQUALIFIED:
+            journal.record(actor, tournament, "disqualified", "Disqualified {}", entry, reason=reason)
+            _leave(actor, tournament, entry, Entry.Status.DISQUALIFIED)
+    return entry
+
+
+def substitute(
+    actor: User, entry: Entry, joining: User, leaving: User | None = None, reason: str = ""
+) -> Entry:
+    """`joining` takes over the entry's results and seats, from its next game that has not been dealt."""
+    with acting(actor, entry.tournament) as tournament:
+        require_not_ended(tournament)
+        entry.refresh_from_db()
+        if leaving is None and entry.partner is None:
+            leaving = entry.player
+        if leaving is None or leaving.id not in entry.account_ids:
+            raise Invalid("leaving", f"Say which player of {entry} is leaving.")
+        hold_unerased([joining])
+        holder = entries.holders_of_accounts(tournament).get(joining.id)
+        if holder and holder != entry and holder.status == Entry.Status.WAITING and not holder.partner_id:
+            withdraw(actor, holder, "Came off the waiting list as a substitute.")
+        elif holder:
+            raise Problem(409, "already_entered", f"{joining} is already in this tournament, as {holder}.")
+        named_after_players = entry.partner is None or entry.name == entries.name_for(
+            [entry.player, entry.partner]
+        )
+        seat = "player" if leaving == entry.player else "partner"
+        setattr(entry, seat, joining)
+        if named_after_players:
+            entry.name = entries.name_for([account for account in (entry.player, entry.partner) if account])
+        entry.save()
+        for table in _unfinished_tables(entry):
+            if matches.take_back_undealt_game(actor, table):
+                Side.objects.filter(table=table, entry=entry).update(**{seat: joining})
+                Table.objects.filter(id=table.id).update(announced=False)
+        journal.record(
+            actor, tournament, "substituted", "Brought {} in for {}", joining, leaving, reason=reason
+        )
+        progress.carry_on(tournament)
+    return entry
+
+
+def _leave(actor: User, tournament: Tournament, entry: Entry, status: str) -> None:
+    entry.status = status
+    entry.save(update_fields=["status"])
+    for game in matches.open_games(_unfinished_tables(entry)):
+        side = Side.objects.filter(entry=entry, table__games__game=game).get()
+        # A substitute named in mid-game has not sat down yet, so the seat is still the first player's.
+        accounts = (side.player_id, side.partner_id)
+        officiating.remove_players(game.id, actor, [account for account in accounts if account])
+    entries.fill_from_waiting_list(tournament)
+    seating.refresh_draft(tournament)
+    seating.spare_a_bye(tournament, entry)
+    progress.carry_on(tournament)
+
+
+def _unfinished_tables(entry: Entry) -> list[Table]:
+    return list(Table.objects.filter(sides__entry=entry, status__in=seating.UNFINISHED))

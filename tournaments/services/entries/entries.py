@@ -1,0 +1,237 @@
+"""Getting into a tournament: entry, the waiting list, check-in, seeds and late entry."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import Max, Q, QuerySet
+
+from tongist.accounts.models import User
+from tongist.accounts.services import hold_unerased
+from tongist.core.problems import Invalid, Problem
+from tournaments import access
+from tournaments.formats.registry import format_of
+from tournaments.models import Entry, Role, Tournament
+from tournaments.models.tournament import MAX_ENTRIES
+from tournaments.services.base import journal, reading
+from tournaments.services.base.checks import fill
+from tournaments.services.base.locking import acting, locked, require_not_ended, require_open
+from tournaments.services.entries import invitations
+from tournaments.services.play import progress, seating
+
+Status = Entry.Status
+
+
+class Newcomer(NamedTuple):
+    player: User
+    partner: User | None = None
+    name: str = ""
+    seed: int | None = None
+
+    @property
+    def accounts(self) -> list[User]:
+        return [self.player] if self.partner is None else [self.player, self.partner]
+
+    @property
+    def are_house_bots(self) -> bool:
+        return all(account.is_house_bot for account in self.accounts)
+
+
+def name_for(accounts: Sequence[User]) -> str:
+    return " & ".join(account.display_name or account.username for account in accounts)[:150]
+
+
+def enter(
+    actor: User,
+    tournament: Tournament,
+    newcomers: Sequence[Newcomer],
+    reason: str = "",
+    *,
+    as_reserves: bool = False,
+) -> list[Entry]:
+    """All or none. Past the cap they join the waiting list, and after the start they are late entries."""
+    with locked(tournament.id) as tournament:
+        require_not_ended(tournament)
+        _require_may_enter(actor, tournament, newcomers)
+        hold_unerased(account for newcomer in newcomers for account in newcomer.accounts)
+        holders = holders_of_accounts(tournament)
+        number = tournament.entries.aggregate(last=Max("number"))["last"] or 0
+        if number + len(newcomers) > MAX_ENTRIES:
+            raise Problem(409, "too_many_entries", f"A tournament takes {MAX_ENTRIES} entries at most.")
+        places, entries = 0 if as_reserves else free_places(tournament), []
+        for index, newcomer in enumerate(newcomers):
+            status = Status.ENTERED if index < places else Status.WAITING
+            entry = _draft(tournament, newcomer, holders, status=status, number=number + index + 1)
+            holders |= dict.fromkeys(entry.account_ids, entry)
+            entries.append(entry)
+        Entry.objects.bulk_create(entries, batch_size=500)
+        if len(entries) == 1:
+            template = "Entered {}" if places else "Put {} on the waiting list"
+            journal.record(actor, tournament, "entered", template, entries[0], reason=reason)
+        elif entries:
+            house = all(newcomer.are_house_bots for newcomer in newcomers)
+            template = "Filled {} places with house bots" if house else "Added {} entries"
+            journal.record(actor, tournament, "entered", template, len(entries), reason=reason)
+        if tournament.under_way and entries[:places]:
+            _join_late(tournament, entries[:places])
+    return entries
+
+
+def admit(actor: User, entry: Entry, reason: str = "") -> Entry:
+    """Lets a waiting, withdrawn or disqualified entry in, whatever the cap. Rounds it missed earn nothing."""
+    with acting(actor, entry.tournament) as tournament:
+        require_not_ended(tournament)
+        entry.refresh_from_db()
+        if entry.status == Status.ENTERED:
+            return entry
+        hold_unerased(filter(None, (entry.player, entry.partner)))
+        if (entry.partner_id is not None) != tournament.teams:
+            raise Problem(
+                409, "wrong_kind_of_entry", "Whether this is a team event has changed. Enter them anew."
+            )
+        holders = holders_of_accounts(tournament)
+        for account in entry.account_ids:
+            if holders.get(account, entry) != entry:
+                raise Problem(409, "already_entered", f"{holders[account]} is already entered.")
+        entry.status, entry.checked_in = Status.ENTERED, True
+        entry.save()
+        journal.record(actor, tournament, "admitted", "Let {} in", entry, reason=reason)
+        if tournament.under_way and not any(
+            str(entry.id) in group for group in tournament.stages.all()[0].field
+        ):
+            _join_late(tournament, [entry])
+        else:
+            seating.refresh_draft(tournament)
+    return entry
+
+
+def check_in(actor: User, entry: Entry, present: bool = True) -> Entry:
+    if actor.id not in entry.account_ids:
+        access.require(actor, entry.tournament.league_id, Role.REFEREE)
+    with locked(entry.tournament_id) as tournament:
+        require_open(tournament)
+        entry.refresh_from_db()
+        if entry.status not in (Status.ENTERED, Status.WAITING):
+            raise Problem(409, "not_entered", f"{entry} is {entry.status}.")
+        if entry.checked_in != present:
+            entry.checked_in = present
+            entry.save(update_fields=["checked_in"])
+            template = "Checked {} in" if present else "Took back the check-in of {}"
+            journal.record(actor, tournament, "checked_in", template, entry)
+    return entry
+
+
+def change_entry(actor: User, entry: Entry, **values: object) -> Entry:
+    """Takes `name` and, before the start, `seed`."""
+    with acting(actor, entry.tournament) as tournament:
+        entry.refresh_from_db()
+        changed = fill(entry, values)
+        if "seed" in changed:
+            require_open(tournament)
+            journal.record(
+                actor, tournament, "seeded", "Set the seed of {} to {}", entry, entry.seed or "none"
+            )
+        if "name" in changed:
+            journal.record(actor, tournament, "renamed", "Renamed an entry to {}", entry)
+            if entry.partner_id is None:
+                # The name came from a roster, and its player has not yet had a chance to mend it.
+                unclaimed = invitations.unclaimed(tournament).filter(account=entry.player_id)
+                User.objects.filter(id__in=unclaimed.values("account")).update(display_name=entry.name)
+        entry.save()
+    return entry
+
+
+def holders_of_accounts(tournament: Tournament) -> dict[UUID, Entry]:
+    """The entry that each account belongs to. Withdrawing before taking part frees an account."""
+    entries = tournament.entries.exclude(status=Status.WITHDRAWN, position=None)
+    return {account: entry for entry in entries for account in entry.account_ids}
+
+
+def is_too_late(tournament: Tournament) -> bool:
+    """Whether play has gone past the point where a new entry could be seated."""
+    round_ = reading.current_round(tournament)
+    if round_ is None:
+        return False
+    nothing_played = round_.number == 1 and seating.is_unopened(round_)
+    return round_.stage.number > 1 or not (nothing_played or format_of(round_.stage).follows_standings)
+
+
+def entries_of(account: User) -> QuerySet[Entry]:
+    return Entry.objects.filter(Q(player=account) | Q(partner=account))
+
+
+def fill_from_waiting_list(tournament: Tournament, only: Q | None = None) -> None:
+    if tournament.status == Tournament.Status.OPEN:
+        waiting = tournament.entries.filter(only or Q(), status=Status.WAITING).order_by("number")
+        for entry in waiting[: free_places(tournament)]:
+            entry.status = Status.ENTERED
+            entry.save(update_fields=["status"])
+            journal.record(None, tournament, "admitted", "{} moved up from the waiting list", entry)
+
+
+def leave_out_unchecked(actor: User, tournament: Tournament) -> None:
+    for entry in tournament.entries.filter(status=Status.ENTERED, checked_in=False):
+        entry.status = Status.WITHDRAWN
+        entry.save(update_fields=["status"])
+        journal.record(actor, tournament, "left_out", "Left out {}, who had not checked in", entry)
+    fill_from_waiting_list(tournament, Q(checked_in=True))
+
+
+def _require_may_enter(actor: User, tournament: Tournament, newcomers: Sequence[Newcomer]) -> None:
+    if access.has_role(actor, tournament.league_id, Role.ORGANISER):
+        return
+    if len(newcomers) != 1 or actor not in newcomers[0].accounts or newcomers[0].seed is not None:
+        raise Problem(403, "forbidden", "You may only enter yourself, and with no seed.")
+    if not tournament.self_entry:
+        raise Problem(403, "forbidden", "Entry to this tournament is through its organiser.")
+    require_open(tournament)
+
+
+def free_places(tournament: Tournament) -> int:
+    return max(
+        0, (tournament.capacity or MAX_ENTRIES) - tournament.entries.filter(status=Status.ENTERED).count()
+    )
+
+
+def _draft(
+    tournament: Tournament, newcomer: Newcomer, holders: Mapping[UUID, Entry], **values: object
+) -> Entry:
+    if tournament.teams and newcomer.partner in (None, newcomer.player):
+        raise Invalid("partner", f"This is a team event, so {newcomer.player} needs a partner.")
+    if not tournament.teams and newcomer.partner is not None:
+        raise Invalid("partner", "This event is for single players.")
+    for account in newcomer.accounts:
+        if holder := holders.get(account.id):
+            state = (
+                "already entered" if holder.status == Status.ENTERED else holder.get_status_display().lower()
+            )
+            raise Problem(409, "already_entered", f"{account} is {state}.")
+    entry = Entry(tournament=tournament, player=newcomer.player, partner=newcomer.partner)
+    entry.checked_in = newcomer.are_house_bots
+    fill(
+        entry, {"name": newcomer.name.strip() or name_for(newcomer.accounts), "seed": newcomer.seed, **values}
+    )
+    return entry
+
+
+def _join_late(tournament: Tournament, entries: Sequence[Entry]) -> None:
+    round_ = reading.current_round(tournament)
+    assert round_ is not None  # The start seats one.
+    stage = round_.stage
+    if is_too_late(tournament):
+        raise Problem(
+            409,
+            "too_late",
+            "Once play has begun, late entries can only join a first stage that is Swiss. "
+            "Importing them puts them on the waiting list, from which they can come in as a substitute.",
+        )
+    last = tournament.entries.aggregate(last=Max("position"))["last"]
+    for position, entry in enumerate(entries, start=last + 1):
+        entry.position, entry.checked_in = entry.position or position, True
+        entry.save(update_fields=["position", "checked_in"])
+        min(stage.field, key=len).append(str(entry.id))
+    stage.save(update_fields=["field"])
+    # A Swiss round that someone has arranged by hand stands, and the newcomers join the next.
+    if seating.is_unopened(round_) and not (round_.edited and format_of(stage).follows_standings):
+        seating.seat_again(tournament, round_)
+        progress.carry_on(tournament)

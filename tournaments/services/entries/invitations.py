@@ -1,0 +1,155 @@
+"""Links by which imported players take up their new accounts."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import HttpResponse
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from tongist.accounts.models import LoginLink, User, digest_of
+from tongist.accounts.services import mail_is_set_up
+from tongist.accounts.services.notices import Notice, emit
+from tongist.core.http import spreadsheets
+from tournaments.models import Entry, Invitation, Tournament
+from tournaments.services.base import journal
+from tournaments.services.base.locking import acting_in_league
+
+LIFETIME = timedelta(weeks=6)
+LETTER = """Hello {name},
+
+{league} has added you to {tournament}, and made you an account with the username {username}.
+
+Choose a password here. The link works once, for {weeks} weeks:
+
+{link}
+
+If you were not expecting this, you can ignore it.
+"""
+
+
+class Link(NamedTuple):
+    name: str
+    username: str
+    email: str
+    link: str
+    expires_at: datetime
+
+
+def invite(actor: User, tournament: Tournament, accounts: Sequence[User]) -> None:
+    """For accounts that a roster has made in this same transaction, and for no others."""
+    invitations = [Invitation(account=account, tournament=tournament, nonce=_nonce()) for account in accounts]
+    Invitation.objects.bulk_create(invitations, batch_size=500)
+    _mail(actor, tournament, invitations)
+
+
+def add_addresses(actor: User, tournament: Tournament, addresses: Mapping[UUID, str]) -> None:
+    """For accounts in `unclaimed_in`, whose invitations can now be mailed."""
+    for account, email in addresses.items():
+        User.objects.filter(id=account).update(email=email)
+    if addresses:
+        journal.record(actor, tournament, "addresses_added", "Added e-mail addresses: {}", len(addresses))
+        invited = Invitation.objects.select_related("account").in_bulk(list(addresses))
+        _mail(actor, tournament, list(invited.values()))
+
+
+def _mail(actor: User, tournament: Tournament, invitations: Sequence[Invitation]) -> None:
+    # The others' links are made when they are first exported.
+    to_mail = [invitation for invitation in invitations if mail_is_set_up() and invitation.account.email]
+    about = {"league": tournament.league, "tournament": tournament, "weeks": LIFETIME.days // 7}
+    subject = f"Your invitation to {tournament}"
+    mailed = emit(
+        Notice(invitation.account, "account", subject, LETTER.format(**link._asdict(), **about), secret=True)
+        for invitation, link in zip(to_mail, _open_links(to_mail), strict=True)
+    )
+    if mailed:
+        journal.record(actor, tournament, "invited", "Mailed invitations: {}", mailed)
+
+
+def unclaimed_in(league_id: UUID) -> QuerySet[Invitation]:
+    """The accounts that this league made, which nobody has used since and no other league has entered."""
+    elsewhere = Entry.objects.exclude(tournament__league=league_id)
+    return Invitation.objects.filter(
+        ~Exists(elsewhere.filter(Q(player=OuterRef("account")) | Q(partner=OuterRef("account")))),
+        tournament__league=league_id,
+        account__password__startswith=UNUSABLE_PASSWORD_PREFIX,
+        account__last_login=None,
+        account__tokens=None,
+        account__is_active=True,
+        account__is_organiser=False,
+        account__is_superuser=False,
+        account__is_league_staff=False,
+    )
+
+
+def unclaimed(tournament: Tournament) -> QuerySet[Invitation]:
+    entries = tournament.entries.all()
+    entered = Q(account__in=entries.values("player")) | Q(account__in=entries.values("partner"))
+    invitations = unclaimed_in(tournament.league_id).filter(entered)
+    return invitations.select_related("account").order_by("account__username_key")
+
+
+def export_links(actor: User, tournament: Tournament) -> list[Link]:
+    """A link that still works is given again, with its time renewed. One that does not stays dead."""
+    with acting_in_league(actor, tournament.league):
+        # Locked, so that no link is made for an account whose owner is choosing a password just now.
+        invitations = list(unclaimed(tournament).select_for_update(of=["account"], no_key=True))
+        live = LoginLink.objects.filter(
+            user__invitation__tournament__league=tournament.league_id, expires_at__gt=timezone.now()
+        )
+        digests = set(live.values_list("digest", flat=True))
+        lapsed = [invitation for invitation in invitations if digest_of(_secret(invitation)) not in digests]
+        for invitation in lapsed:
+            invitation.nonce = _nonce()
+        Invitation.objects.bulk_create(
+            lapsed, batch_size=500, update_conflicts=True, unique_fields=["account"], update_fields=["nonce"]
+        )
+        if invitations:
+            template = "Exported invitation links: {}"
+            journal.record(actor, tournament, "invitations_exported", template, len(invitations))
+        return _open_links(invitations)
+
+
+def download_links(actor: User, tournament: Tournament, kind: str) -> HttpResponse:
+    zone = tournament.league.zone
+    return spreadsheets.download(
+        f"{tournament} invitations",
+        kind,
+        ["Name", "Username", "E-mail", "Link", f"Works until ({zone})"],
+        [(*link[:-1], link.expires_at.astimezone(zone)) for link in export_links(actor, tournament)],
+    )
+
+
+def _open_links(invitations: Sequence[Invitation]) -> list[Link]:
+    expires_at = timezone.now() + LIFETIME
+    page = f"{settings.PUBLIC_URL.rstrip('/')}{reverse('accounts:welcome')}"
+    keys = [(invitation.account, _secret(invitation)) for invitation in invitations]
+    LoginLink.objects.bulk_create(
+        [
+            LoginLink(user_id=account.id, digest=digest_of(key), expires_at=expires_at)
+            for account, key in keys
+        ],
+        batch_size=500,
+        update_conflicts=True,
+        unique_fields=["digest"],
+        update_fields=["expires_at"],
+    )
+    return [
+        Link(user.display_name or user.username, user.username, user.email, f"{page}?key={key}", expires_at)
+        for user, key in keys
+    ]
+
+
+def _nonce() -> str:
+    return secrets.token_hex(16)
+
+
+def _secret(invitation: Invitation) -> str:
+    return salted_hmac("tongist.invitation", invitation.nonce, algorithm="sha256").hexdigest()

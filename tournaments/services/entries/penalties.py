@@ -1,0 +1,54 @@
+"""Points taken off an entry in the stage that it is in. They count from the next seating."""
+
+from decimal import Decimal
+
+from django.db.models import Q
+from django.utils import timezone
+
+from tongist.accounts.models import User
+from tongist.core.problems import Invalid, Problem
+from tournaments.models import Entry, Penalty, Role
+from tournaments.services.base import journal
+from tournaments.services.base.checks import fill
+from tournaments.services.base.locking import acting, require_amendable
+from tournaments.services.play import seating
+
+
+def penalise(actor: User, entry: Entry, points: Decimal, reason: str) -> Penalty:
+    journal.require_reason(reason)
+    if points <= 0:
+        raise Invalid("points", "Give the points to take off, as a number above 0.")
+    with acting(actor, entry.tournament, Role.REFEREE) as tournament:
+        require_amendable(tournament)
+        # While a cut is only a draft, the penalty goes on the stage before, and so bears on the cut.
+        begun = tournament.stages.filter(Q(number=1) | Q(seated_rounds__published=True)).distinct()
+        reached = [stage for stage in begun if any(str(entry.id) in group for group in stage.field)]
+        if not reached:
+            raise Problem(409, "not_started", f"{entry} has not taken part yet.")
+        penalty = Penalty(entry=entry, stage=reached[-1])
+        fill(penalty, {"points": points, "reason": reason})
+        penalty.save()
+        journal.record(
+            actor, tournament, "penalised", "Took {} points off {}", _points(penalty), entry, reason=reason
+        )
+        seating.refresh_draft(tournament)
+    return penalty
+
+
+def revoke(actor: User, penalty: Penalty, reason: str = "") -> Penalty:
+    with acting(actor, penalty.entry.tournament, Role.REFEREE) as tournament:
+        require_amendable(tournament)
+        penalty.refresh_from_db()
+        if penalty.revoked_at is None:
+            penalty.revoked_at = timezone.now()
+            penalty.save(update_fields=["revoked_at"])
+            template = "Took back the penalty of {} points on {}"
+            journal.record(
+                actor, tournament, "penalty_revoked", template, _points(penalty), penalty.entry, reason=reason
+            )
+            seating.refresh_draft(tournament)
+    return penalty
+
+
+def _points(penalty: Penalty) -> str:
+    return f"{penalty.points.normalize():f}"

@@ -1,0 +1,239 @@
+"""Importing a roster: a preview of what each row will do, then all of it or nothing."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db import IntegrityError, models
+
+from tongist.accounts.models import User
+from tongist.core.problems import Problem
+from tournaments import access
+from tournaments.models import Entry, Role, Side, Tournament
+from tournaments.models.tournament import MAX_ENTRIES
+from tournaments.roster.names import name_key
+from tournaments.roster.reader import read_roster
+from tournaments.roster.values import Fault, Roster, TooLarge, Unreadable
+from tournaments.services.base import journal
+from tournaments.services.base.locking import acting_in_league, locked, require_not_ended
+from tournaments.services.entries import entries, invitations
+from tournaments.services.entries.roster_accounts import Match, match_accounts
+
+MAX_FAULTS_SHOWN = 100
+
+
+class Outcome(models.TextChoices):
+    ENTER = "enter", "Enters"
+    WAITING_LIST = "waiting_list", "Joins the waiting list"
+    ALREADY_ENTERED = "already_entered", "Already entered"
+    ALREADY_WAITING = "already_waiting", "Already on the waiting list"
+    LEFT = "left", "Has left, and stays out"
+
+
+OUTCOME_OF_STATUS: dict[str, Outcome] = {
+    Entry.Status.ENTERED: Outcome.ALREADY_ENTERED,
+    Entry.Status.WAITING: Outcome.ALREADY_WAITING,
+}
+
+
+class Row(NamedTuple):
+    row: int
+    name: str
+    email: str  # as typed, and never a known account's own
+    username: str
+    new_account: bool
+    entry: str
+    seed: int | None
+    outcome: Outcome
+
+
+@dataclass
+class Candidate:
+    """An entry as the roster has it: one row, or a team's two."""
+
+    members: list[Match]
+    name: str
+    seed: int | None
+    outcome: Outcome = Outcome.ENTER
+
+    @property
+    def is_added(self) -> bool:
+        return self.outcome in (Outcome.ENTER, Outcome.WAITING_LIST)
+
+
+@dataclass
+class Plan:
+    candidates: list[Candidate]
+    notes: list[str]
+    faults: list[Fault]  # the first few, in the order of the file
+    fault_count: int
+    new_addresses: dict[UUID, str]  # for the league's own unclaimed accounts that had none
+
+    @property
+    def added(self) -> int:
+        return sum(candidate.is_added for candidate in self.candidates)
+
+    @property
+    def new_accounts(self) -> list[User]:
+        return [match.account for candidate in self.candidates for match in candidate.members if match.is_new]
+
+    @property
+    def rows(self) -> list[Row]:
+        return sorted(
+            Row(person.row, person.name, person.email, account.username, is_new, it.name, it.seed, it.outcome)
+            for it in self.candidates
+            for person, account, is_new in it.members
+        )
+
+    @property
+    def summary(self) -> str:
+        counts = Counter(candidate.outcome for candidate in self.candidates)
+        return (
+            f"New entries: {self.added}, with {counts[Outcome.WAITING_LIST]} on the waiting list. "
+            f"New accounts: {len(self.new_accounts)}. Left as they were: {len(self.candidates) - self.added}."
+        )
+
+
+class RosterRefused(Problem):
+    def __init__(self, faults: Sequence[Fault], count: int = 1) -> None:
+        rest = [f"There are {count - len(faults)} more faults."] if count > len(faults) else []
+        super().__init__(400, "invalid", "\n".join([*map(str, faults), *rest]))
+        self.faults = faults
+
+
+def preview_roster(actor: User, tournament: Tournament, data: bytes) -> Plan:
+    """Saves nothing. The faults of rows are in the plan, and a file that cannot be read is refused."""
+    return _plan(tournament, _read(actor, tournament, data))
+
+
+def import_roster(actor: User, tournament: Tournament, data: bytes) -> Plan:
+    roster = _read(actor, tournament, data)
+    # The league is locked too, or two of its rosters at once could each make an account for one player.
+    with acting_in_league(actor, tournament.league), locked(tournament.id) as tournament:
+        plan = _plan(tournament, roster)
+        if plan.faults:
+            raise RosterRefused(plan.faults, plan.fault_count)
+        if plan.added:
+            _save(actor, tournament, plan)
+        invitations.add_addresses(actor, tournament, plan.new_addresses)
+    return plan
+
+
+def _read(actor: User, tournament: Tournament, data: bytes) -> Roster:
+    access.require(actor, tournament.league_id, Role.ORGANISER)
+    require_not_ended(tournament)
+    try:
+        return read_roster(data)
+    except TooLarge as error:
+        raise Problem(413, "too_large", str(error)) from None
+    except Unreadable as error:
+        raise RosterRefused([error.fault]) from None
+
+
+def _save(actor: User, tournament: Tournament, plan: Plan) -> None:
+    accounts = plan.new_accounts
+    try:
+        User.objects.bulk_create(accounts, batch_size=500)
+    except IntegrityError:
+        raise Problem(409, "username_taken", "Someone has just taken a username. Import it again.") from None
+    template = "Imported a roster. New entries: {}. New accounts: {}"
+    journal.record(actor, tournament, "roster_imported", template, plan.added, len(accounts))
+    newcomers = [
+        entries.Newcomer(
+            it.members[0].account, it.members[1].account if tournament.teams else None, it.name, it.seed
+        )
+        for it in plan.candidates
+        if it.is_added
+    ]
+    entries.enter(actor, tournament, newcomers, as_reserves=entries.is_too_late(tournament))
+    invitations.invite(actor, tournament, accounts)
+
+
+def _plan(tournament: Tournament, roster: Roster) -> Plan:
+    matches = match_accounts(tournament.league, roster)
+    if tournament.teams:
+        candidates = _teams(roster, matches)
+    else:
+        candidates = [
+            Candidate([match], match.person.name or entries.name_for([match.account]), match.person.seed)
+            for match in matches
+        ]
+        if "team" in roster.columns:
+            roster.notes.append(f"Column {roster.columns['team']} is ignored, as this is not a team event.")
+    _decide(tournament, roster, candidates)
+    faults = sorted(roster.faults, key=lambda fault: fault.row or 0)
+    addresses = _new_addresses(tournament, roster, matches)
+    return Plan(candidates, roster.notes, faults[:MAX_FAULTS_SHOWN], len(faults), addresses)
+
+
+def _new_addresses(tournament: Tournament, roster: Roster, matches: list[Match]) -> dict[UUID, str]:
+    unclaimed = set(invitations.unclaimed_in(tournament.league_id).values_list("account", flat=True))
+    addresses = {
+        account.id: User.objects.normalize_email(person.email)
+        for person, account, _ in matches
+        if person.email and not account.email and account.id in unclaimed
+    }
+    if addresses:
+        roster.notes.append(f"Invited players who had no e-mail address, and now get one: {len(addresses)}.")
+    return addresses
+
+
+def _teams(roster: Roster, matches: list[Match]) -> list[Candidate]:
+    if "team" not in roster.columns:
+        roster.faults.append(Fault("This is a team event. Add a column headed team, with two rows for each."))
+        return []
+    # A row at fault is missing here, and its partner is not to blame for that.
+    all_read = not roster.faults
+    teams = defaultdict(list)
+    for match in matches:
+        if match.person.team:
+            teams[name_key(match.person.team)].append(match)
+        else:
+            roster.fault(match.person, "team", "This is a team event, so each player needs a team.")
+    candidates = []
+    for members in teams.values():
+        name, last = members[0].person.team, members[-1].person
+        seeds = {match.person.seed for match in members} - {None}
+        if len(members) > 2 or (len(members) == 1 and all_read):
+            roster.fault(last, "team", f"A team is two players, and {name} has {len(members)}.")
+        elif len(seeds) > 1:
+            roster.fault(last, "seed", f"Row {members[0].person.row} gives {name} another seed. Keep one.")
+        elif len(members) == 2:
+            candidates.append(Candidate(members, name, next(iter(seeds), None)))
+    return candidates
+
+
+def _decide(tournament: Tournament, roster: Roster, candidates: list[Candidate]) -> None:
+    # Of an account's entries the last counts: one that it withdrew from may have been followed by another.
+    existing = list(tournament.entries.order_by("number"))
+    entry_of = {frozenset(entry.account_ids): entry for entry in existing}
+    holders = entries.holders_of_accounts(tournament)
+    replaced = _ever_in(tournament).difference(*(entry.account_ids for entry in existing))
+    entered = sum(entry.status == Entry.Status.ENTERED for entry in existing)
+    places = (tournament.capacity or MAX_ENTRIES) - entered
+    if entries.is_too_late(tournament):
+        places = 0
+        roster.notes.append("It is too late to seat new entries. They wait, and can come in as substitutes.")
+    for candidate in candidates:
+        ids = frozenset(match.account.id for match in candidate.members)
+        if entry := entry_of.get(ids):
+            candidate.name, candidate.seed = entry.name, entry.seed
+            candidate.outcome = OUTCOME_OF_STATUS.get(entry.status, Outcome.LEFT)
+        elif ids & replaced:
+            candidate.outcome = Outcome.LEFT
+        elif held := next((match for match in candidate.members if match.account.id in holders), None):
+            roster.fault(held.person, "team", f"This player is already in {holders[held.account.id]}.")
+        else:
+            candidate.outcome = Outcome.ENTER if places > 0 else Outcome.WAITING_LIST
+            places -= 1
+    if len(existing) + sum(candidate.is_added for candidate in candidates) > MAX_ENTRIES:
+        roster.faults.append(Fault(f"A tournament takes {MAX_ENTRIES:,} entries at most."))
+
+
+def _ever_in(tournament: Tournament) -> set[UUID]:
+    """Those who were imported or seated here. Any whom no entry holds now gave way to a substitute."""
+    sides = Side.objects.filter(table__tournament=tournament).order_by().values_list("player", "partner")
+    seated = {account for side in sides.distinct() for account in side if account}
+    return seated.union(tournament.invitations.values_list("account", flat=True))

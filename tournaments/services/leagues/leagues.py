@@ -1,0 +1,112 @@
+"""Leagues and their staff."""
+
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from games import topics
+from tongist.accounts.models import User
+from tongist.accounts.services import hold_unerased, set_league_staff
+from tongist.core.db.transactions import write_transaction
+from tongist.core.problems import Invalid, Problem
+from tongist.core.streams.wakeups import wake
+from tournaments import access
+from tournaments.models import Dispute, Invitation, League, Role, Staff
+from tournaments.services.base import journal
+from tournaments.services.base.checks import fill
+from tournaments.services.base.locking import acting_in_league
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(available_timezones() - {"localtime", "Factory"})
+
+
+def may_found_league(user: User) -> bool:
+    return user.is_organiser or user.is_superuser
+
+
+def create_league(actor: User, **values: Any) -> League:
+    if not may_found_league(actor):
+        raise Problem(403, "forbidden", "Only an organiser may do that.")
+    league = League()
+    _fill(league, values)
+    with write_transaction():
+        league.save()
+        Staff.objects.create(league=league, account=actor, role=Role.OWNER)
+        refresh_admin_access(actor)
+        journal.record(actor, league, "league_created", "Created the league")
+    return league
+
+
+def first_league(actor: User) -> League:
+    """Where a tournament goes when no league is named. An organiser with none gets one."""
+    with write_transaction():
+        User.objects.select_for_update(no_key=True).get(id=actor.id)
+        found = access.leagues_staffed_by(actor, Role.ORGANISER).first()
+        return found or create_league(actor, name=f"{actor.username}'s league")
+
+
+def change_league(actor: User, league: League, **values: Any) -> League:
+    with acting_in_league(actor, league, Role.OWNER) as league:
+        if changed := _fill(league, values):
+            league.save()
+            changes = ", ".join(f"{name.replace('_', ' ')} to {getattr(league, name)}" for name in changed)
+            journal.record(actor, league, "league_changed", "Changed the league: {}", changes)
+            _recheck_watchers(league)
+    return league
+
+
+def set_role(actor: User, league: League, account: User, role: str) -> Staff:
+    if role not in Role.values:
+        raise Invalid("role", f"Give one of {', '.join(Role.values)}.")
+    with acting_in_league(actor, league, Role.OWNER):
+        hold_unerased([account])
+        staff, _ = Staff.objects.update_or_create(league=league, account=account, defaults={"role": role})
+        _require_an_owner(league)
+        revoke_invitation(account, unless_from=None if role == Role.OWNER else league)
+        refresh_admin_access(account)
+        journal.record(actor, league, "role_set", "Gave {} the role of {}", account, role)
+    return staff
+
+
+def remove_staff(actor: User, staff: Staff) -> None:
+    with acting_in_league(actor, staff.league, Role.OWNER) as league:
+        Staff.objects.filter(id=staff.id).delete()
+        _require_an_owner(league)
+        refresh_admin_access(staff.account)
+        journal.record(actor, league, "role_removed", "Took {} off the staff", staff.account)
+        _recheck_watchers(league)
+
+
+def revoke_invitation(account: User, unless_from: League | None) -> None:
+    """The organisers who exported an account's link must not gain, through it, a role that they lack."""
+    if Invitation.objects.filter(account=account).exclude(tournament__league=unless_from).exists():
+        account.login_links.all().delete()
+
+
+def refresh_admin_access(account: User) -> None:
+    """A named referee keeps it after the ruling, to look back at that one dispute."""
+    has_a_part = (
+        Staff.objects.filter(account=account).exists() or Dispute.objects.filter(referee=account).exists()
+    )
+    set_league_staff(account, has_a_part)
+
+
+def _require_an_owner(league: League) -> None:
+    if not league.staff.filter(role=Role.OWNER).exists():
+        raise Problem(409, "last_owner", "A league needs an owner. Make someone else one first.")
+
+
+def _fill(league: League, values: dict[str, Any]) -> list[str]:
+    if "time_zone" in values:
+        typed = values["time_zone"].strip().replace(" ", "_").lower()
+        values["time_zone"] = next((zone for zone in time_zones() if zone.lower() == typed), None)
+        if values["time_zone"] is None:
+            raise Invalid("time_zone", "That is not a time zone. Give one such as Europe/Berlin.")
+    return fill(league, values)
+
+
+def _recheck_watchers(league: League) -> None:
+    """Closes the streams of those who may no longer see the league."""
+    wake(*map(topics.audience, league.tournaments.values_list("id", flat=True)))

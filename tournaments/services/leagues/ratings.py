@@ -1,0 +1,155 @@
+"""Keeps each league's ratings equal to a replay of its games in the order in which they ended."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from uuid import UUID
+
+from django.db.models import Min, OuterRef, QuerySet, Subquery
+from openskill.models import PlackettLuce
+
+from games.engine.state import Status
+from games.models import Seat
+from tongist.accounts.models import User
+from tongist.core.background import nudge
+from tongist.core.db.transactions import write_transaction
+from tournaments import access
+from tournaments.models import League, Rating, RatingChange, Role, TableGame
+from tournaments.services.base import journal
+
+MODEL = PlackettLuce()
+STARTING_VALUE = 1500.0
+VALUE_OF_A_MU = 40
+THE_BEGINNING = datetime(1970, 1, 1, tzinfo=UTC)
+FIGURES = ("mu", "sigma", "value", "games")
+BATCH = 500
+
+
+def ratings_of(league: League) -> QuerySet[Rating]:
+    """Best first."""
+    return league.ratings.select_related("player")
+
+
+def sweep() -> None:
+    for league_id in _owed().order_by().values_list("table__tournament__league_id", flat=True).distinct():
+        nudge("tournaments.rate", str(league_id))
+
+
+def catch_up(league_id: UUID | str) -> None:
+    """Replays from the earliest game that is new, set aside or changed."""
+    with write_transaction():
+        league = League.objects.select_for_update(no_key=True).get(id=league_id)
+        if since := _claim_owed(league):
+            _replay(league, since)
+
+
+def rebuild(actor: User | None, league: League) -> int:
+    """Returns how many games were rated. With no actor, the server's operator asks."""
+    with write_transaction():
+        league = League.objects.select_for_update(no_key=True).get(id=league.id)
+        if actor is not None:
+            access.require(actor, league.id, Role.ORGANISER)
+        _claim_owed(league)
+        games = _replay(league, THE_BEGINNING)
+        journal.record(actor, league, "ratings_rebuilt", "Rebuilt the ratings from {} games", games)
+    return games
+
+
+def _owed() -> QuerySet[TableGame]:
+    return TableGame.objects.filter(rated=False, game__ended_at__isnull=False)
+
+
+def _claim_owed(league: League) -> datetime | None:
+    """Marks games as rated before they are read, so a change that comes later marks them as owed again."""
+    owed = _owed().filter(table__tournament__league=league).select_for_update(skip_locked=True, of=["self"])
+    rows = list(owed.values_list("game_id", "game__ended_at"))
+    times = [ended_at for _, ended_at in rows]
+    for start in range(0, len(rows), BATCH):
+        games = [game for game, _ in rows[start : start + BATCH]]
+        TableGame.objects.filter(game__in=games).update(rated=True)
+        times.append(RatingChange.objects.filter(game__in=games).aggregate(first=Min("at"))["first"])
+    return min(filter(None, times), default=None)
+
+
+def owed_since(league: League) -> datetime | None:
+    """The ratings are up to date until this moment. None if they are so altogether."""
+    owed = _owed().filter(table__tournament__league=league)
+    since: datetime | None = owed.aggregate(first=Min("game__ended_at"))["first"]
+    return since
+
+
+def rate_games(
+    league: League, ratings: dict[UUID, Rating], since: datetime = THE_BEGINNING
+) -> Iterator[tuple[UUID, datetime, list[Rating]]]:
+    """Moves `ratings` on, game by game, and gives each game's id, its end and those that it moved."""
+    links = TableGame.objects.filter(
+        table__tournament__league=league,
+        rated=True,
+        void=False,
+        game__status=Status.FINISHED.value,
+        game__ended_at__gte=since,
+    ).order_by("game__ended_at", "game_id")
+    for link in links.select_related("game").prefetch_related("game__seats").iterator(BATCH):
+        sides = _sides_that_came(link)
+        if len(sides) < 2 or link.game.ended_at is None:
+            continue
+        teams = [
+            [ratings.setdefault(seat.player_id, _newcomer(league, seat.player_id)) for seat in side]
+            for side in sides
+        ]
+        _rate(teams, [side[0].place or 0 for side in sides])
+        yield link.game_id, link.game.ended_at, [rating for team in teams for rating in team]
+
+
+def _replay(league: League, since: datetime) -> int:
+    ratings = {rating.player_id: rating for rating in league.ratings.all()}
+    touched = _rewind(league, ratings, since)
+    changes, games = [], 0
+    for game_id, at, moved in rate_games(league, ratings, since):
+        games += 1
+        for rating in moved:
+            touched.add(rating.player_id)
+            figures = {name: getattr(rating, name) for name in FIGURES}
+            changes.append(RatingChange(rating=rating, game_id=game_id, at=at, **figures))
+    for player in touched:
+        ratings[player].save()
+    RatingChange.objects.bulk_create(changes, batch_size=BATCH)
+    league.ratings.filter(games=0).delete()
+    return games
+
+
+def _rewind(league: League, ratings: dict[UUID, Rating], since: datetime) -> set[UUID]:
+    """Puts `ratings` back to how they stood before `since`, and returns the players whom that changed."""
+    undone = RatingChange.objects.filter(rating__league=league, at__gte=since)
+    affected = league.ratings.all()
+    if since != THE_BEGINNING:
+        affected = affected.filter(id__in=undone.values("rating"))
+    latest = RatingChange.objects.filter(rating=OuterRef("pk"), at__lt=since).order_by("-games").values("id")
+    last_kept = dict(affected.annotate(last=Subquery(latest[:1])).values_list("player_id", "last"))
+    kept = RatingChange.objects.in_bulk(list(filter(None, last_kept.values())))
+    for player, change in last_kept.items():
+        before = kept.get(change) or _newcomer(league, player)
+        for name in FIGURES:
+            setattr(ratings[player], name, getattr(before, name))
+    undone.delete()
+    return set(last_kept)
+
+
+def _sides_that_came(link: TableGame) -> list[list[Seat]]:
+    sides = defaultdict(list)
+    for seat in link.game.seats.all():
+        if not seat.absent:
+            sides[seat.number % len(link.entries)].append(seat)
+    return list(sides.values())
+
+
+def _newcomer(league: League, player: UUID) -> Rating:
+    return Rating(league=league, player_id=player, mu=MODEL.mu, sigma=MODEL.sigma, value=STARTING_VALUE)
+
+
+def _rate(teams: list[list[Rating]], places: list[float]) -> None:
+    before = [[MODEL.rating(rating.mu, rating.sigma) for rating in team] for team in teams]
+    for team, rated in zip(teams, MODEL.rate(before, ranks=places), strict=True):
+        for rating, after in zip(team, rated, strict=True):
+            rating.mu, rating.sigma, rating.games = after.mu, after.sigma, rating.games + 1
+            rating.value = STARTING_VALUE + VALUE_OF_A_MU * (after.mu - MODEL.mu)

@@ -1,0 +1,119 @@
+"""Reads a season's tables from its finished tournaments."""
+
+from fractions import Fraction
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from tongist.accounts.models import User
+from tongist.core.http.spreadsheets import Value
+from tournaments.formats import seasons
+from tournaments.models import Division, DivisionMember, Entry, Season, Side, Table, Tournament
+from tournaments.services.base import reading
+
+
+class DivisionTable(NamedTuple):
+    division: Division
+    tournaments: list[Tournament]  # oldest first, as each row's results are
+    rows: list[seasons.Row[User]]
+
+
+class Result(NamedTuple):
+    tournament: UUID
+    rank: int
+    field: int
+    points: float
+    dropped: bool
+
+
+class Move(NamedTuple):
+    player: User
+    origin: Division
+    destination: Division
+    by_lot: bool
+
+    @property
+    def direction(self) -> str:
+        return "up" if self.destination.level < self.origin.level else "down"
+
+
+def tournaments_of(season: Season) -> QuerySet[Tournament]:
+    return Tournament.objects.filter(division__in=season.divisions.values("id"))
+
+
+def tables_of(season: Season) -> list[DivisionTable]:
+    """Each player is in one table: where they were placed, or else where they first played."""
+    finished = tournaments_of(season).filter(status=Tournament.Status.FINISHED).order_by("ended_at", "id")
+    if season.closed_at:
+        finished = finished.filter(ended_at__lte=season.closed_at)
+    events = {tournament: _finishes(tournament) for tournament in finished}
+    members = DivisionMember.objects.filter(division__season=season).select_related("player")
+    homes: dict[User, UUID | None] = {member.player: member.division_id for member in members}
+    for tournament, finishes in events.items():
+        for player in finishes:
+            homes.setdefault(player, tournament.division_id)
+    tables = []
+    for division in season.divisions.all():
+        own = [tournament for tournament in events if tournament.division_id == division.id]
+        players = sorted((p for p in homes if homes[p] == division.id), key=lambda p: p.username_key)
+        rows = seasons.table(players, [events[tournament] for tournament in own], season.best_results)
+        tables.append(DivisionTable(division, own, rows))
+    return tables
+
+
+def moves_of(season: Season, tables: list[DivisionTable]) -> list[Move]:
+    """Who goes up and down, by the tables as they stand."""
+    return [
+        Move(move.player, tables[move.origin].division, tables[move.destination].division, move.by_lot)
+        for move in seasons.moves([table.rows for table in tables], season.promoted, season.id.int)
+    ]
+
+
+def results_of(table: DivisionTable, row: seasons.Row[User]) -> list[Result | None]:
+    """One for each of the table's tournaments, as it is shown."""
+    return [
+        finish
+        and Result(tournament.id, finish.rank, finish.field, rounded(finish.points), index in row.dropped)
+        for index, (tournament, finish) in enumerate(zip(table.tournaments, row.results, strict=True))
+    ]
+
+
+def rounded(points: Fraction) -> float:
+    return float(round(points, 2))
+
+
+def sheet_of(season: Season) -> tuple[list[str], list[list[Value]]]:
+    """A header and rows for a spreadsheet, with a column for each tournament."""
+    tables = tables_of(season)
+    moves = {move.player: move.direction for move in moves_of(season, tables)}
+    columns = [tournament for table in tables for tournament in table.tournaments]
+    rows: list[list[Value]] = []
+    for table in tables:
+        for row in table.rows:
+            points = {result.tournament: result.points for result in results_of(table, row) if result}
+            dropped = "; ".join(table.tournaments[index].name for index in sorted(row.dropped))
+            name = row.player.display_name or row.player.username
+            standing = (table.division.name, row.rank, name, row.player.username, rounded(row.points))
+            results = [points.get(tournament.id) for tournament in columns]
+            rows.append([*standing, *results, dropped, moves.get(row.player, "")])
+    names = [tournament.name for tournament in columns]
+    return ["Division", "Rank", "Name", "Username", "Points", *names, "Dropped", "Goes"], rows
+
+
+def _finishes(tournament: Tournament) -> dict[User, seasons.Finish]:
+    sat_down = Side.objects.filter(
+        table__tournament=tournament, table__status=Table.Status.FINISHED, absent=False
+    ).exclude(table__source=Table.Source.BYE)
+    played = set(sat_down.values_list("entry_id", flat=True))
+    ranks = {
+        entry: standing.rank
+        for standing, entry in reading.standings_of(tournament)
+        if entry.id in played and entry.status != Entry.Status.DISQUALIFIED
+    }
+    return {
+        player: finish
+        for entry, finish in seasons.finishes(ranks).items()
+        for player in (entry.player, entry.partner)
+        if player
+    }

@@ -1,0 +1,221 @@
+"""Seasons, their divisions and members, and ending one. Each action locks the league."""
+
+import re
+from collections.abc import Container, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.db.models import Max, QuerySet
+from django.utils import timezone
+
+from tongist.accounts.models import User
+from tongist.core.problems import Invalid, Problem
+from tournaments.models import Division, DivisionMember, Entry, League, Season, Tournament
+from tournaments.services.base import journal
+from tournaments.services.base.checks import fill
+from tournaments.services.base.locking import acting, acting_in_league
+from tournaments.services.entries import entries
+from tournaments.services.leagues import season_tables
+
+MAX_DIVISIONS = 50
+
+
+def create_season(actor: User, league: League, divisions: Sequence[str] = (), **values: Any) -> Season:
+    """`divisions` are names, the top one first. With none, the season has a single division."""
+    with acting_in_league(actor, league):
+        season = _add_season(league, values)
+        for name in divisions or ["Division 1"]:
+            _add_division(season, name, "divisions")
+        journal.record(actor, league, "season_created", "Created the season {}", season.name)
+    return season
+
+
+def change_season(actor: User, season: Season, **values: Any) -> Season:
+    with _changing(actor, season):
+        if changed := fill(season, values):
+            season.save()
+            what = ", ".join(f"{name.replace('_', ' ')} to {getattr(season, name)}" for name in changed)
+            journal.record(actor, season.league, "season_changed", "Changed {}: {}", season.name, what)
+    return season
+
+
+def add_division(actor: User, season: Season, name: str) -> Division:
+    """Below the others."""
+    with _changing(actor, season):
+        division = _add_division(season, name, "name")
+        journal.record(actor, season.league, "division_added", "Added the division {}", division)
+    return division
+
+
+def rename_division(actor: User, division: Division, name: str) -> Division:
+    with _changing_division(actor, division) as league:
+        before = str(division)
+        if _name(division, name, "name"):
+            division.save()
+            journal.record(actor, league, "division_renamed", "Renamed {} to {}", before, division.name)
+    return division
+
+
+def remove_division(actor: User, division: Division) -> None:
+    with _changing_division(actor, division) as league:
+        if division.tournaments.exists() or division.members.exists():
+            raise Problem(409, "division_in_use", "Move this division's members and tournaments out first.")
+        if division.season.divisions.count() == 1:
+            raise Problem(409, "last_division", "A season needs at least one division.")
+        Division.objects.filter(id=division.id).delete()
+        # One at a time, from the top, so that no two share a level on the way.
+        for lower in division.season.divisions.filter(level__gt=division.level):
+            lower.level -= 1
+            lower.save(update_fields=["level"])
+        journal.record(actor, league, "division_removed", "Removed the division {}", division)
+
+
+def place_members(actor: User, division: Division, players: Sequence[User], reason: str = "") -> None:
+    """Takes them out of the season's other divisions."""
+    with _changing_division(actor, division) as league:
+        present = set(division.members.values_list("player_id", flat=True))
+        for player in dict.fromkeys(player for player in players if player.id not in present):
+            DivisionMember.objects.filter(division__season=division.season, player=player).delete()
+            division.members.create(player=player)
+            journal.record(actor, league, "member_placed", "Placed {} in {}", player, division, reason=reason)
+
+
+def remove_members(actor: User, division: Division, players: Sequence[User], reason: str = "") -> None:
+    """Results that they already have stay in the table."""
+    with _changing_division(actor, division) as league:
+        for player in dict.fromkeys(players):
+            removed, _ = division.members.filter(player=player).delete()
+            if not removed:
+                raise Problem(404, "not_found", f"{player} is not a member of {division.name}.")
+            journal.record(
+                actor, league, "member_removed", "Took {} out of {}", player, division, reason=reason
+            )
+
+
+def members_of(division: Division) -> QuerySet[User]:
+    return User.objects.filter(divisions__division=division)
+
+
+def members_to_enter(tournament: Tournament) -> list[User]:
+    """Everyone in its division's table, but for those who have an entry already, even a withdrawn one."""
+    if tournament.division is None:
+        raise Problem(
+            409, "no_division", "This tournament counts for no division. Choose one in its settings."
+        )
+    if tournament.teams:
+        raise Problem(
+            409, "wrong_kind_of_entry", "This is a team event. Enter each pair, or import a roster."
+        )
+    entered = set(tournament.entries.values_list("player_id", flat=True))
+    table = season_tables.tables_of(tournament.division.season)[tournament.division.level - 1]
+    return [row.player for row in table.rows if row.player.is_active and row.player.id not in entered]
+
+
+def enter_division(actor: User, tournament: Tournament, only: Container[User] | None = None) -> list[Entry]:
+    """In the order of the table, which is then also the order of entry."""
+    with acting(actor, tournament) as tournament:
+        players = [player for player in members_to_enter(tournament) if only is None or player in only]
+        return entries.enter(actor, tournament, [entries.Newcomer(player) for player in players])
+
+
+def under_way(season: Season) -> list[Tournament]:
+    return [tournament for tournament in season_tables.tournaments_of(season) if tournament.under_way]
+
+
+def not_started(season: Season) -> QuerySet[Tournament]:
+    return season_tables.tournaments_of(season).filter(status=Tournament.Status.OPEN)
+
+
+def next_name(season: Season) -> str:
+    """Counts the last number on, or both of a pair of years such as 2026/27."""
+    numbers = re.search(r"(\d+[/-])?\d+(?=\D*$)", season.name)
+    if numbers is None:
+        return f"{season.name[:118]} 2"
+    counted = re.sub(r"\d+", lambda digits: str(int(digits[0]) + 1).zfill(len(digits[0])), numbers[0])
+    return (season.name[: numbers.start()] + counted + season.name[numbers.end() :])[:120]
+
+
+def end_season(actor: User, season: Season, name: str = "", reason: str = "") -> Season:
+    """Returns the next season. Asked again, it returns the same one."""
+    with acting_in_league(actor, season.league) as league:
+        season.refresh_from_db()
+        if season.closed_at:
+            return season.next_season
+        # Locked, so that none of them starts between this look and the commit.
+        list(season_tables.tournaments_of(season).select_for_update(no_key=True))
+        if busy := under_way(season):
+            names = ", ".join(map(str, busy))
+            raise Problem(409, "tournaments_under_way", f"Still under way: {names}. Finish or cancel first.")
+        season.closed_at = timezone.now()
+        season.save(update_fields=["closed_at"])
+        carried = {"best_results": season.best_results, "promoted": season.promoted, "follows": season}
+        following = _add_season(league, {"name": name.strip() or next_name(season), **carried})
+        journal.record(
+            actor, league, "season_ended", "Ended {} and began {}", season, following, reason=reason
+        )
+        _carry_over(actor, season, following)
+    return following
+
+
+def _carry_over(actor: User, season: Season, following: Season) -> None:
+    tables = season_tables.tables_of(season)
+    heirs = {table.division: _add_division(following, table.division.name, "divisions") for table in tables}
+    homes = {row.player: heirs[table.division] for table in tables for row in table.rows}
+    for move in season_tables.moves_of(season, tables):
+        homes[move.player] = heirs[move.destination]
+        action = "promoted" if move.direction == "up" else "relegated"
+        template = f"{action.title()} {{}} to {{}}" + (", by lot" if move.by_lot else "")
+        journal.record(actor, season.league, action, template, move.player, homes[move.player])
+    DivisionMember.objects.bulk_create(
+        DivisionMember(division=division, player=player) for player, division in homes.items()
+    )
+    for division, heir in heirs.items():
+        for tournament in not_started(season).filter(division=division):
+            tournament.division = heir
+            tournament.save(update_fields=["division"])
+            journal.record(actor, tournament, "carried_over", "Moved the tournament to {}", heir)
+
+
+@contextmanager
+def _changing(actor: User, season: Season) -> Iterator[League]:
+    with acting_in_league(actor, season.league) as league:
+        season.refresh_from_db()
+        if season.closed_at:
+            raise Problem(409, "season_closed", f"{season} has ended, and its table is final.")
+        yield league
+
+
+@contextmanager
+def _changing_division(actor: User, division: Division) -> Iterator[League]:
+    with _changing(actor, division.season) as league:
+        if not Division.objects.filter(id=division.id).exists():
+            raise Problem(404, "not_found", "This division has been removed.")
+        division.refresh_from_db()
+        yield league
+
+
+def _add_season(league: League, values: dict[str, Any]) -> Season:
+    season = Season(league=league, number=(league.seasons.aggregate(last=Max("number"))["last"] or 0) + 1)
+    fill(season, values)
+    season.save()
+    return season
+
+
+def _add_division(season: Season, name: str, field: str) -> Division:
+    division = Division(season=season, level=season.divisions.count() + 1)
+    if division.level > MAX_DIVISIONS:
+        raise Invalid(field, f"A season takes {MAX_DIVISIONS} divisions at most.")
+    _name(division, name, field)
+    division.save()
+    return division
+
+
+def _name(division: Division, name: str, field: str) -> bool:
+    try:
+        changed = fill(division, {"name": name})
+    except Invalid as fault:
+        raise Invalid(field, fault.reason) from None
+    others = division.season.divisions.exclude(id=division.id)
+    if any(other.name.casefold() == division.name.casefold() for other in others):
+        raise Invalid(field, f"This season already has a division named {division.name}.")
+    return bool(changed)

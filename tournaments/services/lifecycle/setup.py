@@ -1,0 +1,83 @@
+"""Creating a tournament and changing its settings."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from games.engine.rules import MIN_PLAYERS
+from games.services.creation import rules_for
+from tongist.accounts.models import User
+from tongist.core.db.transactions import write_transaction
+from tongist.core.problems import Invalid
+from tournaments import access
+from tournaments.models import Entry, League, Role, Stage, Tournament
+from tournaments.models.settings import declared_settings
+from tournaments.services.base import journal, times
+from tournaments.services.base.checks import fill_settings
+from tournaments.services.base.locking import acting
+from tournaments.services.entries import entries
+from tournaments.services.leagues import leagues
+from tournaments.services.lifecycle.stage_settings import read_stages
+
+Stages = Sequence[Mapping[str, Any]]
+
+
+def create_tournament(
+    actor: User, stages: Stages, league: League | None = None, **settings: Any
+) -> Tournament:
+    with write_transaction():
+        if league is None:
+            division = settings.get("division")
+            league = division.season.league if division else leagues.first_league(actor)
+        access.require(actor, league.id, Role.ORGANISER)
+        tournament = Tournament(league=league, draw=secrets.randbits(31))
+        fill_settings(tournament, {"rules": {}, **settings})
+        tournament.save()
+        _save_stages(tournament, stages)
+        _check_together(tournament)
+        journal.record(actor, tournament, "tournament_created", "Created {}", tournament.name)
+    return tournament
+
+
+def change_tournament(
+    actor: User, tournament: Tournament, stages: Stages | None = None, reason: str = "", **settings: Any
+) -> Tournament:
+    with acting(actor, tournament) as tournament:
+        changed = fill_settings(tournament, settings)
+        if tournament.status != Tournament.Status.OPEN:
+            fixed = [name for name in changed if declared_settings(Tournament)[name].fixed_at_start]
+            if refused := fixed + ([] if stages is None else ["stages"]):
+                raise Invalid(refused[0], "This cannot be changed once the tournament has started.")
+        tournament.save()
+        if stages is not None or "rules" in changed:
+            changed += _save_stages(tournament, stages)
+        _check_together(tournament)
+        if changed:
+            what = ", ".join(name.replace("_", " ") for name in changed)
+            journal.record(
+                actor, tournament, "settings_changed", "Changed the settings: {}", what, reason=reason
+            )
+        entries.fill_from_waiting_list(tournament)
+    return tournament
+
+
+def _save_stages(tournament: Tournament, given: Stages | None) -> list[str]:
+    """With None, the stages stay, and are checked against the rules again."""
+    before = list(tournament.stages.values(*declared_settings(Stage)))
+    stages = read_stages(tournament, before if given is None else given)
+    seats_a_side = 2 if tournament.teams else 1
+    largest = max(stage.table_size for stage in stages)
+    # Odd numbers and absences can leave a table of any smaller size.
+    for seats in range(largest, MIN_PLAYERS * seats_a_side - 1, -seats_a_side):
+        rules_for(tournament.rules, seats)
+    tournament.stages.all().delete()
+    Stage.objects.bulk_create(stages)
+    return [] if before == list(tournament.stages.values(*declared_settings(Stage))) else ["stages"]
+
+
+def _check_together(tournament: Tournament) -> None:
+    taking_part = tournament.entries.filter(status__in=[Entry.Status.ENTERED, Entry.Status.WAITING])
+    if taking_part.filter(partner__isnull=tournament.teams).exists():
+        kind = "single players" if tournament.teams else "teams"
+        raise Invalid("rules.teams", f"The entries are {kind}. Withdraw them before you change this.")
+    times.check_schedule(tournament, sum(stage.rounds or 1 for stage in tournament.stages.all()))

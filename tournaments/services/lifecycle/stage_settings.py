@@ -1,0 +1,71 @@
+"""Reads a tournament's stages, and refuses settings that could not be played."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import Any
+
+from tongist.core.problems import Invalid
+from tournaments.formats.base import Format
+from tournaments.formats.registry import FORMATS, format_of
+from tournaments.models import Stage, Tournament
+from tournaments.models.settings import declared_settings
+from tournaments.services.base.checks import fill_settings
+
+MAX_STAGES = 5
+_IN_WORDS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six"}
+
+
+def formats_taking(name: str) -> list[Format]:
+    """The formats that take a stage's setting."""
+    if name == "table_size":
+        return [format_ for format_ in FORMATS.values() if format_.sides is None]
+    by_format = declared_settings(Stage)[name].by_format
+    return [format_ for format_ in FORMATS.values() if name in format_.options or not by_format]
+
+
+def read_stages(tournament: Tournament, given: Sequence[Mapping[str, Any]]) -> list[Stage]:
+    if not 1 <= len(given) <= MAX_STAGES:
+        raise Invalid("stages", f"Give 1 to {MAX_STAGES} stages.")
+    stages = [_read_stage(tournament, index, values) for index, values in enumerate(given)]
+    for index, (stage, following) in enumerate(pairwise(stages)):
+        if stage.advance is None:
+            raise Invalid(f"stages.{index}.advance", "Say how many go on to the next stage.")
+        if stage.advance < stage.groups:
+            raise Invalid(
+                f"stages.{index}.advance", f"Let at least one go on from each of the {stage.groups} groups."
+            )
+        if stage.advance < 2 * following.groups:
+            raise Invalid(
+                f"stages.{index + 1}.groups", f"{stage.advance} entries cannot fill that many groups."
+            )
+    return stages
+
+
+def _read_stage(tournament: Tournament, index: int, values: Mapping[str, Any]) -> Stage:
+    path, seats_a_side = f"stages.{index}.", 2 if tournament.teams else 1
+    stage = Stage(tournament=tournament, number=index + 1)
+    fill_settings(stage, values, path)
+    format_ = format_of(stage)
+    if format_.sides and "table_size" not in values:
+        stage.table_size = format_.sides * seats_a_side
+    for name, setting in declared_settings(Stage).items():
+        if (
+            setting.by_format
+            and name not in format_.options
+            and getattr(stage, name) != getattr(Stage(), name)
+        ):
+            raise Invalid(path + name, f"A {format_.label.lower()} stage does not use this.")
+    if tournament.teams and stage.table_size not in (4, 6):
+        raise Invalid(path + "table_size", "Teams need four or six seats at a table.")
+    sides = stage.table_size // seats_a_side
+    if format_.sides and sides != format_.sides:
+        needed = f"{_IN_WORDS[format_.sides]} sides a table: {format_.sides * seats_a_side} seats"
+        raise Invalid(path + "table_size", f"{format_.label} has {needed}.")
+    if "advance_per_table" in format_.options:
+        stage.advance_per_table = stage.advance_per_table or sides // 2
+        if stage.advance_per_table >= sides:
+            raise Invalid(
+                path + "advance_per_table",
+                f"Every table must drop somebody, so at most {sides - 1} can go on.",
+            )
+    return stage

@@ -1,0 +1,92 @@
+"""Tells players of their tables and of announcements. A sweep reads what is owed from the database."""
+
+import uuid
+from collections.abc import Iterator
+
+from django.db.models import Q
+
+from games.engine.state import Status
+from tongist.accounts.models import User
+from tongist.accounts.services.notices import Notice, can_notify, emit
+from tournaments.models import Announcement, Entry, Side, Table, Tournament
+from tournaments.services.base import journal, reading, times
+from tournaments.services.base.checks import fill
+from tournaments.services.base.locking import acting, locked
+from tournaments.services.notify import addresses, reminders
+from tournaments.services.play import seating
+
+
+def announce(actor: User, tournament: Tournament, subject: str, text: str) -> Announcement:
+    """Where mail is set up, it also goes to everyone who is entered or waiting."""
+    with acting(actor, tournament) as tournament:
+        announcement = Announcement(tournament=tournament, author=actor)
+        fill(announcement, {"subject": " ".join(subject.split()), "text": text})
+        announcement.save()
+        journal.record(actor, tournament, "announced", "Made an announcement", reason=announcement.subject)
+        sender = f"Sent by {actor.display_name or actor.username} for {tournament.league}."
+        tell_entrants(tournament, announcement.subject, f"{announcement.text}\n\n{sender}")
+    return announcement
+
+
+def tell_entrants(tournament: Tournament, subject: str, body: str) -> None:
+    entries = tournament.entries.filter(status__in=[Entry.Status.ENTERED, Entry.Status.WAITING])
+    readers = User.objects.filter(Q(id__in=entries.values("player")) | Q(id__in=entries.values("partner")))
+    link = addresses.of_tournament(tournament.id)
+    emit(Notice(reader, "announcement", f"{tournament}: {subject}", body, link) for reader in readers)
+
+
+def sweep() -> None:
+    if not can_notify():
+        return
+    untold = Table.objects.filter(
+        tournament__status__in=[Tournament.Status.RUNNING, Tournament.Status.PAUSED],
+        round__published=True,
+        announced=False,
+        held=False,
+    ).exclude(status=Table.Status.VOID)
+    for tournament_id in list(untold.order_by().values_list("tournament_id", flat=True).distinct()):
+        with locked(tournament_id) as tournament:
+            _tell_of_tables(tournament)
+    emit(reminders.due())
+
+
+def _tell_of_tables(tournament: Tournament) -> None:
+    untold = reading.tables_of(tournament).filter(announced=False, held=False)
+    worth_telling = Q(status__in=seating.UNFINISHED) | Q(
+        source=Table.Source.BYE, round=reading.current_round(tournament)
+    )
+    emit(notice for table in untold.filter(worth_telling) for notice in _notices(tournament, table))
+    untold.update(announced=True)
+
+
+def _notices(tournament: Tournament, table: Table) -> Iterator[Notice]:
+    sides = reminders.expected_at(table)
+    where = reminders.place_of(table)
+    for side in sides:
+        if len(table.sides.all()) == 1:
+            subject = f"{tournament}: you have a bye in {table.round.name}"
+            body = f"You have a bye in {table.round.name}, so there is no game for you to play."
+        else:
+            subject = f"{tournament}: you are at {where}"
+            body = f"You are at {where}.\n{_company(side, sides)}\n{_when(tournament, table)}"
+        for player in filter(None, (side.player, side.partner)):
+            key = f"{table.id}:{uuid.uuid4().hex}"
+            yield Notice(player, "table", subject, body, addresses.of_table(table), key)
+
+
+def _company(side: Side, sides: list[Side]) -> str:
+    others = ", ".join(other.entry.name for other in sides if other != side)
+    return f"You play against {others}." if others else "Nobody else is expected there."
+
+
+def _when(tournament: Tournament, table: Table) -> str:
+    league = tournament.league
+    if table.status == Table.Status.SEATED:
+        if table.starts_at is None:
+            return "It opens when the organiser lets play go on."
+        return f"It starts on {times.in_words(league, table.starts_at)}."
+    for link in table.games.all():
+        if link.game.status == Status.WAITING and link.game.deadline:
+            deadline = times.in_words(league, link.game.deadline)
+            return f"It is open now. Take your seat by {deadline}, or you forfeit it."
+    return "It is open now."

@@ -1,0 +1,115 @@
+"""The reminders that are due now. Each has a key, so that emitting it again sends nothing."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from itertools import chain
+
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.utils import timezone
+
+from games.engine.chain import read_event
+from games.engine.state import Status
+from games.models import Event
+from tongist.accounts.models import User
+from tongist.accounts.services.notices import Notice, told_since
+from tournaments.models import Entry, Side, Table, TableGame, Tournament
+from tournaments.services.base import times
+from tournaments.services.notify import addresses
+
+BEFORE_START = timedelta(hours=1)
+LONGEST_WARNING = timedelta(days=1)
+# A game is slow if a turn may take this long, or for ever.
+SLOW_TURN_SECONDS = 3600
+# Players who are all at the table would otherwise get a mail for every card.
+TURN_PATIENCE = timedelta(minutes=10)
+
+
+def due() -> Iterator[Notice]:
+    now = timezone.now()
+    return chain(_before_starts(now), _before_start_deadlines(now), _of_turns(now))
+
+
+def expected_at(table: Table) -> list[Side]:
+    return [s for s in table.sides.all() if s.entry.status == Entry.Status.ENTERED and not s.excused]
+
+
+def place_of(table: Table) -> str:
+    group = f" of group {table.group}" if table.round.stage.groups > 1 else ""
+    label = f" ({table.label})" if table.label else ""
+    return f"table {table.number}{group} in {table.round.name}{label}"
+
+
+def _before_starts(now: datetime) -> Iterator[Notice]:
+    tables = (
+        Table.objects.filter(
+            tournament__status=Tournament.Status.RUNNING,
+            status=Table.Status.SEATED,
+            announced=True,
+            held=False,
+            paused=False,
+            starts_at__range=(now, now + BEFORE_START),
+        )
+        .select_related("tournament__league")
+        .with_stage()
+    )
+    if not (soon := list(tables.prefetch_related("sides__entry", "sides__player", "sides__partner"))):
+        return
+    lately = told_since("table", now - BEFORE_START)
+    told_at = {(key.partition(":")[0], user): at for key, user, at in lately}
+    for table in soon:
+        start, sides = table.starts_at, expected_at(table)
+        if start is None or len(sides) < 2:
+            continue
+        text = (
+            f"You are at {place_of(table)}, which starts on {times.in_words(table.tournament.league, start)}."
+        )
+        page, key = addresses.of_tournament(table.tournament_id), f"start:{table.id}:{start.timestamp()}"
+        subject = f"{table.tournament}: your table starts soon"
+        for player in (player for side in sides for player in (side.player, side.partner) if player):
+            told = told_at.get((str(table.id), player.id))
+            if told is None or told < start - BEFORE_START:
+                yield Notice(player, "reminder", subject, text, page, key, start)
+
+
+def _before_start_deadlines(now: datetime) -> Iterator[Notice]:
+    for link in _open_games(Status.WAITING).filter(game__due_at__range=(now, now + LONGEST_WARNING)):
+        game, table = link.game, link.table
+        if game.due_at and game.due_at - now <= timedelta(seconds=table.tournament.start_seconds / 2):
+            deadline = times.in_words(table.tournament.league, game.due_at)
+            text = f"Your game at {place_of(table)} is waiting for you.\n"
+            text += f"Be ready by {deadline}, or you forfeit it."
+            subject, page = f"{table.tournament}: time to sit down", addresses.of_game(game.id)
+            for player in _awaited(link):
+                yield Notice(player, "reminder", subject, text, page, f"sit:{game.id}", game.due_at)
+
+
+def _of_turns(now: datetime) -> Iterator[Notice]:
+    slow = Q(game__due_at=None) | Q(table__tournament__rules__turn_seconds__gte=SLOW_TURN_SECONDS)
+    last_event = Event.objects.filter(game=OuterRef("game"), seq=OuterRef("game__seq")).values("text")
+    for link in _open_games(Status.PLAYING).filter(slow).annotate(last_event=Subquery(last_event)):
+        game, table = link.game, link.table
+        _, since = read_event(link.last_event)
+        if now - since < TURN_PATIENCE:
+            continue
+        subject, key = "it is your turn", f"turn:{game.id}:{game.seq}"
+        text = f"It is your turn at {place_of(table)}."
+        if game.due_at:
+            text += f"\nMove by {times.in_words(table.tournament.league, game.due_at)}."
+            if game.due_at - now <= min((game.due_at - since) / 4, LONGEST_WARNING):
+                subject, key = "your time is running out", f"{key}:late"
+        page = addresses.of_game(game.id)
+        for player in _awaited(link):
+            yield Notice(player, "turn", f"{table.tournament}: {subject}", text, page, key, game.due_at)
+
+
+def _open_games(status: Status) -> QuerySet[TableGame]:
+    return (
+        TableGame.objects.filter(table__status=Table.Status.PLAYING, void=False, game__status=status.value)
+        .select_related("game", "table__tournament__league")
+        .with_stage()
+        .prefetch_related("game__seats__player")
+    )
+
+
+def _awaited(link: TableGame) -> list[User]:
+    return [seat.player for seat in link.game.seats.all() if link.game.awaits(seat.number)]

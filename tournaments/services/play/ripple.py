@@ -1,0 +1,191 @@
+"""Carries a corrected result through the tables that were seated from it. The caller holds the lock.
+
+Tables that no longer follow from the results are taken away here. `progress` seats their rounds again, each
+once all before it has finished, since a replayed table has no result until then.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from tongist.accounts.models import User
+from tongist.core.problems import Invalid, Problem
+from tournaments.formats import dependence, stages
+from tournaments.formats.dependence import Where
+from tournaments.formats.registry import format_of
+from tournaments.formats.values import Competition, EntryId, Result
+from tournaments.models import Round, Table, Tournament
+from tournaments.services.base import journal, reading
+from tournaments.services.base.layout import Layout, Placed, entries_at, layout_of, where
+from tournaments.services.play import matches, seating
+
+
+class LaterTables(StrEnum):
+    """What becomes of later tables that have started or finished."""
+
+    STAND = "stand"
+    REPLAY = "replay"
+
+
+class Fate(StrEnum):
+    RESEATED = "reseated"
+    STANDS = "stands"
+    REPLAYED = "replayed"
+
+
+_JOURNAL = {
+    Fate.RESEATED: "After the correction, these are seated again: {}",
+    Fate.STANDS: "Let these stand despite the correction: {}",
+    Fate.REPLAYED: "Voided these, to be replayed after the correction: {}",
+}
+
+
+class Affected(NamedTuple):
+    where: Where
+    label: str
+    entries: tuple[EntryId, ...]
+    fate: Fate
+    own: bool  # whoever makes the correction has played here
+
+
+@contextmanager
+def correcting(
+    actor: User, tournament: Tournament, table: Table, later_tables: str | None
+) -> Iterator[list[Affected]]:
+    """Change `table`'s result inside. Afterwards the list holds the later tables that this reached."""
+    if later_tables not in (None, *LaterTables):
+        raise Invalid("later_tables", "Give stand or replay.")
+    affected: list[Affected] = []
+    if table.status != Table.Status.FINISHED:
+        yield affected
+        return
+    before = reading.competition_of(tournament)
+    yield affected
+    table.refresh_from_db()
+    after = reading.competition_of(tournament)
+    if _result(before, where(table)) == _result(after, where(table)):
+        return
+    may_play_on = tournament.status != Tournament.Status.CANCELLED and not tournament.closed_early
+    if not may_play_on and (later_tables == LaterTables.REPLAY or table.status != Table.Status.FINISHED):
+        raise Problem(
+            409, "already_ended", "This tournament was ended early, so nothing in it can be replayed."
+        )
+    if may_play_on:
+        _Ripple(actor, tournament, later_tables == LaterTables.REPLAY, affected).spread(table, before)
+        _reopen(tournament)
+
+
+def require_choice(affected: list[Affected], later_tables: str | None, may_choose: bool) -> None:
+    started = [table.label for table in affected if table.fate is not Fate.RESEATED]
+    reach = f"This changes who should have sat at tables that have started: {', '.join(started[:10])}."
+    if any(table.own for table in affected):
+        raise Problem(
+            403, "own_game", f"{reach} You sit at one, so another organiser or a named referee must decide."
+        )
+    if started and not may_choose:
+        raise Problem(403, "forbidden", f"{reach} An organiser must decide what becomes of them.")
+    if started and later_tables is None:
+        raise Problem(409, "choice_needed", f"{reach} Say whether those later tables stand or are replayed.")
+
+
+def tell_journal(actor: User, tournament: Tournament, affected: list[Affected]) -> None:
+    for fate, template in _JOURNAL.items():
+        if labels := [table.label for table in affected if table.fate is fate]:
+            journal.record(actor, tournament, "corrected", template, ", ".join(labels))
+
+
+def _result(competition: Competition, place: Where) -> Result | None:
+    results = competition.stages[place.stage - 1].results
+    return next(
+        (result for result in results if (result.round, result.group, result.number) == place[1:]), None
+    )
+
+
+def _reopen(tournament: Tournament) -> None:
+    """A finished event runs again if the correction leaves anything to play."""
+    if tournament.status == Tournament.Status.FINISHED and seating.has_more_to_play(tournament):
+        tournament.status, tournament.ended_at = Tournament.Status.RUNNING, None
+        tournament.save(update_fields=["status", "ended_at"])
+        journal.record(None, tournament, "reopened", "The tournament was reopened by a correction")
+
+
+class _Ripple:
+    def __init__(self, actor: User, tournament: Tournament, replay: bool, affected: list[Affected]) -> None:
+        self.actor, self.tournament, self.replay, self.affected = actor, tournament, replay, affected
+        self.undecided: Layout = {}  # tables whose result is now yet to come
+
+    def spread(self, table: Table, before: Competition) -> None:
+        own = table.round.stage
+        if self._insert_reset(table) or table.status != Table.Status.FINISHED:
+            self.undecided = layout_of(Table.objects.filter(id=table.id))
+        later = Q(stage__number__gt=own.number) | Q(stage=own, number__gt=table.round.number)
+        for round_ in Round.objects.filter(later, stage__tournament=self.tournament).select_related("stage"):
+            # Read again each time, so that a result which has just been voided leads nowhere.
+            after, stage = reading.competition_of(self.tournament), round_.stage.number
+            if stage != own.number and not any(place.stage < stage for place in self.undecided):
+                staying = layout_of(
+                    Table.objects.filter(round__stage=round_.stage, round__number__lt=round_.number)
+                )
+                pinned = {entry for placed in staying.values() for entry in placed.entries}
+                after = dependence.with_groups(after, stage, dependence.cut_again(after, stage, pinned))
+            self._mend(round_, before, after)
+
+    def _insert_reset(self, table: Table) -> bool:
+        """A grand final may now call for its reset, which was passed over when the next stage was seated."""
+        stage, number = table.round.stage, table.round.number + 1
+        moved_on = Round.objects.filter(stage__tournament=self.tournament, stage__number__gt=stage.number)
+        if not format_of(stage).has_optional_round or not moved_on.exists():
+            return False
+        if stage.seated_rounds.filter(number=number).exists():
+            return False
+        if not stages.seat_round(reading.competition_of(self.tournament), stage.number, number):
+            return False
+        Round.objects.create(stage=stage, number=number, has_gaps=True)
+        journal.record(None, self.tournament, "round_seated", "Added the reset to stage {}", stage.number)
+        return True
+
+    def _mend(self, round_: Round, before: Competition, after: Competition) -> None:
+        # Locked, or a last `ready` could deal a table between looking at it and taking it away.
+        list(matches.open_games(round_.tables.all()).select_for_update(no_key=True))
+        layout = layout_of(round_.tables.all())
+        stale = dependence.dependents(before, entries_at(self.undecided), entries_at(layout))
+        was, now = _expected(before, round_), _expected(after, round_)
+        # A table that was let stand may have become right again.
+        seated = {place: frozenset(placed.entries) for place, placed in layout.items()}
+        stale |= {at for at in was.keys() | now.keys() if now.get(at) not in (was.get(at), seated.get(at))}
+        # After a swap, an entry that no longer belongs in the round may sit anywhere in it.
+        dropped = set().union(*was.values()) - set().union(*now.values())
+        stale |= {place for place, placed in layout.items() if not dropped.isdisjoint(placed.entries)}
+        if format_of(round_.stage).follows_standings:
+            # A Swiss round is seated whole, and once it has been played it stands.
+            regrouped = {place.group for place in stale} - {
+                at.group for at, placed in layout.items() if placed.started
+            }
+            stale = {place for place in layout if place.group in regrouped}
+        for place in sorted(stale & layout.keys()):
+            self._take_away(place, layout[place])
+        if stale - layout.keys():
+            Round.objects.filter(id=round_.id).update(has_gaps=True)
+
+    def _take_away(self, place: Where, placed: Placed) -> None:
+        table, label = placed.table, f"{placed.table} (stage {place.stage}, round {place.round})"
+        if_started = Fate.REPLAYED if self.replay else Fate.STANDS
+        fate = if_started if placed.started else Fate.RESEATED
+        own = placed.started and table.games.filter(void=False, game__seats__player=self.actor).exists()
+        self.affected.append(Affected(place, label, placed.entries, fate, own))
+        if fate is not Fate.STANDS:
+            matches.set_games_aside(self.actor, [table])
+            Round.objects.filter(id=table.round_id).update(has_gaps=True)
+            seating.discard([table])
+            self.undecided[place] = placed
+
+
+def _expected(competition: Competition, round_: Round) -> dict[Where, frozenset[EntryId]]:
+    stage = round_.stage.number
+    return {
+        Where(stage, round_.number, table.group, table.number): frozenset(table.entries)
+        for table in stages.seat_round(competition, stage, round_.number)
+    }

@@ -1,0 +1,103 @@
+"""What an organiser does to a round before it is played: swap, seat again, reschedule and publish."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from itertools import combinations
+
+from tongist.accounts.models import User
+from tongist.core.problems import Invalid, Problem
+from tournaments.models import Entry, Round, Side, Table, Tournament
+from tournaments.services.base import journal, reading, times
+from tournaments.services.base.locking import acting, require_under_way
+from tournaments.services.play import holds, progress, seating
+
+
+def publish(actor: User, round_: Round) -> Round:
+    with _acting(actor, round_) as tournament:
+        if not round_.published:
+            round_.published = True
+            round_.save(update_fields=["published"])
+            journal.record(actor, tournament, "published", "Published round {}", round_.number)
+            progress.carry_on(tournament)
+    return round_
+
+
+def swap(actor: User, round_: Round, first: Entry, second: Entry, reason: str = "") -> Round:
+    with _acting(actor, round_) as tournament:
+        one, other = _side(round_, first, "first"), _side(round_, second, "second")
+        if first == second or one.table.group != other.table.group:
+            raise Invalid("second", "Choose a different entry of the same group.")
+        for name in ("entry_id", "player_id", "partner_id", "excused"):
+            ones, others = getattr(one, name), getattr(other, name)
+            setattr(one, name, others)
+            setattr(other, name, ones)
+        one.save()
+        other.save()
+        for table in (one.table, other.table):
+            table.rematches, table.announced = _rematches(table), False
+            table.save(update_fields=["rematches", "announced"])
+        round_.edited = True
+        round_.save(update_fields=["edited"])
+        holds.refresh(tournament)
+        template = "Swapped {} and {} in round {}"
+        journal.record(actor, tournament, "swapped", template, first, second, round_.number, reason=reason)
+        progress.carry_on(tournament)
+    return round_
+
+
+def seat_again(actor: User, round_: Round, reason: str = "") -> Round:
+    with _acting(actor, round_) as tournament:
+        _require_unopened(round_)
+        seating.seat_again(tournament, round_)
+        journal.record(actor, tournament, "reseated", "Seated round {} again", round_.number, reason=reason)
+        progress.carry_on(tournament)
+    return round_
+
+
+def reschedule(actor: User, round_: Round, starts_at: datetime | None, reason: str = "") -> Round:
+    """None opens the round as soon as it is published."""
+    with _acting(actor, round_) as tournament:
+        _require_unopened(round_)
+        round_.starts_at = starts_at and times.moment(tournament.league, starts_at, "starts_at")
+        round_.save(update_fields=["starts_at"])
+        round_.tables.update(starts_at=round_.starts_at, announced=False)
+        when = times.in_words(tournament.league, round_.starts_at)
+        journal.record(
+            actor, tournament, "rescheduled", "Moved round {} to {}", round_.number, when, reason=reason
+        )
+        progress.carry_on(tournament)
+    return round_
+
+
+@contextmanager
+def _acting(actor: User, round_: Round) -> Iterator[Tournament]:
+    with acting(actor, round_.tournament) as tournament:
+        require_under_way(tournament)
+        round_.refresh_from_db()
+        yield tournament
+
+
+def _require_unopened(round_: Round) -> None:
+    if round_ != reading.current_round(round_.tournament) or not seating.is_unopened(round_):
+        raise Problem(409, "already_started", "Tables of this round have already opened.")
+
+
+def _side(round_: Round, entry: Entry, field: str) -> Side:
+    sides = Side.objects.filter(table__round=round_, entry=entry).exclude(table__status=Table.Status.VOID)
+    side = sides.select_related("table").first()
+    if side is None:
+        raise Invalid(field, f"{entry} is not seated in this round.")
+    if side.table.status != Table.Status.SEATED or side.table.games.filter(void=False).exists():
+        raise Problem(409, "already_started", f"The table of {entry} has already opened.")
+    return side
+
+
+def _rematches(table: Table) -> int:
+    earlier = Side.objects.filter(
+        entry__in=table.sides.values("entry"),
+        table__round__stage=table.round.stage,
+        table__status=Table.Status.FINISHED,
+        absent=False,
+    ).values_list("entry_id", "table_id")
+    return len({frozenset((a, b)) for (a, here), (b, there) in combinations(earlier, 2) if here == there})

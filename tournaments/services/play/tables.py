@@ -1,0 +1,216 @@
+"""What a referee does at one table."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from typing import NamedTuple
+
+from games.services import officiating
+from tongist.accounts.models import User
+from tongist.core.problems import Invalid, Problem
+from tournaments import access
+from tournaments.formats.values import Outcome
+from tournaments.models import Entry, Role, Round, Table, Tournament
+from tournaments.services.base import journal, times
+from tournaments.services.base.locking import acting, require_amendable
+from tournaments.services.play import matches, progress, ripple, seating
+
+MAX_SCORE = 1_000_000
+
+
+class TypedResult(NamedTuple):
+    entry: Entry
+    place: int | None  # None for someone who did not come
+    score: int = 0
+    tricks: int = 0
+
+
+def describe(table: Table) -> str:
+    stage = table.round.stage
+    group = f"group {table.group}, " if stage.groups > 1 else ""
+    return f"table {table.number} (stage {stage.number}, {group}round {table.round.number})"
+
+
+def pause(actor: User, table: Table, reason: str = "") -> Table:
+    with _refereeing(actor, table) as tournament:
+        _require_unfinished(table)
+        if not table.paused:
+            _save(table, paused=True)
+            for game in matches.open_games([table]):
+                officiating.pause(game.id, actor)
+            journal.record(actor, tournament, "table_paused", "Paused {}", describe(table), reason=reason)
+    return table
+
+
+def resume(actor: User, table: Table, reason: str = "") -> Table:
+    """While the whole event is paused, the table goes on when the event does."""
+    with _refereeing(actor, table) as tournament:
+        if table.paused:
+            _save(table, paused=False)
+            if tournament.status == Tournament.Status.RUNNING:
+                for game in matches.open_games([table]):
+                    officiating.resume(game.id, actor)
+            journal.record(actor, tournament, "table_resumed", "Resumed {}", describe(table), reason=reason)
+    return table
+
+
+def add_time(actor: User, table: Table, seconds: int, reason: str = "") -> Table:
+    """To the turn in play or, before the deal, to the time to sit down."""
+    with _refereeing(actor, table) as tournament:
+        game = matches.open_games([table]).first()
+        if game is None:
+            raise Problem(409, "not_in_play", "No game is open at this table.")
+        officiating.add_time(game.id, actor, seconds)
+        journal.record(
+            actor, tournament, "time_added", "Added {} s at {}", seconds, describe(table), reason=reason
+        )
+    return table
+
+
+def reschedule(actor: User, table: Table, starts_at: datetime | None, reason: str = "") -> Table:
+    with _refereeing(actor, table) as tournament:
+        _require_unfinished(table)
+        starts_at = starts_at and times.moment(tournament.league, starts_at, "starts_at")
+        if not matches.take_back_undealt_game(actor, table):
+            raise Problem(409, "already_started", "The cards have been dealt here. Pause the table instead.")
+        _save(table, starts_at=starts_at, announced=False)
+        when = times.in_words(tournament.league, starts_at)
+        journal.record(
+            actor, tournament, "rescheduled", "Moved {} to {}", describe(table), when, reason=reason
+        )
+    return table
+
+
+def excuse(actor: User, table: Table, entry: Entry, reason: str) -> Table:
+    """Before the deal the others play without the entry. Afterwards it excuses a recorded absence."""
+    journal.require_reason(reason)
+    with _refereeing(actor, table) as tournament:
+        side = table.sides.filter(entry=entry).first()
+        if side is None:
+            raise Invalid("entry", f"{entry} is not at this table.")
+        if side.excused:
+            return table
+        if not side.absent and (has_played(table) or not matches.take_back_undealt_game(actor, table)):
+            raise Problem(409, "not_absent", f"Play has begun here, and {entry} is not recorded as absent.")
+        table.sides.filter(id=side.id).update(excused=True)
+        _keep_as_arranged(table)
+        journal.record(
+            actor, tournament, "excused", "Excused {} from {}", entry, describe(table), reason=reason
+        )
+        seating.refresh_draft(tournament)
+    return table
+
+
+def unexcuse(actor: User, table: Table, entry: Entry, reason: str = "") -> Table:
+    """Before the deal the entry is seated after all. Once the table has finished, it is plainly absent."""
+    with _refereeing(actor, table) as tournament:
+        excused = table.sides.filter(entry=entry, excused=True)
+        if not excused.exists():
+            raise Invalid("entry", f"{entry} is not excused from this table.")
+        unfinished = table.status in seating.UNFINISHED
+        if unfinished and (has_played(table) or not matches.take_back_undealt_game(actor, table)):
+            raise Problem(
+                409, "already_started", "Play has begun here. Try again once the table has finished."
+            )
+        excused.update(excused=False)
+        if unfinished:
+            _save(table, announced=False)
+        template = "Took back the excuse of {} from {}"
+        journal.record(actor, tournament, "unexcused", template, entry, describe(table), reason=reason)
+        seating.refresh_draft(tournament)
+    return table
+
+
+def has_played(table: Table) -> bool:
+    return table.games.filter(void=False, game__ended_at__isnull=False).exists()
+
+
+def type_result(
+    actor: User,
+    table: Table,
+    results: Sequence[TypedResult],
+    source: str,
+    reason: str = "",
+    later_tables: str | None = None,
+    *,
+    only_if_first: bool = False,
+) -> Table:
+    """A walkover or an over-the-board result. Games played here online are set aside.
+
+    It may also put a result right, which ripples as a ruling does.
+    """
+    if source not in (Table.Source.WALKOVER, Table.Source.OVER_THE_BOARD):
+        raise Invalid("source", "Give walkover or over_the_board.")
+    with _refereeing(actor, table) as tournament:
+        if not table.round.published:
+            raise Problem(409, "not_published", "Publish the round first.")
+        if table.games.filter(void=False, game__round__gt=0, game__seats__player=actor).exists():
+            raise Problem(
+                403, "own_game", "Nobody sets aside a game that they sit in. Open a dispute instead."
+            )
+        if only_if_first and table.status == Table.Status.FINISHED:
+            raise Problem(409, "table_finished", "This table got a result meanwhile. Go back and look at it.")
+        outcomes = _outcomes(table, results)
+        with ripple.correcting(actor, tournament, table, later_tables) as affected:
+            matches.set_games_aside(actor, [table])
+            matches.record(table, outcomes, source)
+        ripple.require_choice(
+            affected, later_tables, access.has_role(actor, tournament.league_id, Role.ORGANISER)
+        )
+        template = "Typed in the result of {} ({}): " + ", ".join("{} {}" for _ in results)
+        places = [part for result in results for part in (result.entry, result.place or "absent")]
+        kind = Table.Source(source).label.lower()
+        journal.record(
+            actor, tournament, "result_typed", template, describe(table), kind, *places, reason=reason
+        )
+        ripple.tell_journal(actor, tournament, affected)
+    return table
+
+
+@contextmanager
+def _refereeing(actor: User, table: Table) -> Iterator[Tournament]:
+    with acting(actor, table.tournament, Role.REFEREE) as tournament:
+        require_amendable(tournament)
+        if not tournament.tables.filter(id=table.id).exclude(status=Table.Status.VOID).exists():
+            raise Problem(409, "table_gone", "This table has been seated again. Reload the page.")
+        table.refresh_from_db()
+        yield tournament
+        progress.carry_on(tournament)
+
+
+def _save(table: Table, **values: object) -> None:
+    for name, value in values.items():
+        setattr(table, name, value)
+    table.save(update_fields=list(values))
+    _keep_as_arranged(table)
+
+
+def _keep_as_arranged(table: Table) -> None:
+    Round.objects.filter(id=table.round_id).update(edited=True)
+
+
+def _require_unfinished(table: Table) -> None:
+    if table.status not in seating.UNFINISHED:
+        raise Problem(409, "table_finished", "This table has finished.")
+
+
+def _outcomes(table: Table, results: Sequence[TypedResult]) -> list[Outcome]:
+    seated = [side.entry for side in table.sides.select_related("entry")]
+    if sorted(result.entry.id for result in results) != sorted(entry.id for entry in seated):
+        raise Invalid("results", f"Give one result for each of {', '.join(map(str, seated))}.")
+    places = [result.place for result in results if result.place is not None]
+    if any(not 1 <= place <= len(results) for place in places) or min(places, default=1) != 1:
+        raise Invalid("results", f"Places run from 1 to {len(results)}, and somebody must be first.")
+    if any(abs(result.score) > MAX_SCORE or not 0 <= result.tricks <= MAX_SCORE for result in results):
+        raise Invalid("results", f"Scores and tricks go up to {MAX_SCORE}, and tricks cannot be negative.")
+    # People write a shared second place as 1, 2, 2, 3 as often as 1, 2, 2, 4.
+    return [
+        Outcome(
+            str(result.entry.id),
+            1 + sum(result.place is None or other < result.place for other in places),
+            result.score,
+            result.tricks,
+            absent=result.place is None,
+        )
+        for result in results
+    ]

@@ -1,0 +1,77 @@
+"""What a tournament's stream has to tell: that something public has changed, and nothing of drafts."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Collection
+from typing import Any, ClassVar, NamedTuple
+from uuid import UUID
+
+import msgspec
+from django.db.models import Count
+
+from games.access import audience_of
+from tongist.accounts.models import User
+from tongist.core.db.transactions import read_snapshot
+from tongist.core.streams.feeds import Batch, Feed, Shared, Subject, frame
+from tournaments import access, topics
+from tournaments.models import JournalEntry, Penalty, Round, Side, Table, TableGame, Tournament
+
+
+class Snapshot(NamedTuple):
+    summary: dict[str, Any]
+    digest: bytes
+    ended: bool
+
+
+class TournamentFeed(Feed):
+    rest_seconds: ClassVar[float] = 0.25
+
+    def __init__(self, viewer: User | None, tournament: Tournament) -> None:
+        self.viewer, self.id, self.digest = viewer, tournament.id, b""
+        self.subjects = [Subject(topics.tournament(self.id), _activity, self.id), audience_of(self.id)]
+
+    def read(self, shared: Shared) -> Batch:
+        now, may_watch = shared(_snapshot, self.id), access.TournamentHosts.may_watch
+        if not (shared(may_watch, None, self.id) or may_watch(self.viewer, self.id)):
+            return Batch(last=True)
+        frames = b"" if now.digest == self.digest else frame(now.summary, event="changed")
+        self.digest = now.digest
+        if now.ended:
+            frames += frame({"status": now.summary["status"]}, event="end")
+        return Batch(frames, last=now.ended)
+
+
+def _snapshot(id: UUID) -> Snapshot:
+    rounds = Round.objects.filter(stage__tournament=id, published=True)
+    tables = Table.objects.filter(tournament=id, round__published=True).exclude(status=Table.Status.VOID)
+    with read_snapshot():
+        tournament = Tournament.objects.get(id=id)
+        stage, round_ = rounds.values_list("stage__number", "number").last() or (None, None)
+        summary = {"status": tournament.status, "stage": stage, "round": round_}
+        rows = [
+            tournament.entries.values_list("id", "name", "player", "partner", "status", "checked_in"),
+            tournament.announcements.values_list("id"),
+            rounds.values_list("id", "starts_at"),
+            tables.values_list("id", "label", "status", "source", "starts_at", "paused", "held"),
+            Side.objects.filter(table__in=tables).values_list(),
+            TableGame.objects.filter(table__in=tables).values_list("game", "void"),
+            Penalty.objects.filter(stage__tournament=id, revoked_at=None).values_list("id"),
+        ]
+        settings = [tournament.name, tournament.place_points, tournament.tie_breaks]
+        public = [summary, settings, *(list(of_a_kind.order_by("id")) for of_a_kind in rows)]
+    digest = hashlib.sha256(msgspec.json.encode(public)).digest()
+    return Snapshot(summary, digest, tournament.ended_at is not None)
+
+
+def _activity(ids: Collection[UUID]) -> dict[UUID, set[object]]:
+    """People's actions are in the journal. The server's own open and finish tables and games."""
+    stamps: dict[UUID, set[object]] = defaultdict(set)
+    counted = [
+        JournalEntry.objects.filter(tournament__in=ids).values_list("tournament"),
+        Table.objects.filter(tournament__in=ids).values_list("tournament", "status", "held"),
+        TableGame.objects.filter(table__tournament__in=ids).values_list("table__tournament", "void"),
+    ]
+    for rows in counted:
+        for id_, *count in rows.order_by().annotate(count=Count("id")):
+            stamps[id_].add(tuple(count))
+    return stamps
