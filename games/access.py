@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from games import topics
 from games.models import Game
 from games.store import rows
-from games.store.store import NoSuchGame
+from games.store.writer import NoSuchGame
 from tongist.accounts.models import User
 from tongist.core.streams.feeds import Subject
 

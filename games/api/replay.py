@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
-from games.api import shapes
+from games.api import serializers
 from games.api.views import PRIVATE
 from games.engine.cards import ALL_CARDS
 from games.presentation.frames import Actor, Viewpoint
@@ -47,7 +47,7 @@ class ReplayIndexSerializer(s.Serializer[Any]):
     events = ReplayEntrySerializer(many=True)
 
 
-class ReplayStateSerializer(shapes.GameSerializer):
+class ReplayStateSerializer(serializers.GameSerializer):
     hands = s.ListField(
         child=s.ListField(child=s.ChoiceField(ALL_CARDS)), required=False, help_text="Only with `seat=all`."
     )
@@ -66,8 +66,8 @@ class TrickReasonSerializer(ReasonSerializer):
 
 
 class ScoreReasonSerializer(ReasonSerializer):
-    def get_fields(self) -> shapes.Fields:
-        own: shapes.Fields = {
+    def get_fields(self) -> serializers.Fields:
+        own: serializers.Fields = {
             "part": s.ChoiceField(list(SCORE_PARTS)),
             "label": s.CharField(),
             "points": s.IntegerField(),
@@ -84,7 +84,7 @@ class ScoreSheetSerializer(s.Serializer[Any]):
 class FrameSerializer(ReplayEntrySerializer):
     took_ms = s.IntegerField(allow_null=True, help_text="For a move: since the last one, less any pause.")
     legal_moves = s.ListField(
-        child=shapes.MoveField(),
+        child=serializers.MoveField(),
         allow_null=True,
         help_text="For a move: what was legal just before it. Null to other seats and to spectators.",
     )
@@ -93,7 +93,7 @@ class FrameSerializer(ReplayEntrySerializer):
     ruling = s.CharField(allow_null=True, help_text="A ruling's reason, for the table's players and staff.")
     state = ReplayStateSerializer(help_text="Just after the event.")
 
-    def get_fields(self) -> shapes.Fields:
+    def get_fields(self) -> serializers.Fields:
         return {**super().get_fields(), "data": s.DictField()}
 
 

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from games import access
-from games.api import shapes
+from games.api import serializers
 from games.api.replay import TrickReasonSerializer
 from games.api.views import PRIVATE
 from games.engine.cards import ALL_CARDS
@@ -37,13 +37,13 @@ class TokenActionSerializer(s.Serializer[Any]):
     effect = s.CharField()
 
 
-class ToldEventSerializer(shapes.EventSerializer):
-    def get_fields(self) -> shapes.Fields:
+class ToldEventSerializer(serializers.EventSerializer):
+    def get_fields(self) -> serializers.Fields:
         return {**super().get_fields(), "text": s.CharField()}
 
 
 class SceneSerializer(s.Serializer[Any]):
-    game = shapes.GameSerializer()
+    game = serializers.GameSerializer()
     bots = s.ListField(child=s.IntegerField(), help_text="The seats that programs play.")
     choices = ChoicesSerializer(allow_null=True, help_text="Null out of turn.")
     timeouts_left = s.IntegerField(

@@ -10,7 +10,7 @@ from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
 from games import access
-from games.api import shapes
+from games.api import serializers
 from games.engine.state import OVER, Status
 from games.services import friendlies, moves, reading
 from games.store import history
@@ -28,7 +28,7 @@ class GamesView(GenericAPIView[Any]):
         summary="List your games, with those that wait on you first",
         operation_id="games_list",
         parameters=[OpenApiParameter("status", str, description="Only these, such as `waiting,playing`.")],
-        responses=shapes.MyGameSerializer(many=True),
+        responses=serializers.MyGameSerializer(many=True),
     )
     def get(self, request: Request) -> Response:
         player = account_of(request)
@@ -39,16 +39,16 @@ class GamesView(GenericAPIView[Any]):
             playing = playing.filter(game__status__in=wanted)
             played = played.filter(game__status__in=[status for status in wanted if status in OVER])
         seats = self.paginate_queryset(Joined(playing, played))  # type: ignore[arg-type]
-        return self.get_paginated_response(shapes.MyGameSerializer(seats, many=True).data)
+        return self.get_paginated_response(serializers.MyGameSerializer(seats, many=True).data)
 
     @extend_schema(
         summary="Create a friendly game",
-        request=shapes.NewGameSerializer,
-        responses={201: shapes.GameSerializer},
+        request=serializers.NewGameSerializer,
+        responses={201: serializers.GameSerializer},
     )
     def post(self, request: Request) -> Response:
         """You must be one of the players, or an organiser. 409 `too_many_games` if too many are open."""
-        creator, body = account_of(request), shapes.NewGameSerializer.read(request)
+        creator, body = account_of(request), serializers.NewGameSerializer.read(request)
         game = friendlies.open_friendly(creator, body["players"], body["rules"], body["bots"])
         view = reading.view_for(creator, history.state_of(game))
         return Response(view, 201, headers={**PRIVATE, "Location": f"{request.path}{game.id}/"})
@@ -58,7 +58,9 @@ class GamesView(GenericAPIView[Any]):
 class GameView(APIView):
     permission_classes = [AllowAny]
 
-    @extend_schema(summary="See a game from your seat, or as a spectator", responses=shapes.GameSerializer)
+    @extend_schema(
+        summary="See a game from your seat, or as a spectator", responses=serializers.GameSerializer
+    )
     def get(self, request: Request, id: UUID) -> Response:
         viewer = viewer_of(request)
         state = history.state_of(access.watched_game(viewer, id))
@@ -69,9 +71,9 @@ class GameView(APIView):
 class MovesView(APIView):
     @extend_schema(
         summary="Make a move",
-        request=shapes.MOVE,
-        examples=shapes.MOVE_EXAMPLES,
-        responses={201: shapes.AcceptedMoveSerializer},
+        request=serializers.MOVE,
+        examples=serializers.MOVE_EXAMPLES,
+        responses={201: serializers.AcceptedMoveSerializer},
         parameters=[
             OpenApiParameter(
                 "Idempotency-Key",
@@ -95,7 +97,7 @@ class EventsView(APIView):
 
     @extend_schema(
         summary="List a game's events, as you may see them",
-        responses=shapes.EventPageSerializer,
+        responses=serializers.EventPageSerializer,
         parameters=[
             OpenApiParameter("after", int, description="The last `seq` that you have."),
             OpenApiParameter("limit", int, description=f"Events on a page: {MAX_LIMIT}, or fewer."),
@@ -116,7 +118,7 @@ class RecordView(APIView):
     permission_classes = [AllowAny]
 
     @extend_schema(
-        summary="Download the signed record of a game that is over", responses=shapes.RecordSerializer
+        summary="Download the signed record of a game that is over", responses=serializers.RecordSerializer
     )
     def get(self, request: Request, id: UUID) -> Response:
         return Response(reading.record_of(access.watched_game(viewer_of(request), id)))

@@ -3,7 +3,7 @@
 from games.engine.commands import Resign
 from games.models import Seat
 from games.services import officiating
-from games.store import store
+from games.store import writer
 from tongist.accounts.models import User
 from tongist.accounts.services import erasure
 
@@ -15,7 +15,7 @@ def leave(actor: User, account: User) -> None:
         if host:
             officiating.remove_players(game_id, actor, [account.id])
             continue
-        with store.locked(game_id) as table:
+        with writer.locked(game_id) as table:
             if not (table.state.is_over or table.state.players[seat].forfeit):
                 table.apply(Resign(seat))
 

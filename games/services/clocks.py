@@ -13,7 +13,7 @@ from games.engine.commands import Expire, GiveTimeBack, ScoreRound
 from games.engine.state import Status
 from games.models import Game
 from games.signals import clock_expired
-from games.store import store
+from games.store import writer
 from tongist.core import heartbeat
 from tongist.core.background import nudge
 from tongist.core.db.transactions import write_transaction
@@ -30,22 +30,22 @@ TIME_TO_RETURN = timedelta(seconds=4)
 def score_round(game_id: UUID | str) -> None:
     if not Game.objects.filter(id=game_id, status=Status.SCORING).exists():
         return
-    with _backing_off(game_id), store.locked(game_id) as table:
+    with _backing_off(game_id), writer.locked(game_id) as table:
         if table.state.status is Status.SCORING:
             table.apply(ScoreRound())
 
 
 def run_clock(game_id: UUID | str) -> None:
-    with _backing_off(game_id), store.locked(game_id) as table:
+    with _backing_off(game_id), writer.locked(game_id) as table:
         expire_if_overdue(table, spare_house_bots=False)
 
 
 def give_time_back(game_id: UUID | str) -> None:
-    with _backing_off(game_id), store.locked(game_id) as table:
+    with _backing_off(game_id), writer.locked(game_id) as table:
         credit_outages(table)
 
 
-def expire_if_overdue(table: store.LockedGame, *, spare_house_bots: bool = True) -> bool:
+def expire_if_overdue(table: writer.LockedGame, *, spare_house_bots: bool = True) -> bool:
     """Applies the timeout if the clock ran out while moves could be made. Says whether it did."""
     # With no heartbeat since the deadline, this may yet turn out to be an outage.
     while (deadline := table.state.deadline) and deadline <= table.now and heartbeat.served_until(deadline):
@@ -70,13 +70,13 @@ def sweep() -> None:
         # One game is enough to find out whether there is room again.
         for game_id in clocks.order_by("-due_at").values_list("id", flat=True)[:1]:
             nudge("games.give_time_back", str(game_id))
-    due = Game.objects.filter(Q(retry_at=None) | Q(retry_at__lte=now), due_at__lte=now + store.LOOK_AHEAD)
+    due = Game.objects.filter(Q(retry_at=None) | Q(retry_at__lte=now), due_at__lte=now + writer.LOOK_AHEAD)
     if not heartbeat.served_until(now - timedelta(seconds=3)):
         due = due.filter(status=Status.SCORING)
     deadlines = []
     for game_id, status, due_at in due.order_by("due_at").values_list("id", "status", "due_at")[:SWEEP_BATCH]:
         if status == Status.SCORING:
-            store.ring(game_id, status, due_at, now)
+            writer.ring(game_id, status, due_at, now)
         elif due_at:
             deadlines.append((max(due_at, now), str(game_id)))
     _set_timers(deadlines, now)
@@ -91,7 +91,7 @@ def _set_timers(deadlines: list[tuple[datetime, str]], now: datetime) -> None:
         nudge("games.run_clock", *(game_id for _, game_id in batch), at=at if at > now else None)
 
 
-def credit_outages(table: store.LockedGame) -> None:
+def credit_outages(table: writer.LockedGame) -> None:
     if table.state.clock_since is None or table.state.deadline is None:
         return
     if (full_since := heartbeat.disk_full_since()) and full_since < table.state.deadline:
@@ -105,7 +105,7 @@ def credit_outages(table: store.LockedGame) -> None:
             table.apply(GiveTimeBack(start, end + max(TIME_TO_RETURN - time_left, timedelta())))
 
 
-def _credit_absent_workers(table: store.LockedGame) -> None:
+def _credit_absent_workers(table: writer.LockedGame) -> None:
     """A house bot moves on a worker, so a clock that ran out on one was lost to an outage of theirs."""
     if table.game.awaited & table.game.house_seats and table.state.clock_since:
         table.apply(GiveTimeBack(table.state.clock_since, table.now))
@@ -119,7 +119,7 @@ def _backing_off(game_id: UUID | str) -> Iterator[None]:
         raise  # The database's failure is not this game's, which must go on as soon as it is back.
     except Exception:
         with write_transaction():
-            game = store.lock_row(game_id)
+            game = writer.lock_row(game_id)
             game.retry_at = timezone.now() + timedelta(seconds=min(2**game.failures, LONGEST_RETRY_SECONDS))
             game.failures += 1
             game.save(update_fields=["failures", "retry_at"])

@@ -11,7 +11,7 @@ from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, BadOption, Rules, read_
 from games.engine.shuffle import SECRET_BYTES
 from games.models import Game, seat_mask
 from games.services.house_bots import house_bots
-from games.store import store
+from games.store import writer
 from tongist.accounts.models import User
 from tongist.accounts.services import find_accounts
 from tongist.core.problems import Invalid, Problem
@@ -69,5 +69,5 @@ def create_games(
             str(uuid.uuid4()), accounts, rules, secret, friendly=host is None, start_deadline=start_deadline
         )
         house_seats = seat_mask(seat for seat, player in enumerate(players) if player in house)
-        openings.append(store.Opening(first, secret, house_seats))
-    return store.create(openings, host)
+        openings.append(writer.Opening(first, secret, house_seats))
+    return writer.create(openings, host)

@@ -13,7 +13,7 @@ from django.utils import timezone
 from games.engine.bots import sensible_move
 from games.models import Game
 from games.services import moves, reading
-from games.store import history, store
+from games.store import history, writer
 from tongist.accounts.models import User
 from tongist.core.db.transactions import write_transaction
 from tongist.core.problems import Problem
@@ -60,7 +60,7 @@ def sweep() -> None:
     for game_id, seq in late.order_by("house_due_at").values_list("id", "seq")[:SWEEP_BATCH]:
         with write_transaction():
             if late.filter(id=game_id, seq=seq).update(house_due_at=now + RESEND):
-                store.ring_house_bot(game_id, seq, None)
+                writer.ring_house_bot(game_id, seq, None)
 
 
 def _names() -> Iterator[str]:

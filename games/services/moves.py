@@ -15,7 +15,7 @@ from games.engine.move_reader import Malformed, PostedMove, read_move
 from games.engine.state import State
 from games.models import Game
 from games.services import clocks
-from games.store import rows, store
+from games.store import rows, writer
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid, Problem
 
@@ -42,7 +42,7 @@ def submit_move(player: User, game_id: UUID, body: Mapping[str, Any], key: str |
         raise Invalid(malformed.field, malformed.reason) from None
     if key is not None and not 0 < len(key) <= MAX_KEY_LENGTH:
         raise Invalid("Idempotency-Key", f"Give 1 to {MAX_KEY_LENGTH} characters, or leave the header out.")
-    with store.locked(game_id) as table:
+    with writer.locked(game_id) as table:
         # A refusal leaves the transaction to commit, since a timeout applied on the way must stay.
         try:
             return _accept(table, player, move, key)
@@ -53,12 +53,12 @@ def submit_move(player: User, game_id: UUID, body: Mapping[str, Any], key: str |
     raise problem
 
 
-def _accept(table: store.LockedGame, player: User, move: PostedMove, key: str | None) -> Accepted:
+def _accept(table: writer.LockedGame, player: User, move: PostedMove, key: str | None) -> Accepted:
     game, before = table.game, table.state
     seat = before.seat_of(str(player.id))
     if seat is None:
         if not access.may_watch(player, game):
-            raise store.NoSuchGame
+            raise writer.NoSuchGame
         raise Problem(403, "not_seated", "You have no seat at this table.")
     request = None if key is None else _request(game, seat, move, key)
     if request and (receipt := _first_receipt(game, request)):
@@ -80,13 +80,13 @@ def _accept(table: store.LockedGame, player: User, move: PostedMove, key: str | 
     return Accepted(table.state, _receipt(game, game.seq, game.head_hash, game.head_signature))
 
 
-def _request(game: Game, seat: int, move: PostedMove, key: str) -> store.Request:
+def _request(game: Game, seat: int, move: PostedMove, key: str) -> writer.Request:
     # The body's digest is keyed for the same reason as the chain: it may name a hidden card.
     digest = hmac.digest(bytes.fromhex(game.secret), msgspec.json.encode(move, order="sorted"), "sha256")
-    return store.Request(hashlib.sha256(f"{seat}:{key}".encode()).hexdigest()[:32], digest.hex()[:32])
+    return writer.Request(hashlib.sha256(f"{seat}:{key}".encode()).hexdigest()[:32], digest.hex()[:32])
 
 
-def _first_receipt(game: Game, request: store.Request) -> Receipt | None:
+def _first_receipt(game: Game, request: writer.Request) -> Receipt | None:
     for digest, seq, hash_, signature in rows.keyed_event(game.id, request.key):
         if digest != request.digest:
             raise Problem(

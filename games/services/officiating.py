@@ -12,7 +12,7 @@ from games.engine.legality import Refusal
 from games.engine.rules import LIMITS
 from games.engine.state import Status
 from games.services import clocks
-from games.store import store
+from games.store import writer
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid, Problem
 
@@ -52,13 +52,13 @@ def remove_players(game_id: UUID, official: User, accounts: Collection[UUID]) ->
 
 
 def abort(game_id: UUID, official: User) -> None:
-    with store.locked(game_id) as table:
+    with writer.locked(game_id) as table:
         if not table.state.is_over:
             table.apply(commands.Abort(str(official.id)))
 
 
 def abort_if_undealt(game_id: UUID, official: User) -> bool:
-    with store.locked(game_id) as table:
+    with writer.locked(game_id) as table:
         if table.state.deals or table.state.is_over:
             return False
         table.apply(commands.Abort(str(official.id)))
@@ -66,9 +66,9 @@ def abort_if_undealt(game_id: UUID, official: User) -> bool:
 
 
 @contextmanager
-def _settled(game_id: UUID) -> Iterator[store.LockedGame]:
+def _settled(game_id: UUID) -> Iterator[writer.LockedGame]:
     """The game, once it has had the score and the lost time that it is owed."""
-    with store.locked(game_id) as table:
+    with writer.locked(game_id) as table:
         if table.state.status is Status.SCORING:
             table.apply(commands.ScoreRound())
         clocks.credit_outages(table)

@@ -5,7 +5,7 @@ from uuid import UUID
 from games.engine import chain
 from games.engine.evolve import replay
 from games.models import Event, Game, Seat
-from games.store import history, store
+from games.store import history, writer
 from games.store.summary import game_summary, seat_summaries
 from tongist.core.db.transactions import write_transaction
 
@@ -13,7 +13,7 @@ from tongist.core.db.transactions import write_transaction
 def rebuild(game_id: UUID) -> list[str]:
     """Names what it had to mend. Events that do not lead to the signed head raise `DamagedGame`."""
     with write_transaction():
-        game = store.lock_row(game_id)
+        game = writer.lock_row(game_id)
         if Event.objects.filter(game=game, seq__gt=game.seq).exists():
             raise history.DamagedGame(game, f"there are events past the signed head ({game.seq})")
         events = [chain.read_event(link.text) for link in history.checked_links(game)]

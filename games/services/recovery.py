@@ -7,7 +7,7 @@ from games.engine.commands import VoidAfterRestore
 from games.engine.state import State
 from games.models import Game
 from games.services.creation import create_game
-from games.store import history, store
+from games.store import history, writer
 from tongist.accounts.models import User
 from tongist.core.models import Holding
 
@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 def void(game_id: UUID) -> State | None:
     """None for a damaged game, in which nobody can move either. It must not hold up the whole restore."""
     try:
-        with store.locked(game_id) as table:
+        with writer.locked(game_id) as table:
             table.apply(VoidAfterRestore())
             return table.state
     except history.DamagedGame as damaged:

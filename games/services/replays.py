@@ -12,7 +12,7 @@ from games.presentation import frames
 from games.presentation.frames import Step, Viewpoint
 from games.services.reading import names_of
 from games.store import history
-from games.store.store import NoSuchGame
+from games.store.writer import NoSuchGame
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid, Problem
 

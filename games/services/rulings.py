@@ -9,7 +9,7 @@ from games.engine import chain, commands, events
 from games.engine.legality import Refusal
 from games.engine.state import Status
 from games.services import clocks
-from games.store import store
+from games.store import writer
 from tongist.accounts.models import User
 from tongist.core.models import Note
 from tongist.core.problems import Invalid, Problem
@@ -33,7 +33,7 @@ def terms_of(kind: str) -> tuple[str, ...]:
 def rule(game_id: UUID, referee: User, kind: str, terms: dict[str, Any], reason: Note) -> int:
     """Returns the `seq` of the ruling's event."""
     ruling = _read(kind, terms, by=str(referee.id), reason=chain.reason_digest(reason.salt, reason.text))
-    with store.locked(game_id) as table:
+    with writer.locked(game_id) as table:
         if table.state.status is Status.SCORING and not isinstance(ruling, events.RoundVoided):
             table.apply(commands.ScoreRound())
         clocks.credit_outages(table)

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from games.models import Game
 from games.services import clocks, house_bots
-from games.store import store
+from games.store import writer
 from tongist.core import heartbeat
 from tongist.core.background import nudge
 
@@ -25,7 +25,7 @@ PATIENCE = timedelta(seconds=1)
 def run(game_ids: Sequence[str]) -> None:
     """Most find that their players moved in time, and learn it in one query with no lock."""
     now = timezone.now()
-    near = Game.objects.filter(id__in=game_ids, due_at__lte=now + store.LOOK_AHEAD).order_by("due_at")
+    near = Game.objects.filter(id__in=game_ids, due_at__lte=now + writer.LOOK_AHEAD).order_by("due_at")
     due: dict[UUID, datetime] = {}
     for game_id, seq, due_at, house_due_at in near.values_list("id", "seq", "due_at", "house_due_at"):
         if house_due_at:

@@ -7,7 +7,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from games import access
-from games.store.store import NoSuchGame
+from games.store.writer import NoSuchGame
 from tongist.accounts.models import User
 
 

@@ -10,14 +10,14 @@ import django
 
 def remove_the_lock():
     from games.models import Game
-    from games.store import store
+    from games.store import writer
 
     def read_unlocked(game_id):
         game = Game.objects.get(id=game_id)
         time.sleep(0.05)  # Only hastens the collision. Under the lock, a pause here does no harm.
         return game
 
-    store.lock_row = read_unlocked
+    writer.lock_row = read_unlocked
 
 
 def remove_the_sweep():

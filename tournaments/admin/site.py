@@ -12,7 +12,7 @@ from django.urls import include, path
 from django.utils.decorators import method_decorator
 
 from tongist.accounts.models import User
-from tongist.accounts.web.doors import door
+from tongist.accounts.web.login_guard import door
 from tongist.core.api.errors import MAX_FIELD_LENGTH, refuse
 from tongist.core.problems import Invalid
 from tournaments import access

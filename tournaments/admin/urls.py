@@ -1,16 +1,23 @@
 from tournaments.admin.disputes import disputes, rulings
 from tournaments.admin.leagues import audit, leagues, lists, seasons
-from tournaments.admin.room import entry_actions, event_actions, room, roster, round_actions, table_actions
+from tournaments.admin.room import (
+    entry_actions,
+    roster,
+    round_actions,
+    table_actions,
+    tabs,
+    tournament_actions,
+)
 from tournaments.admin.setup import setup
 
 _MODULES = (
     audit,
     disputes,
     entry_actions,
-    event_actions,
+    tournament_actions,
     leagues,
     lists,
-    room,
+    tabs,
     roster,
     round_actions,
     rulings,

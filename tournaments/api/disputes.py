@@ -14,7 +14,7 @@ from rest_framework.response import Response
 from games.access import may_review, watched_game
 from tongist.core.problems import Invalid
 from tournaments.api.resources import Resource, action
-from tournaments.api.shapes import disputes as shapes
+from tournaments.api.serializers import disputes as shapes
 from tournaments.models import Dispute, Ruling
 from tournaments.services.disputes import disputes, rulings
 from tournaments.services.disputes.dispute_reading import at_tables_of, in_full, verdict_of

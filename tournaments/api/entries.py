@@ -11,8 +11,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from tournaments.api.resources import Resource, action
-from tournaments.api.shapes import entries as shapes
-from tournaments.api.shapes.common import NeededReasonSerializer
+from tournaments.api.serializers import entries as shapes
+from tournaments.api.serializers.common import NeededReasonSerializer
 from tournaments.models import Entry, Penalty, Tournament
 from tournaments.services.entries import bots, departures, entries, penalties
 

@@ -13,7 +13,7 @@ from tongist.accounts.services import find_accounts
 from tongist.core.api.serializers import StrictCharField
 from tongist.core.problems import Invalid
 from tournaments.formats.registry import FORMATS
-from tournaments.services.play.ripple import LaterTables
+from tournaments.services.play.propagation import LaterTables
 
 
 class AccountField(StrictCharField):

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from tournaments import access
 from tournaments.api.base import View
 from tournaments.api.resources import Resource
-from tournaments.api.shapes import leagues as shapes
+from tournaments.api.serializers import leagues as shapes
 from tournaments.models import JournalEntry, Role
 from tournaments.services.base import journal
 from tournaments.services.leagues import leagues

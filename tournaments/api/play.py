@@ -11,8 +11,8 @@ from rest_framework.response import Response
 
 from tongist.core.api.pagination import query_integer
 from tournaments.api.resources import Resource, action
-from tournaments.api.shapes import play as shapes
-from tournaments.api.shapes.common import EmptySerializer
+from tournaments.api.serializers import play as shapes
+from tournaments.api.serializers.common import EmptySerializer
 from tournaments.models import Round, Table
 from tournaments.services.base import reading
 from tournaments.services.play import rounds, tables

@@ -11,7 +11,7 @@ from rest_framework.serializers import Serializer
 
 from tongist.core.api.serializers import StrictSerializer
 from tournaments.api.base import View
-from tournaments.api.shapes.common import EmptySerializer, ReasonSerializer
+from tournaments.api.serializers.common import EmptySerializer, ReasonSerializer
 
 
 class Resource(View):

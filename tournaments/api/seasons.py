@@ -15,8 +15,8 @@ from tongist.accounts.models import User
 from tongist.core.http import spreadsheets
 from tournaments import access
 from tournaments.api.resources import Resource
-from tournaments.api.shapes import seasons as shapes
-from tournaments.api.shapes.common import EmptySerializer
+from tournaments.api.serializers import seasons as shapes
+from tournaments.api.serializers.common import EmptySerializer
 from tournaments.models import Division, Role, Season
 from tournaments.services.leagues import ratings, season_tables, seasons
 

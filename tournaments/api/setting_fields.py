@@ -7,7 +7,7 @@ from django.db import models
 from django.utils.text import capfirst
 from rest_framework import serializers as s
 
-from games.api.shapes import OptionsField
+from games.api.serializers import OptionsField
 from tongist.core.api.serializers import Fields, StrictBooleanField, StrictCharField, StrictIntegerField
 from tournaments import access
 from tournaments.api.fields import LocalTimeField, NumberField, RowField

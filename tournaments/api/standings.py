@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from tongist.core.api.pagination import query_integer
 from tongist.core.problems import Invalid
 from tournaments.api.base import View
-from tournaments.api.shapes.standings import StagePreviewSerializer, StandingSerializer
+from tournaments.api.serializers.standings import StagePreviewSerializer, StandingSerializer
 from tournaments.models import Role
 from tournaments.services.base import reading
 from tournaments.services.lifecycle import running

@@ -11,9 +11,9 @@ from tongist.core.problems import Invalid
 from tournaments import access
 from tournaments.api.base import View
 from tournaments.api.resources import Resource, action
-from tournaments.api.shapes import tournaments as shapes
-from tournaments.api.shapes.common import EmptySerializer, NeededReasonSerializer
-from tournaments.api.shapes.play import TableSerializer
+from tournaments.api.serializers import tournaments as shapes
+from tournaments.api.serializers.common import EmptySerializer, NeededReasonSerializer
+from tournaments.api.serializers.play import TableSerializer
 from tournaments.models import Role, Tournament
 from tournaments.services.lifecycle import running, setup
 from tournaments.services.notify import notices

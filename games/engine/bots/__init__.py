@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
-from games.engine.bots.haphazard import random_move
+from games.engine.bots.random_play import random_move
 from games.engine.bots.sensible import sensible_move
 from games.engine.views import Json
 

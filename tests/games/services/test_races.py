@@ -11,7 +11,7 @@ from django.db import IntegrityError, connection, connections
 from games.models import Game
 from games.services import clocks
 from games.services.rebuilding import rebuild
-from games.store import store
+from games.store import writer
 from tests.games.api.calls import HANDS, post
 from tests.games.playing import move, play_round, started_game, state_of, types_of
 from tongist.core.problems import Problem
@@ -42,14 +42,14 @@ def at_once(*calls):
 @pytest.fixture
 def overlap(monkeypatch):
     """After `overlap()`, whoever has read the game waits a while for a rival to read it too."""
-    meeting, decide = threading.Barrier(2), store.decide
+    meeting, decide = threading.Barrier(2), writer.decide
 
     def decide_together(*arguments):
         with suppress(threading.BrokenBarrierError):
             meeting.wait(0.3)
         return decide(*arguments)
 
-    return lambda: monkeypatch.setattr(store, "decide", decide_together)
+    return lambda: monkeypatch.setattr(writer, "decide", decide_together)
 
 
 @pytest.fixture
@@ -67,7 +67,7 @@ def test_without_the_lock_moves_collide(ben, game, monkeypatch):
             meeting.wait(30)
         return row
 
-    monkeypatch.setattr(store, "lock_row", read_unlocked)
+    monkeypatch.setattr(writer, "lock_row", read_unlocked)
     results = at_once(*(partial(move, game, ben, type="swap", card=card, seq=4) for card in CARDS[:2]))
     errors = [type(result) for result in results if isinstance(result, Exception)]
     assert errors == [IntegrityError if concurrent else Problem]
@@ -107,7 +107,7 @@ def test_a_late_move_racing_two_workers_leaves_one_timeout(ada, ben, clock, over
 def test_a_move_that_has_the_lock_in_time_beats_the_timeout(ada, ben, clock):
     game = started_game(ada, ben, hands=HANDS, jokers=1, turn_seconds=10)
     clock.advance(9)
-    locked, worker_came, decide, lock = threading.Event(), threading.Event(), store.decide, store.locked
+    locked, worker_came, decide, lock = threading.Event(), threading.Event(), writer.decide, writer.locked
 
     def decide_as_time_runs_out(*arguments):
         clock.go_down(2)
@@ -117,11 +117,11 @@ def test_a_move_that_has_the_lock_in_time_beats_the_timeout(ada, ben, clock):
 
     def expire():
         assert locked.wait(30)
-        patch.setattr(store, "locked", lambda game_id: worker_came.set() or lock(game_id))
+        patch.setattr(writer, "locked", lambda game_id: worker_came.set() or lock(game_id))
         clocks.run_clock(game.id)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(store, "decide", decide_as_time_runs_out)
+        patch.setattr(writer, "decide", decide_as_time_runs_out)
         patch.setattr("tongist.core.heartbeat.served_until", lambda moment: True)
         played, worker = at_once(partial(move, game, ben, type="play", card="7H"), expire)
     assert (played.receipt["seq"], worker) == (5, None)

@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from tongist.accounts.names import username_key
 from tongist.core.api.throttling import request_limiter
-from tongist.core.limits.allowances import Allowance
+from tongist.core.limits.rate_limits import Allowance
 from tongist.core.problems import TooSoon
 
 GUESSES_AT_A_NAME = Allowance("guesses at a name", 10, timedelta(minutes=5))

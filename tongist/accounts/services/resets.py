@@ -12,7 +12,7 @@ from tongist.accounts.services.links import add_link, find_link_holder, redeem_l
 from tongist.accounts.services.notices import Notice, emit
 from tongist.accounts.services.outbox import mail_is_set_up
 from tongist.core.db.transactions import write_transaction
-from tongist.core.limits.allowances import Allowance
+from tongist.core.limits.rate_limits import Allowance
 from tongist.core.problems import Problem
 
 KIND = "password_reset"

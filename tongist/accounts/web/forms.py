@@ -10,7 +10,7 @@ from tongist.accounts.models import MAIL_SWITCHES, User
 from tongist.accounts.names import MAX_USERNAME_LENGTH
 from tongist.accounts.services.attempts import Guess
 from tongist.accounts.services.tokens import MAX_PASSWORD_LENGTH
-from tongist.accounts.web.doors import known_device
+from tongist.accounts.web.login_guard import known_device
 from tongist.core.api.throttling import client_address
 
 

@@ -12,8 +12,8 @@ from django.views.decorators.csrf import csrf_exempt
 from tongist.accounts import services
 from tongist.accounts.models import User
 from tongist.accounts.services import attempts, resets, subscriptions
-from tongist.accounts.web.doors import door
 from tongist.accounts.web.forms import MailForm, ResetForm
+from tongist.accounts.web.login_guard import door
 from tongist.core.api.throttling import client_address
 from tongist.core.http.pages import form_page, posted
 

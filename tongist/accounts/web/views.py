@@ -15,8 +15,8 @@ from django.views.decorators.debug import sensitive_post_parameters
 from tongist.accounts import services
 from tongist.accounts.models import User
 from tongist.accounts.services import attempts
-from tongist.accounts.web.doors import door
 from tongist.accounts.web.forms import LogInForm, NewPasswordForm, SignUpForm
+from tongist.accounts.web.login_guard import door
 from tongist.core.api.throttling import client_address
 from tongist.core.http.pages import form_page, posted, refusals_on
 

@@ -15,7 +15,7 @@ from django.utils.http import parse_header_parameters
 
 from tongist.core.api.errors import refuse
 from tongist.core.api.throttling import PASSWORD_PATH, network_of
-from tongist.core.limits.turns import Turns
+from tongist.core.limits.concurrency import Turns
 from tongist.core.problems import Problem, TooSoon
 
 # More threads only contend for the interpreter. These are enough to overlap waits for the database.

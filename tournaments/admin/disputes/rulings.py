@@ -20,7 +20,7 @@ from tournaments.services.disputes import disputes, rulings
 from tournaments.services.disputes.consequences import Consequences
 from tournaments.services.disputes.dispute_reading import in_words
 from tournaments.services.disputes.rulings import Proposal
-from tournaments.services.play.ripple import LaterTables
+from tournaments.services.play.propagation import LaterTables
 
 HEADINGS = {LaterTables.STAND: "Let the started tables stand", LaterTables.REPLAY: "Void and replay them"}
 

@@ -5,7 +5,7 @@ from django.contrib.humanize.templatetags.humanize import ordinal
 
 from tournaments.admin.kit.fields import reason_field
 from tournaments.models import Side, Table
-from tournaments.services.play.ripple import LaterTables
+from tournaments.services.play.propagation import LaterTables
 from tournaments.services.play.tables import TypedResult
 
 ABSENT = "absent"

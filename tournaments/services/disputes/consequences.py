@@ -7,7 +7,7 @@ from tournaments.formats import dependence, standings
 from tournaments.models import Entry, Rating, TableGame, Tournament
 from tournaments.services.base import reading
 from tournaments.services.base.layout import layout_of, where
-from tournaments.services.play.ripple import Affected, Fate
+from tournaments.services.play.propagation import Affected, Fate
 
 
 class SeatChange(NamedTuple):

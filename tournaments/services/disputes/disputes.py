@@ -16,7 +16,7 @@ from tournaments import access
 from tournaments.models import Comment, Dispute, Role, TableGame, Tournament
 from tournaments.services.base import journal
 from tournaments.services.base.locking import acting, locked, require_amendable
-from tournaments.services.disputes import dispute_mail
+from tournaments.services.disputes import dispute_notices
 from tournaments.services.leagues import leagues
 from tournaments.services.play import holds, progress
 from tournaments.services.play.tables import describe
@@ -88,7 +88,7 @@ def open_dispute(
         )
         journal.record(player, tournament, "disputed", "Opened a dispute at {}", describe(link.table))
         holds.refresh(tournament)
-        dispute_mail.tell_referees(dispute)
+        dispute_notices.tell_referees(dispute)
     return dispute
 
 
@@ -120,7 +120,7 @@ def name_referee(actor: User, dispute: Dispute, referee: User) -> Dispute:
             leagues.refresh_admin_access(account)
         template = "Named {} to rule on the dispute at {}"
         journal.record(actor, tournament, "referee_named", template, referee, describe(dispute.table))
-        dispute_mail.tell_referees(dispute)
+        dispute_notices.tell_referees(dispute)
     return dispute
 
 
@@ -136,7 +136,7 @@ def lapse_overdue(tournament_id: UUID | str) -> None:
         for dispute in overdue:
             template = "A dispute at {} lapsed unanswered"
             journal.record(None, tournament, "dispute_lapsed", template, describe(dispute.table))
-            dispute_mail.tell_of_lapse(dispute)
+            dispute_notices.tell_of_lapse(dispute)
         if overdue.update(status=Dispute.Status.LAPSED, closed_at=timezone.now()):
             holds.refresh(tournament)
             progress.carry_on(tournament)

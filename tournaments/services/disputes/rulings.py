@@ -15,10 +15,10 @@ from tournaments import access
 from tournaments.models import Dispute, League, Role, Ruling, Table, TableGame, Tournament
 from tournaments.services.base import journal
 from tournaments.services.base.locking import locked, require_amendable
-from tournaments.services.disputes import dispute_mail, disputes
+from tournaments.services.disputes import dispute_notices, disputes
 from tournaments.services.disputes.consequences import Consequences, Snapshot
 from tournaments.services.leagues import ratings
-from tournaments.services.play import holds, matches, progress, ripple
+from tournaments.services.play import holds, matches, progress, propagation
 from tournaments.services.play.tables import describe
 
 KINDS = {
@@ -44,8 +44,8 @@ def rule(referee: User, game: Game, proposal: Proposal) -> Ruling:
     with write_transaction():
         link = _lock(referee, game, proposal)
         ruling, affected = _apply(referee, link, proposal)
-        ripple.require_choice(affected, proposal.later_tables, may_choose(referee, link, proposal))
-        dispute_mail.tell_of_ruling(ruling, link.table)
+        propagation.require_choice(affected, proposal.later_tables, may_choose(referee, link, proposal))
+        dispute_notices.tell_of_ruling(ruling, link.table)
     return ruling
 
 
@@ -87,7 +87,7 @@ def _lock(referee: User, game: Game, proposal: Proposal) -> TableGame:
     return disputes.link_of(game)
 
 
-def _apply(referee: User, link: TableGame, proposal: Proposal) -> tuple[Ruling, list[ripple.Affected]]:
+def _apply(referee: User, link: TableGame, proposal: Proposal) -> tuple[Ruling, list[propagation.Affected]]:
     table, tournament, kind = link.table, link.table.tournament, proposal.kind
     if link.void and kind != "dismiss":
         raise Problem(
@@ -96,7 +96,7 @@ def _apply(referee: User, link: TableGame, proposal: Proposal) -> tuple[Ruling, 
     if kind != "dismiss":
         require_amendable(tournament)
     reason = Note.objects.create(author=referee.id, text=disputes.read_text(proposal.reason, "reason"))
-    with ripple.correcting(referee, tournament, table, proposal.later_tables) as affected:
+    with propagation.correcting(referee, tournament, table, proposal.later_tables) as affected:
         seq = game_rulings.rule(link.game_id, referee, kind, proposal.terms, reason)
         if kind == "set_places":
             _require_absent_last(link)
@@ -130,8 +130,8 @@ def _require_absent_last(link: TableGame) -> None:
 
 
 def _tell_journal(
-    referee: User, tournament: Tournament, table: Table, ruling: Ruling, affected: list[ripple.Affected]
+    referee: User, tournament: Tournament, table: Table, ruling: Ruling, affected: list[propagation.Affected]
 ) -> None:
     subjects = describe(table), KINDS[ruling.kind].lower()
     journal.record(referee, tournament, "ruled", "Ruled at {}: {}", *subjects, reason=ruling.reason)
-    ripple.tell_journal(referee, tournament, affected)
+    propagation.tell_journal(referee, tournament, affected)

@@ -13,7 +13,7 @@ from tournaments.formats.values import Outcome
 from tournaments.models import Entry, Role, Round, Table, Tournament
 from tournaments.services.base import journal, times
 from tournaments.services.base.locking import acting, require_amendable
-from tournaments.services.play import matches, progress, ripple, seating
+from tournaments.services.play import matches, progress, propagation, seating
 
 MAX_SCORE = 1_000_000
 
@@ -151,10 +151,10 @@ def type_result(
         if only_if_first and table.status == Table.Status.FINISHED:
             raise Problem(409, "table_finished", "This table got a result meanwhile. Go back and look at it.")
         outcomes = _outcomes(table, results)
-        with ripple.correcting(actor, tournament, table, later_tables) as affected:
+        with propagation.correcting(actor, tournament, table, later_tables) as affected:
             matches.set_games_aside(actor, [table])
             matches.record(table, outcomes, source)
-        ripple.require_choice(
+        propagation.require_choice(
             affected, later_tables, access.has_role(actor, tournament.league_id, Role.ORGANISER)
         )
         template = "Typed in the result of {} ({}): " + ", ".join("{} {}" for _ in results)
@@ -163,7 +163,7 @@ def type_result(
         journal.record(
             actor, tournament, "result_typed", template, describe(table), kind, *places, reason=reason
         )
-        ripple.tell_journal(actor, tournament, affected)
+        propagation.tell_journal(actor, tournament, affected)
     return table
 
 

@@ -7,10 +7,10 @@ from tongist.accounts.services import erasure
 from tongist.core.problems import Problem
 from tournaments.models import Dispute, Entry, League, Role, Staff, Tournament
 from tournaments.services.base import journal
-from tournaments.services.disputes import dispute_mail
+from tournaments.services.disputes import dispute_notices
 from tournaments.services.entries import departures
 from tournaments.services.entries.entries import entries_of
-from tournaments.services.privacy import forgetting
+from tournaments.services.privacy import scrubbing
 
 
 def obstacles(account: User) -> list[Problem]:
@@ -41,7 +41,7 @@ def leave(actor: User, account: User) -> None:
     for dispute in refereed:
         dispute.referee = None
         dispute.save(update_fields=["referee"])
-        dispute_mail.tell_referees(dispute)
+        dispute_notices.tell_referees(dispute)
     for staff in account.league_roles.all():
         journal.record(actor, staff.league, "role_removed", "Took {} off the staff", account)
         staff.delete()
@@ -52,4 +52,4 @@ def _live_entries(account: User) -> QuerySet[Entry]:
     return entries_of(account).filter(status__in=live, tournament__ended_at=None)
 
 
-PART = erasure.Part(leave, forgetting.forget, obstacles)
+PART = erasure.Part(leave, scrubbing.forget, obstacles)

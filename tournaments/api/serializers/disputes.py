@@ -6,12 +6,12 @@ from rest_framework import serializers as s
 from games.engine.rules import MAX_PLAYERS
 from tongist.core.api.serializers import StrictCharField, StrictIntegerField, StrictSerializer
 from tournaments.api.fields import AccountField, NumberField, RowField, later_tables_field
-from tournaments.api.shapes.common import examples
+from tournaments.api.serializers.common import examples
 from tournaments.models import Dispute
 from tournaments.services.disputes import dispute_reading, disputes
 from tournaments.services.disputes.dispute_reading import Verdict
 from tournaments.services.disputes.rulings import KINDS
-from tournaments.services.play.ripple import Fate
+from tournaments.services.play.propagation import Fate
 
 
 def _text(help_text: str) -> StrictCharField:

@@ -10,8 +10,8 @@ from tongist.core.api.serializers import (
 )
 from tournaments import access
 from tournaments.api.fields import RowField
+from tournaments.api.serializers.common import ReasonSerializer, examples
 from tournaments.api.setting_fields import setting_fields
-from tournaments.api.shapes.common import ReasonSerializer, examples
 from tournaments.models import Entry, Stage, Tournament
 from tournaments.services.base import reading
 

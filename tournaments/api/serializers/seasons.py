@@ -4,7 +4,7 @@ from rest_framework import serializers as s
 
 from tongist.core.api.serializers import StrictCharField, StrictIntegerField, StrictSerializer
 from tournaments.api.fields import AccountField
-from tournaments.api.shapes.common import ReasonSerializer
+from tournaments.api.serializers.common import ReasonSerializer
 from tournaments.models.tournament import MAX_ENTRIES
 
 

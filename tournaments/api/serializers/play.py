@@ -6,7 +6,7 @@ from rest_framework import serializers as s
 
 from tongist.core.api.serializers import StrictIntegerField, StrictSerializer
 from tournaments.api.fields import LocalTimeField, entry_field, later_tables_field
-from tournaments.api.shapes.common import NeededReasonSerializer, ReasonSerializer
+from tournaments.api.serializers.common import NeededReasonSerializer, ReasonSerializer
 from tournaments.models import Side, Table
 from tournaments.services.base import reading
 from tournaments.services.play.tables import TypedResult

@@ -9,7 +9,7 @@ from tongist.core.api.serializers import (
     StrictSerializer,
 )
 from tournaments.api.fields import AccountField, NumberField, RowField
-from tournaments.api.shapes.common import NeededReasonSerializer, ReasonSerializer
+from tournaments.api.serializers.common import NeededReasonSerializer, ReasonSerializer
 from tournaments.models import Entry, Penalty
 
 
