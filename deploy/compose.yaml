@@ -55,7 +55,7 @@ services:
   redis:
     <<: *service
     image: redis:7
-    # It saves nothing: all that is owed is in the database.
+    # It saves nothing: all pending work is in the database.
     command: [redis-server, --port, "6379", --save, "", --requirepass, "${REDIS_PASSWORD:?run ./make-env}"]
     environment:
       REDISCLI_AUTH: ${REDIS_PASSWORD:?run ./make-env}

@@ -31,7 +31,7 @@ class Game(models.Model):
     status = models.CharField(max_length=10, choices=[(status.value, status.title()) for status in Status])
     round = models.PositiveIntegerField(default=0)
     awaited = models.PositiveSmallIntegerField(default=0, help_text="A bit for each seat that must move.")
-    due_at = models.DateTimeField(null=True, help_text="When the system next owes this game something.")
+    due_at = models.DateTimeField(null=True, help_text="When its next score or timeout is due.")
     created_at = models.DateTimeField("created")
     ended_at = models.DateTimeField("ended", null=True)
 

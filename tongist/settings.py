@@ -96,7 +96,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "tongist.core.http.request_checks.gate",
+    "tongist.core.http.request_checks.check_request",
 ]
 
 TEMPLATES = [

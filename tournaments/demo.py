@@ -75,7 +75,7 @@ def _play_on_to_your_move(you: User, game: Game) -> Json | None:
 
 
 def _hurry(game: Game) -> bool:
-    """Does at once what a worker owes the game, and says whether there was anything."""
+    """Does at once the game's due work, and says whether there was anything."""
     seq = game.seq
     clocks.score_round(game.id)
     house_bots.play(game.id, seq)

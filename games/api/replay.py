@@ -1,4 +1,4 @@
-"""The replay routes, and their shapes for OpenAPI."""
+"""The replay routes, and their serializers for OpenAPI."""
 
 from typing import Any, get_args
 from uuid import UUID

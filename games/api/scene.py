@@ -1,4 +1,4 @@
-"""The route that the live table reads, and its shapes for OpenAPI."""
+"""The route that the live table reads, and its serializers for OpenAPI."""
 
 from typing import Any
 from uuid import UUID

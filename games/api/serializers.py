@@ -1,4 +1,4 @@
-"""The shapes of the games routes. Answers are built by `engine.views`; these describe them for OpenAPI."""
+"""The games routes' serializers. `engine.views` builds the answers, and these describe them for OpenAPI."""
 
 from typing import Any
 

@@ -40,7 +40,7 @@ def check_events(links: Iterable[tuple[str, str]], secret: bytes, game_id: objec
     state: State | None = None
     hashes: list[str] = []
     decided: list[tuple[int, commands.Command]] = []
-    owed: deque[events.Event] = deque()
+    pending: deque[events.Event] = deque()
     for seq, (text, hash_) in enumerate(links, start=1):
         try:
             event, at = _read(seq, text, hash_, secret, hashes[-1] if hashes else "")
@@ -49,15 +49,15 @@ def check_events(links: Iterable[tuple[str, str]], secret: bytes, game_id: objec
             else:
                 if at < state.at:
                     raise Impossible("Its time is earlier than that of the event before it.")
-                if not owed:
+                if not pending:
                     command = command_behind(event, state, at)
                     decision = decide(state, command, at, secret)
                     if not decision.events:
                         raise Impossible("Time is given back for an outage that took none from a clock.")
                     state = decision.state
-                    owed.extend(decision.events)
+                    pending.extend(decision.events)
                     decided.append((seq, command))
-                _compare(event, owed.popleft())
+                _compare(event, pending.popleft())
                 if at != state.at:
                     raise Impossible("It follows from the event before it, and so must bear the same time.")
         except Impossible as impossible:
@@ -70,8 +70,8 @@ def check_events(links: Iterable[tuple[str, str]], secret: bytes, game_id: objec
         hashes.append(hash_)
     if state is None:
         raise Fault(1, "It is missing: there are no events.")
-    if owed:
-        raise Fault(len(hashes) + 1, f"It is missing: a {owed[0].type} must follow the event before it.")
+    if pending:
+        raise Fault(len(hashes) + 1, f"It is missing: a {pending[0].type} must follow the event before it.")
     return Checked(state, hashes, decided)
 
 

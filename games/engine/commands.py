@@ -1,4 +1,4 @@
-"""What can be asked of a game: a player's moves, what the server owes it, and what its host may do."""
+"""What can be asked of a game: a player's moves, the server's due work, and what its host may do."""
 
 from datetime import datetime
 

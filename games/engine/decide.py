@@ -39,7 +39,7 @@ def decide(state: State, command: commands.Command, now: datetime, secret: bytes
         check_move(state, command)
     decision = Decision(state, now, secret)
     _DECIDERS[type(command)](decision, command)
-    flow.carry_on(decision)
+    flow.advance_locked(decision)
     return decision
 
 
@@ -70,7 +70,7 @@ def _double_down(decision: Decision, move: commands.DoubleDown) -> None:
 def _resign(decision: Decision, move: commands.Resign) -> None:
     if decision.state.status is Status.SCORING:
         flow.score_round(decision)
-        flow.carry_on(decision)
+        flow.advance_locked(decision)
         if decision.state.is_over:
             return
     if decision.state.status is Status.WAITING and decision.state.friendly:

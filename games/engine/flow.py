@@ -82,7 +82,7 @@ def score_round(decision: Decision) -> None:
         deal(decision)
 
 
-def carry_on(decision: Decision) -> None:
+def advance_locked(decision: Decision) -> None:
     """Does whatever needs no player, until the game waits for one, for its score, or is over."""
     state = decision.state
     if not state.deals and state.status is Status.WAITING and not state.awaited_seats:

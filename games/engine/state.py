@@ -80,7 +80,7 @@ class State(Struct, frozen=True, gc=False):
     dealer: int | None = None
     turn: int | None = None
     deadline: datetime | None = None
-    clock_since: datetime | None = None  # outages before this are not owed to the running clock
+    clock_since: datetime | None = None  # outages before this are not given back to the running clock
     time_left: timedelta | None = None  # on the clock, while the game is paused
     draw_pile: tuple[Card, ...] = ()
     trick: tuple[Played, ...] = ()

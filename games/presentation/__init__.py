@@ -1,0 +1,1 @@
+"""Words about a game, apart from its rules. Pure, like the engine."""

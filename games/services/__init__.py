@@ -1,1 +1,1 @@
-"""Everything that can be done to a game. The API, the admin and the tasks are thin doors to these."""
+"""Everything that can be done to a game. The API, the admin and the tasks only call these."""

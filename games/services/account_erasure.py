@@ -15,9 +15,9 @@ def leave(actor: User, account: User) -> None:
         if host:
             officiating.remove_players(game_id, actor, [account.id])
             continue
-        with writer.locked(game_id) as table:
-            if not (table.state.is_over or table.state.players[seat].forfeit):
-                table.apply(Resign(seat))
+        with writer.locked(game_id) as locked:
+            if not (locked.state.is_over or locked.state.players[seat].forfeit):
+                locked.apply(Resign(seat))
 
 
 PART = erasure.Part(leave)

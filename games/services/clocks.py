@@ -1,4 +1,4 @@
-"""What the system owes a game: a round's score, a timeout, or time lost to an outage."""
+"""A game's due work: a round's score, a timeout, or time lost to an outage."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +15,7 @@ from games.models import Game
 from games.signals import clock_expired
 from games.store import writer
 from tongist.core import heartbeat
-from tongist.core.background import nudge
+from tongist.core.background import enqueue
 from tongist.core.db.transactions import write_transaction
 
 SWEEP_BATCH = 2000
@@ -30,31 +30,31 @@ TIME_TO_RETURN = timedelta(seconds=4)
 def score_round(game_id: UUID | str) -> None:
     if not Game.objects.filter(id=game_id, status=Status.SCORING).exists():
         return
-    with _backing_off(game_id), writer.locked(game_id) as table:
-        if table.state.status is Status.SCORING:
-            table.apply(ScoreRound())
+    with _backing_off(game_id), writer.locked(game_id) as locked:
+        if locked.state.status is Status.SCORING:
+            locked.apply(ScoreRound())
 
 
 def run_clock(game_id: UUID | str) -> None:
-    with _backing_off(game_id), writer.locked(game_id) as table:
-        expire_if_overdue(table, spare_house_bots=False)
+    with _backing_off(game_id), writer.locked(game_id) as locked:
+        expire_if_overdue(locked, spare_house_bots=False)
 
 
 def give_time_back(game_id: UUID | str) -> None:
-    with _backing_off(game_id), writer.locked(game_id) as table:
-        credit_outages(table)
+    with _backing_off(game_id), writer.locked(game_id) as locked:
+        credit_outages(locked)
 
 
-def expire_if_overdue(table: writer.LockedGame, *, spare_house_bots: bool = True) -> bool:
+def expire_if_overdue(locked: writer.LockedGame, *, spare_house_bots: bool = True) -> bool:
     """Applies the timeout if the clock ran out while moves could be made. Says whether it did."""
     # With no heartbeat since the deadline, this may yet turn out to be an outage.
-    while (deadline := table.state.deadline) and deadline <= table.now and heartbeat.served_until(deadline):
-        credit_outages(table)
-        if spare_house_bots and table.state.deadline == deadline:
-            _credit_absent_workers(table)
-        if table.state.deadline == deadline:
-            table.apply(Expire())
-            clock_expired.send(Game, lateness=table.now - deadline)
+    while (deadline := locked.state.deadline) and deadline <= locked.now and heartbeat.served_until(deadline):
+        credit_outages(locked)
+        if spare_house_bots and locked.state.deadline == deadline:
+            _credit_absent_workers(locked)
+        if locked.state.deadline == deadline:
+            locked.apply(Expire())
+            clock_expired.send(Game, lateness=locked.now - deadline)
             return True
     return False
 
@@ -65,18 +65,18 @@ def sweep() -> None:
     clocks = Game.objects.filter(due_at__isnull=False).exclude(status=Status.SCORING)
     if heartbeat.take_new_outages():
         for game_id in clocks.values_list("id", flat=True):
-            nudge("games.give_time_back", str(game_id))
+            enqueue("games.give_time_back", str(game_id))
     if heartbeat.disk_full_since():
         # One game is enough to find out whether there is room again.
         for game_id in clocks.order_by("-due_at").values_list("id", flat=True)[:1]:
-            nudge("games.give_time_back", str(game_id))
+            enqueue("games.give_time_back", str(game_id))
     due = Game.objects.filter(Q(retry_at=None) | Q(retry_at__lte=now), due_at__lte=now + writer.LOOK_AHEAD)
     if not heartbeat.served_until(now - timedelta(seconds=3)):
         due = due.filter(status=Status.SCORING)
     deadlines = []
     for game_id, status, due_at in due.order_by("due_at").values_list("id", "status", "due_at")[:SWEEP_BATCH]:
         if status == Status.SCORING:
-            writer.ring(game_id, status, due_at, now)
+            writer.enqueue_due_work(game_id, status, due_at, now)
         elif due_at:
             deadlines.append((max(due_at, now), str(game_id)))
     _set_timers(deadlines, now)
@@ -88,27 +88,27 @@ def _set_timers(deadlines: list[tuple[datetime, str]], now: datetime) -> None:
         batch = [each for each in deadlines[:TIMER_GAMES] if each[0] <= deadlines[0][0] + TIMER_SPAN]
         del deadlines[: len(batch)]
         at = batch[-1][0]
-        nudge("games.run_clock", *(game_id for _, game_id in batch), at=at if at > now else None)
+        enqueue("games.run_clock", *(game_id for _, game_id in batch), at=at if at > now else None)
 
 
-def credit_outages(table: writer.LockedGame) -> None:
-    if table.state.clock_since is None or table.state.deadline is None:
+def credit_outages(locked: writer.LockedGame) -> None:
+    if locked.state.clock_since is None or locked.state.deadline is None:
         return
-    if (full_since := heartbeat.disk_full_since()) and full_since < table.state.deadline:
+    if (full_since := heartbeat.disk_full_since()) and full_since < locked.state.deadline:
         heartbeat.end_full_disk()
-    for start, end in heartbeat.outages_since(table.state.clock_since):
+    for start, end in heartbeat.outages_since(locked.state.clock_since):
         # The outage may have ended after the time was read, as when the database hung just then.
-        table.now = max(table.now, min(end, timezone.now()))
-        counted_from = max(start, table.state.clock_since)
+        locked.now = max(locked.now, min(end, timezone.now()))
+        counted_from = max(start, locked.state.clock_since)
         if counted_from < end:
-            time_left = table.state.deadline - counted_from
-            table.apply(GiveTimeBack(start, end + max(TIME_TO_RETURN - time_left, timedelta())))
+            time_left = locked.state.deadline - counted_from
+            locked.apply(GiveTimeBack(start, end + max(TIME_TO_RETURN - time_left, timedelta())))
 
 
-def _credit_absent_workers(table: writer.LockedGame) -> None:
+def _credit_absent_workers(locked: writer.LockedGame) -> None:
     """A house bot moves on a worker, so a clock that ran out on one was lost to an outage of theirs."""
-    if table.game.awaited & table.game.house_seats and table.state.clock_since:
-        table.apply(GiveTimeBack(table.state.clock_since, table.now))
+    if locked.game.awaited & locked.game.house_seats and locked.state.clock_since:
+        locked.apply(GiveTimeBack(locked.state.clock_since, locked.now))
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from games.models import Game
 from games.services.creation import create_friendly
 from tongist.accounts.models import User
 from tongist.core.db.transactions import write_transaction
-from tongist.core.models import Holding
+from tongist.core.models import QuotaItem
 from tongist.core.problems import Problem
 
 MOST_OPEN = 1000
@@ -22,7 +22,7 @@ def open_friendly(creator: User, names: Sequence[str], options: Mapping[str, Any
     with write_transaction():
         # One at a time for each creator, so that racing requests cannot all take the last place.
         User.objects.select_for_update(no_key=True).get(pk=creator.pk)
-        held = Holding.objects.filter(holder=creator.pk)
+        held = QuotaItem.objects.filter(holder=creator.pk)
         its_game = Game.objects.filter(id=OuterRef("subject"), ended_at=None)
         held.filter(~Exists(its_game)).delete()
         _check(held.count(), MOST_OPEN_FOR_AN_ORGANISER if creator.is_organiser else MOST_OPEN, "games")
@@ -31,7 +31,7 @@ def open_friendly(creator: User, names: Sequence[str], options: Mapping[str, Any
         if game.house_seats and not creator.is_organiser:
             with_bots = held.filter(Exists(its_game.filter(house_seats__gt=0)))
             _check(with_bots.count(), MOST_OPEN_WITH_BOTS, "games with house bots")
-        Holding.objects.create(subject=game.id, holder=creator.pk)
+        QuotaItem.objects.create(subject=game.id, holder=creator.pk)
     return game
 
 

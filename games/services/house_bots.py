@@ -38,7 +38,7 @@ def house_bots(count: int, *, besides: Collection[UUID] = ()) -> list[User]:
 
 
 def play(game_id: UUID | str, seq: int) -> None:
-    """Makes the move that a house bot owes at `seq`. Any later event has sent for a move of its own."""
+    """Makes the house bot's move that is due at `seq`. Any later event has sent for a move of its own."""
     game = Game.objects.filter(id=game_id, seq=seq).first()
     if game is None or not game.awaited & game.house_seats:
         return
@@ -60,7 +60,7 @@ def sweep() -> None:
     for game_id, seq in late.order_by("house_due_at").values_list("id", "seq")[:SWEEP_BATCH]:
         with write_transaction():
             if late.filter(id=game_id, seq=seq).update(house_due_at=now + RESEND):
-                writer.ring_house_bot(game_id, seq, None)
+                writer.enqueue_house_bot(game_id, seq, None)
 
 
 def _names() -> Iterator[str]:

@@ -42,10 +42,10 @@ def submit_move(player: User, game_id: UUID, body: Mapping[str, Any], key: str |
         raise Invalid(malformed.field, malformed.reason) from None
     if key is not None and not 0 < len(key) <= MAX_KEY_LENGTH:
         raise Invalid("Idempotency-Key", f"Give 1 to {MAX_KEY_LENGTH} characters, or leave the header out.")
-    with writer.locked(game_id) as table:
+    with writer.locked(game_id) as locked:
         # A refusal leaves the transaction to commit, since a timeout applied on the way must stay.
         try:
-            return _accept(table, player, move, key)
+            return _accept(locked, player, move, key)
         except Refusal as refusal:
             problem = Problem(409 if refusal.code in _CONFLICTS else 422, refusal.code.value, refusal.detail)
         except Problem as refused:
@@ -53,8 +53,8 @@ def submit_move(player: User, game_id: UUID, body: Mapping[str, Any], key: str |
     raise problem
 
 
-def _accept(table: writer.LockedGame, player: User, move: PostedMove, key: str | None) -> Accepted:
-    game, before = table.game, table.state
+def _accept(locked: writer.LockedGame, player: User, move: PostedMove, key: str | None) -> Accepted:
+    game, before = locked.game, locked.state
     seat = before.seat_of(str(player.id))
     if seat is None:
         if not access.may_watch(player, game):
@@ -63,9 +63,9 @@ def _accept(table: writer.LockedGame, player: User, move: PostedMove, key: str |
     request = None if key is None else _request(game, seat, move, key)
     if request and (receipt := _first_receipt(game, request)):
         return Accepted(before, receipt)
-    timed_out = clocks.expire_if_overdue(table)
+    timed_out = clocks.expire_if_overdue(locked)
     # Time given back just now changes nothing that the move was chosen from.
-    seq = table.state.seq if timed_out else before.seq
+    seq = locked.state.seq if timed_out else before.seq
     if move.seq is not None and move.seq != seq:
         raise Problem(
             409,
@@ -73,11 +73,11 @@ def _accept(table: writer.LockedGame, player: User, move: PostedMove, key: str |
             f"You chose this move at seq {move.seq}, and the game is at {seq}. Fetch it and choose again.",
         )
     command = move.by(seat)
-    still_in = not (table.state.is_over or table.state.players[seat].forfeit)
+    still_in = not (locked.state.is_over or locked.state.players[seat].forfeit)
     if timed_out and seat == before.turn and still_in and not isinstance(command, Resign):
         raise Refusal(Code.NOT_YOUR_TURN, "Your time ran out, and the server played a card for you.")
-    table.apply(command, request)
-    return Accepted(table.state, _receipt(game, game.seq, game.head_hash, game.head_signature))
+    locked.apply(command, request)
+    return Accepted(locked.state, _receipt(game, game.seq, game.head_hash, game.head_signature))
 
 
 def _request(game: Game, seat: int, move: PostedMove, key: str) -> writer.Request:

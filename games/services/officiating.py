@@ -20,23 +20,23 @@ _, MOST_ADDED_SECONDS = LIMITS["turn_seconds"]
 
 
 def pause(game_id: UUID, official: User) -> None:
-    with _settled(game_id) as table:
-        if table.state.status in (Status.WAITING, Status.PLAYING):
-            table.apply(commands.Pause(str(official.id)))
+    with _settled(game_id) as locked:
+        if locked.state.status in (Status.WAITING, Status.PLAYING):
+            locked.apply(commands.Pause(str(official.id)))
 
 
 def resume(game_id: UUID, official: User) -> None:
-    with _settled(game_id) as table:
-        if table.state.status is Status.PAUSED:
-            table.apply(commands.Resume(str(official.id)))
+    with _settled(game_id) as locked:
+        if locked.state.status is Status.PAUSED:
+            locked.apply(commands.Resume(str(official.id)))
 
 
 def add_time(game_id: UUID, official: User, seconds: int) -> None:
     if not 1 <= seconds <= MOST_ADDED_SECONDS:
         raise Invalid("seconds", f"Give a whole number from 1 to {MOST_ADDED_SECONDS}.")
-    with _settled(game_id) as table:
+    with _settled(game_id) as locked:
         try:
-            table.apply(commands.AddTime(str(official.id), seconds))
+            locked.apply(commands.AddTime(str(official.id), seconds))
         except Refusal as refusal:
             raise Problem(409, refusal.code.value, refusal.detail) from None
 
@@ -44,32 +44,32 @@ def add_time(game_id: UUID, official: User, seconds: int) -> None:
 def remove_players(game_id: UUID, official: User, accounts: Collection[UUID]) -> None:
     """Their seats forfeit, and the others finish."""
     leaving = {str(account) for account in accounts}
-    with _settled(game_id) as table:
-        players = enumerate(table.state.players)
+    with _settled(game_id) as locked:
+        players = enumerate(locked.state.players)
         seats = tuple(seat for seat, player in players if player.account in leaving and not player.forfeit)
-        if seats and not table.state.is_over:
-            table.apply(commands.RemoveSeats(str(official.id), seats))
+        if seats and not locked.state.is_over:
+            locked.apply(commands.RemoveSeats(str(official.id), seats))
 
 
 def abort(game_id: UUID, official: User) -> None:
-    with writer.locked(game_id) as table:
-        if not table.state.is_over:
-            table.apply(commands.Abort(str(official.id)))
+    with writer.locked(game_id) as locked:
+        if not locked.state.is_over:
+            locked.apply(commands.Abort(str(official.id)))
 
 
 def abort_if_undealt(game_id: UUID, official: User) -> bool:
-    with writer.locked(game_id) as table:
-        if table.state.deals or table.state.is_over:
+    with writer.locked(game_id) as locked:
+        if locked.state.deals or locked.state.is_over:
             return False
-        table.apply(commands.Abort(str(official.id)))
+        locked.apply(commands.Abort(str(official.id)))
         return True
 
 
 @contextmanager
 def _settled(game_id: UUID) -> Iterator[writer.LockedGame]:
-    """The game, once it has had the score and the lost time that it is owed."""
-    with writer.locked(game_id) as table:
-        if table.state.status is Status.SCORING:
-            table.apply(commands.ScoreRound())
-        clocks.credit_outages(table)
-        yield table
+    """The game, once it has had any pending score and lost time."""
+    with writer.locked(game_id) as locked:
+        if locked.state.status is Status.SCORING:
+            locked.apply(commands.ScoreRound())
+        clocks.credit_outages(locked)
+        yield locked

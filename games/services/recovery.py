@@ -9,7 +9,7 @@ from games.models import Game
 from games.services.creation import create_game
 from games.store import history, writer
 from tongist.accounts.models import User
-from tongist.core.models import Holding
+from tongist.core.models import QuotaItem
 
 logger = logging.getLogger(__name__)
 
@@ -17,9 +17,9 @@ logger = logging.getLogger(__name__)
 def void(game_id: UUID) -> State | None:
     """None for a damaged game, in which nobody can move either. It must not hold up the whole restore."""
     try:
-        with writer.locked(game_id) as table:
-            table.apply(VoidAfterRestore())
-            return table.state
+        with writer.locked(game_id) as locked:
+            locked.apply(VoidAfterRestore())
+            return locked.state
     except history.DamagedGame as damaged:
         logger.warning("%s It is left as it is.", damaged.detail)
         return None
@@ -35,6 +35,6 @@ def replay_friendlies() -> int:
         left = [UUID(player.account) for player in state.players if player.forfeit]
         if not User.objects.filter(id__in=left, is_active=False).exists():
             game = create_game(players, state.rules)
-            Holding.objects.filter(subject=game_id).update(subject=game.id)
+            QuotaItem.objects.filter(subject=game_id).update(subject=game.id)
             replayed += 1
     return replayed

@@ -33,13 +33,13 @@ def terms_of(kind: str) -> tuple[str, ...]:
 def rule(game_id: UUID, referee: User, kind: str, terms: dict[str, Any], reason: Note) -> int:
     """Returns the `seq` of the ruling's event."""
     ruling = _read(kind, terms, by=str(referee.id), reason=chain.reason_digest(reason.salt, reason.text))
-    with writer.locked(game_id) as table:
-        if table.state.status is Status.SCORING and not isinstance(ruling, events.RoundVoided):
-            table.apply(commands.ScoreRound())
-        clocks.credit_outages(table)
-        seq = table.state.seq + 1
+    with writer.locked(game_id) as locked:
+        if locked.state.status is Status.SCORING and not isinstance(ruling, events.RoundVoided):
+            locked.apply(commands.ScoreRound())
+        clocks.credit_outages(locked)
+        seq = locked.state.seq + 1
         try:
-            table.apply(commands.Rule(ruling))
+            locked.apply(commands.Rule(ruling))
         except Refusal as refusal:
             raise Problem(409, refusal.code.value, refusal.detail) from None
     return seq

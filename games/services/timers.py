@@ -13,7 +13,7 @@ from games.models import Game
 from games.services import clocks, house_bots
 from games.store import writer
 from tongist.core import heartbeat
-from tongist.core.background import nudge
+from tongist.core.background import enqueue
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ def run(game_ids: Sequence[str]) -> None:
     due: dict[UUID, datetime] = {}
     for game_id, seq, due_at, house_due_at in near.values_list("id", "seq", "due_at", "house_due_at"):
         if house_due_at:
-            # When workers come back, a deadline's task may reach them ahead of the move that was owed.
+            # When workers come back, a deadline's task may reach them ahead of the move that was due.
             with _sparing_the_rest(game_id):
                 house_bots.play(game_id, seq)
         if due_at and due_at <= now + SHORTEST_WAIT:
@@ -43,7 +43,7 @@ def run(game_ids: Sequence[str]) -> None:
                 clocks.run_clock(game_id)
     elif now - latest < PATIENCE:
         again = now + SHORTEST_WAIT
-        nudge(
+        enqueue(
             "games.run_clock", *map(str, due), at=again if latest > now else max(again, heartbeat.next_beat())
         )
 

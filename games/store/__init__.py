@@ -1,0 +1,1 @@
+"""A game's stored events: `writer` appends to them, and `history` reads and replays them."""

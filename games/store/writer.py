@@ -21,7 +21,7 @@ from games.signals import game_ended
 from games.store import history, rows
 from games.store.summary import game_summary, seat_summaries
 from tongist.core import heartbeat
-from tongist.core.background import nudge
+from tongist.core.background import enqueue
 from tongist.core.db.statements import as_uuid
 from tongist.core.db.transactions import is_disk_full, write_transaction
 from tongist.core.keys import signing
@@ -80,7 +80,7 @@ class LockedGame:
         )
         self._update_seats(before)
         history.remember(game, self.state)
-        ring(game.id, game.status, game.due_at, self.now)
+        enqueue_due_work(game.id, game.status, game.due_at, self.now)
         _wake_streams(game, self.state, decision.events)
         if self.state.is_over:
             game_ended.send(Game, game=game)
@@ -126,7 +126,7 @@ def create(openings: Sequence[Opening], host: UUID | None) -> list[Game]:
             seats += [Seat(game=game, number=n, **seat) for n, seat in enumerate(seat_summaries(state))]
             _schedule_house_bot(game, now)
             history.remember(game, state)
-            ring(game.id, game.status, game.due_at, now)
+            enqueue_due_work(game.id, game.status, game.due_at, now)
             _wake_streams(game, state, [first])
         Game.objects.bulk_create(games)
         rows.add_events(links)
@@ -134,16 +134,16 @@ def create(openings: Sequence[Opening], host: UUID | None) -> list[Game]:
     return games
 
 
-def ring(game_id: UUID, status: str, due_at: datetime | None, now: datetime) -> None:
+def enqueue_due_work(game_id: UUID, status: str, due_at: datetime | None, now: datetime) -> None:
     """Tells a worker of work that is due now or soon. The sweep finds the rest."""
     if status == Status.SCORING:
-        nudge("games.score_round", str(game_id))
+        enqueue("games.score_round", str(game_id))
     elif due_at is not None and due_at <= now + LOOK_AHEAD:
-        nudge("games.run_clock", str(game_id), at=due_at if due_at > now else None)
+        enqueue("games.run_clock", str(game_id), at=due_at if due_at > now else None)
 
 
-def ring_house_bot(game_id: UUID, seq: int, at: datetime | None) -> None:
-    nudge("games.play_house_bot", str(game_id), str(seq), at=at)
+def enqueue_house_bot(game_id: UUID, seq: int, at: datetime | None) -> None:
+    enqueue("games.play_house_bot", str(game_id), str(seq), at=at)
 
 
 def _schedule_house_bot(game: Game, now: datetime) -> None:
@@ -154,7 +154,7 @@ def _schedule_house_bot(game: Game, now: datetime) -> None:
             # Only a part of what is left, since a turn may take several token actions.
             pause = max(timedelta(), min(pause, (game.due_at - now - HOUSE_BOT_MARGIN) / 3))
         game.house_due_at = now + pause
-        ring_house_bot(game.id, game.seq, game.house_due_at if pause else None)
+        enqueue_house_bot(game.id, game.seq, game.house_due_at if pause else None)
 
 
 def _wake_streams(game: Game, state: State, new: Sequence[events.Event]) -> None:

@@ -56,7 +56,7 @@ def test_in_a_public_league_each_role_gets_what_the_table_says(visitor, secrets,
 
 
 def _is_news_to(role, row):
-    is_shut_out = row.is_admin and role not in ADMIN_USERS  # The admin's door is the same for any league.
+    is_shut_out = row.is_admin and role not in ADMIN_USERS  # The admin's log-in is the same for any league.
     return role not in row.known_to(is_public=False) and row.scope != SITE and not is_shut_out
 
 

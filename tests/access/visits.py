@@ -21,7 +21,7 @@ from tournaments.models import JournalEntry
 CSRF_SECRET = "w" * 32
 WRITE = re.compile(r'\s*(?:INSERT[A-Z ]* INTO|UPDATE|DELETE FROM) "?(\w+)')
 # Sessions and the counts behind limits. Writing these is neither a success nor a breach.
-BOOKKEEPING = {"django_session", "core_tally", "core_holding", "core_submission"}
+BOOKKEEPING = {"django_session", "core_ratecounter", "core_quotaitem", "core_submission"}
 
 
 @dataclass

@@ -43,6 +43,6 @@ def join(site):
         del os.environ[name]
     os.environ.update(site.environment, DJANGO_SETTINGS_MODULE="tongist.settings")
     django.setup()
-    from tongist.core.db.transactions import prepare_database
+    from tongist.core.db.preparation import prepare_database
 
     prepare_database()

@@ -77,7 +77,7 @@ def bot_move(game, bot=sensible_move, chance=None):
 
 
 def play_round(game, bot=sensible_move):
-    """Plays until the round is owed its score, or the game is over."""
+    """Plays until the round's score is pending, or the game is over."""
     state = state_of(game)
     while state.status in (Status.WAITING, Status.PLAYING):
         state = bot_move(game, bot).state

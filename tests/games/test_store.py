@@ -62,16 +62,16 @@ def test_the_cache_lets_go_of_games_that_nobody_plays(ada, ben):
     assert history_cache.get(played.id).state.seq == 4
 
 
-def test_a_move_that_is_rolled_back_leaves_no_trace(ada, ben, nudges, django_assert_num_queries):
+def test_a_move_that_is_rolled_back_leaves_no_trace(ada, ben, enqueued, django_assert_num_queries):
     game = started_game(ada, ben, hands=HANDS, jokers=1, turn_seconds=1)
     before = state_of(game)
-    nudges.clear()
+    enqueued.clear()
     with transaction.atomic():
         moves.submit_move(ben, game.id, SWAP, "k")
         transaction.set_rollback(True)
     with django_assert_num_queries(1):  # The game's row: the cache still holds the state before the move.
         assert state_of(game) == before
-    assert (nudges, Event.objects.count()) == ([], 4)
+    assert (enqueued, Event.objects.count()) == ([], 4)
 
 
 def test_a_cache_from_before_a_restore_is_not_believed(ben, game):

@@ -1,4 +1,4 @@
-"""Guessing, signing up and asking for resets are throttled at every door, and shut no player out."""
+"""Guessing, signing up and asking for resets are throttled at every entry point, and shut no player out."""
 
 from datetime import timedelta
 
@@ -10,11 +10,11 @@ from tests.core.api.helpers import problem
 from tests.games.playing import started_game
 from tongist.accounts.models import Mail, User
 from tongist.accounts.services import attempts, create_account
-from tongist.core.models import Tally
+from tongist.core.models import RateCounter
 
 PASSWORD = "seven of hearts"
-API_DOOR = "/api/v1/login/"
-DOORS = [API_DOOR, "/login/", "/admin/login/"]
+API_LOGIN = "/api/v1/login/"
+LOGINS = [API_LOGIN, "/login/", "/admin/login/"]
 ELSEWHERE = "192.0.2.7"
 
 
@@ -28,17 +28,17 @@ def send(address, fields, client=None, **meta):
     return (client or Client()).post(address, fields, **as_json, **meta)
 
 
-def log_in(door, password=PASSWORD, username="zoe", **options):
-    return send(door, {"username": username, "password": password}, **options)
+def log_in(login, password=PASSWORD, username="zoe", **options):
+    return send(login, {"username": username, "password": password}, **options)
 
 
-def gets_in(door, **options):
-    return log_in(door, **options).status_code == (201 if door == API_DOOR else 302)
+def gets_in(login, **options):
+    return log_in(login, **options).status_code == (201 if login == API_LOGIN else 302)
 
 
-def use_up_guesses(door=API_DOOR, **options):
-    statuses = {log_in(door, "wrong", **options).status_code for _ in range(10)}
-    assert statuses == {401 if door == API_DOOR else 200}
+def use_up_guesses(login=API_LOGIN, **options):
+    statuses = {log_in(login, "wrong", **options).status_code for _ in range(10)}
+    assert statuses == {401 if login == API_LOGIN else 200}
 
 
 def assert_throttled(response, within):
@@ -47,32 +47,32 @@ def assert_throttled(response, within):
     assert "Too many attempts" in response.text
 
 
-@pytest.mark.parametrize("first", DOORS)
-def test_ten_wrong_passwords_at_one_door_close_every_door_for_five_minutes(zoe, first):
+@pytest.mark.parametrize("first", LOGINS)
+def test_ten_wrong_passwords_at_one_login_close_every_login_for_five_minutes(zoe, first):
     use_up_guesses(first)
-    for door in DOORS:
-        assert_throttled(log_in(door, username="ZOE"), within=300)
-    problem(log_in(API_DOOR), 429, "throttled")
-    Tally.objects.update(expires_at=F("expires_at") - timedelta(minutes=5))
+    for login in LOGINS:
+        assert_throttled(log_in(login, username="ZOE"), within=300)
+    problem(log_in(API_LOGIN), 429, "throttled")
+    RateCounter.objects.update(expires_at=F("expires_at") - timedelta(minutes=5))
     assert gets_in(first)
 
 
 def test_an_unknown_name_is_throttled_like_a_known_one(db):
     use_up_guesses()
-    assert_throttled(log_in(API_DOOR), within=300)
+    assert_throttled(log_in(API_LOGIN), within=300)
 
 
 def test_right_passwords_are_not_counted(zoe):
-    assert all(gets_in(door) for door in DOORS * 4)
-    assert not Tally.objects.exists()
+    assert all(gets_in(login) for login in LOGINS * 4)
+    assert not RateCounter.objects.exists()
 
 
 def test_an_address_cannot_go_through_the_names(zoe):
-    assert [log_in(API_DOOR, username=name).status_code for name in ("one", "two")] == [401, 401]
-    assert Tally.objects.filter(used=2).update(used=299) == 1
-    assert log_in(API_DOOR, username="last").status_code == 401
-    assert_throttled(log_in(API_DOOR), within=300)
-    assert gets_in(API_DOOR, REMOTE_ADDR=ELSEWHERE)
+    assert [log_in(API_LOGIN, username=name).status_code for name in ("one", "two")] == [401, 401]
+    assert RateCounter.objects.filter(used=2).update(used=299) == 1
+    assert log_in(API_LOGIN, username="last").status_code == 401
+    assert_throttled(log_in(API_LOGIN), within=300)
+    assert gets_in(API_LOGIN, REMOTE_ADDR=ELSEWHERE)
 
 
 def test_a_stranger_even_in_the_same_hall_cannot_lock_a_player_out_of_a_game(api, zoe, ben, settings):
@@ -84,7 +84,7 @@ def test_a_stranger_even_in_the_same_hall_cannot_lock_a_player_out_of_a_game(api
     laptop.post("/logout/")
 
     use_up_guesses()
-    Tally.objects.update(used=10_000)  # The address's own allowance too.
+    RateCounter.objects.update(used=10_000)  # The address's own limit too.
     for address in ("/api/v1/keys/", "/"):
         assert [Client().get(address).status_code for _ in range(16)][-1] == 429
     assert_throttled(log_in("/login/"), within=300)
@@ -92,7 +92,7 @@ def test_a_stranger_even_in_the_same_hall_cannot_lock_a_player_out_of_a_game(api
     assert bot.post(moves, {"type": "double_down"}).status_code == 201
     assert phone.get(f"/games/{game.id}/").status_code == 200
     assert gets_in("/login/", client=laptop)
-    assert gets_in(API_DOOR, REMOTE_ADDR=ELSEWHERE)
+    assert gets_in(API_LOGIN, REMOTE_ADDR=ELSEWHERE)
     assert send(moves, {"type": "resign"}, laptop).status_code == 201
 
 
@@ -111,7 +111,7 @@ def test_sign_ups_are_counted_by_address_on_the_api_and_the_page_together(db):
         return send(address, {"username": name, "password": PASSWORD}, **meta)
 
     assert sign_up("/api/v1/signup/", "first").status_code == 201
-    Tally.objects.update(used=1199)
+    RateCounter.objects.update(used=1199)
     assert sign_up("/signup/", "last").status_code == 302
     for address in ("/api/v1/signup/", "/signup/"):
         assert_throttled(sign_up(address, "late"), within=600)
@@ -131,14 +131,14 @@ def test_accounts_that_borrow_an_address_neither_flood_it_nor_use_up_its_owners_
 def test_off_lifts_them_all(zoe, smtp, settings):
     settings.RATE_LIMIT = "OFF"
     use_up_guesses()
-    assert gets_in(API_DOOR)
+    assert gets_in(API_LOGIN)
     assert send("/api/v1/signup/", {"username": "new", "password": PASSWORD}).status_code == 201
     assert send("/api/v1/password-reset/", {"account": "nobody"}).status_code == 202
-    assert not Tally.objects.exists()
+    assert not RateCounter.objects.exists()
 
 
 def test_counts_that_ran_out_are_forgotten(db):
     attempts.count_reset(ELSEWHERE)
-    Tally.objects.update(expires_at=F("expires_at") - timedelta(minutes=1))
+    RateCounter.objects.update(expires_at=F("expires_at") - timedelta(minutes=1))
     attempts.count_reset("192.0.2.8")
-    assert Tally.objects.count() == 1
+    assert RateCounter.objects.count() == 1

@@ -13,20 +13,20 @@ from tongist.celery import app
 MOST_TASKS = 10_000
 
 
-class Nudge(NamedTuple):
+class Enqueued(NamedTuple):
     task: str
     args: tuple
     at: datetime | None
 
 
 @pytest.fixture(autouse=True)
-def nudges():
+def enqueued():
     """The tasks that reached the broker in this test and have not been run. Clear it to lose them."""
     sent = []
 
     def record(sender, body, headers, **kwargs):
         at = headers["eta"] and datetime.fromisoformat(headers["eta"])
-        sent.append(Nudge(sender, tuple(body[0]), at))
+        sent.append(Enqueued(sender, tuple(body[0]), at))
 
     before_task_publish.connect(record)
     yield sent
@@ -41,18 +41,18 @@ def run_commit_callbacks():
 
 
 @pytest.fixture
-def run_tasks(db, nudges):
-    """`run_tasks()` runs every nudge that is due, and those that they send. It returns the names it ran."""
+def run_tasks(db, enqueued):
+    """`run_tasks()` runs every task that is due, and those that they send. It returns the names it ran."""
     app.autodiscover_tasks(force=True)
 
     def run():
         names = []
         while len(names) < MOST_TASKS:
             run_commit_callbacks()
-            due = next((nudge for nudge in nudges if not nudge.at or nudge.at <= timezone.now()), None)
+            due = next((sent for sent in enqueued if not sent.at or sent.at <= timezone.now()), None)
             if due is None:
                 return names
-            nudges.remove(due)
+            enqueued.remove(due)
             app.tasks[due.task].apply(due.args, throw=True)
             names.append(due.task)
         pytest.fail(f"The tasks keep sending more tasks: {names[-5:]}")

@@ -13,13 +13,13 @@ from tongist.celery import app
 logger = logging.getLogger(__name__)
 
 BROKER_TIMEOUT_SECONDS = 0.25
-# After a failure nothing is sent for a while, or a request with many nudges would wait once for each.
+# After a failure nothing is sent for a while, or a request with many tasks would wait once for each.
 REST_SECONDS = 2.0
 
 _resting_until = 0.0
 
 
-def nudge(task_name: str, *args: str, at: datetime | None = None) -> None:
+def enqueue(task_name: str, *args: str, at: datetime | None = None) -> None:
     """Send a task, to run at `at` or at once, when the current transaction has committed. Never raises."""
     transaction.on_commit(lambda: _send(task_name, args, at))
 

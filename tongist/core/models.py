@@ -48,7 +48,7 @@ class Note(models.Model):
         return self.text
 
 
-class Tally(models.Model):
+class RateCounter(models.Model):
     """How often something was done lately. The key is a keyed digest, so it tells no name or address."""
 
     key = models.CharField(max_length=64, primary_key=True)
@@ -59,7 +59,7 @@ class Tally(models.Model):
         return f"{self.used} until {self.expires_at}"
 
 
-class Holding(models.Model):
+class QuotaItem(models.Model):
     """Something that counts against the account that made it, for as long as it stays open."""
 
     subject = models.UUIDField(primary_key=True)

@@ -9,7 +9,7 @@ from django.db import Error, connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
-from tongist.core.db.transactions import MIGRATIONS_PENDING
+from tongist.core.db.preparation import MIGRATIONS_PENDING
 from tongist.monitoring import status
 
 logger = logging.getLogger(__name__)

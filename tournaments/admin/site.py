@@ -12,7 +12,7 @@ from django.urls import include, path
 from django.utils.decorators import method_decorator
 
 from tongist.accounts.models import User
-from tongist.accounts.web.login_guard import door
+from tongist.accounts.web.login_guard import guard_login
 from tongist.core.api.errors import MAX_FIELD_LENGTH, refuse
 from tongist.core.problems import Invalid
 from tournaments import access
@@ -21,7 +21,7 @@ from tournaments.services.disputes.dispute_reading import in_full
 from tournaments.services.disputes.disputes import queue_of
 from tournaments.services.leagues.leagues import may_found_league
 
-EVENTS_SHOWN = 12
+TOURNAMENTS_SHOWN = 12
 DISPUTES_SHOWN = 8
 
 
@@ -50,17 +50,17 @@ class Desk(admin.AdminSite):
 
         return super().admin_view(checked, cacheable)
 
-    @method_decorator(door)
+    @method_decorator(guard_login)
     def login(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
         return super().login(request, extra_context)
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
         user = cast(User, request.user)
-        events = access.tournaments_staffed_by(user).filter(ended_at=None).select_related("league")
+        tournaments = access.tournaments_staffed_by(user).filter(ended_at=None).select_related("league")
         context = {
             "roles": user.league_roles.select_related("league").order_by("league__created_at"),
             # The statuses sort as running, paused, open.
-            "events": events.order_by("-status", "-created_at")[:EVENTS_SHOWN],
+            "tournaments": tournaments.order_by("-status", "-created_at")[:TOURNAMENTS_SHOWN],
             "disputes": in_full(queue_of(user).filter(status=Dispute.Status.OPEN))[:DISPUTES_SHOWN],
             "may_found": may_found_league(user),
         }

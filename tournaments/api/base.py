@@ -48,11 +48,13 @@ class View(GenericAPIView[Any]):
     def listing(
         self,
         rows: Any,
-        shape: type[Serializer[Any]],
+        serializer_class: type[Serializer[Any]],
         *,
         prepare: Callable[[Any], Any] = list,
         context: Mapping[str, Any] | None = None,
     ) -> Response:
         """One page of an ordered queryset or a list. `prepare` is given that page's rows alone."""
         page = prepare(self.paginate_queryset(rows))
-        return self.get_paginated_response(shape(page, many=True, context=dict(context or {})).data)
+        return self.get_paginated_response(
+            serializer_class(page, many=True, context=dict(context or {})).data
+        )

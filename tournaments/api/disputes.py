@@ -14,18 +14,18 @@ from rest_framework.response import Response
 from games.access import may_review, watched_game
 from tongist.core.problems import Invalid
 from tournaments.api.resources import Resource, action
-from tournaments.api.serializers import disputes as shapes
+from tournaments.api.serializers import disputes as serializers
 from tournaments.models import Dispute, Ruling
 from tournaments.services.disputes import disputes, rulings
 from tournaments.services.disputes.dispute_reading import at_tables_of, in_full, verdict_of
 
 STATUS = OpenApiParameter("status", enum=Dispute.Status.values, description="Only those in this state.")
-MANY = shapes.DisputeSerializer(many=True)
+MANY = serializers.DisputeSerializer(many=True)
 
 
 class DisputeResource(Resource):
     permission_classes = [IsAuthenticated]
-    shape = shapes.DisputeSerializer
+    response_serializer = serializers.DisputeSerializer
 
     def find(self) -> Dispute:
         return get_object_or_404(in_full(disputes.visible_to(self.actor)), id=self.kwargs["id"])
@@ -35,7 +35,7 @@ class DisputeResource(Resource):
             if status not in Dispute.Status.values:
                 raise Invalid("status", f"Give one of {', '.join(Dispute.Status.values)}.")
             rows = rows.filter(status=status)
-        return self.listing(in_full(rows), self.shape)
+        return self.listing(in_full(rows), self.response_serializer)
 
 
 class OwnDisputesView(DisputeResource):
@@ -60,7 +60,9 @@ class QueueView(DisputeResource):
 
 
 class DisputeView(DisputeResource):
-    @extend_schema(summary="Read a dispute, its comments and its outcome", responses=shapes.DisputeSerializer)
+    @extend_schema(
+        summary="Read a dispute, its comments and its outcome", responses=serializers.DisputeSerializer
+    )
     def get(self, request: Request, id: UUID) -> Response:
         return self.show(self.find())
 
@@ -72,41 +74,43 @@ class GameDisputesView(DisputeResource):
 
     @extend_schema(
         summary="Dispute a round or an event of your game",
-        request=shapes.NewDisputeSerializer,
-        responses={201: shapes.DisputeSerializer},
+        request=serializers.NewDisputeSerializer,
+        responses={201: serializers.DisputeSerializer},
     )
     def post(self, request: Request, id: UUID) -> Response:
         game = watched_game(self.actor, id)
         return self.show(
-            disputes.open_dispute(self.actor, game, **self.body(shapes.NewDisputeSerializer)), 201
+            disputes.open_dispute(self.actor, game, **self.body(serializers.NewDisputeSerializer)), 201
         )
 
 
 class RulingResource(Resource):
-    shape = shapes.RulingSerializer
+    response_serializer = serializers.RulingSerializer
 
     def context_for(self, row: Any) -> dict[str, Any]:
         return {"with_reasons": True}
 
     def proposal(self) -> rulings.Proposal:
-        terms = self.body(shapes.NewRulingSerializer)
+        terms = self.body(serializers.NewRulingSerializer)
         rest = {name: terms.pop(name, None) for name in ("kind", "reason", "dispute", "later_tables")}
         return rulings.Proposal(terms=terms, **rest)
 
 
 class RulingsView(RulingResource):
-    @extend_schema(summary="List a game's rulings", responses=shapes.RulingSerializer(many=True))
+    @extend_schema(summary="List a game's rulings", responses=serializers.RulingSerializer(many=True))
     def get(self, request: Request, id: UUID) -> Response:
         game = watched_game(self.viewer, id)
         return self.listing(
             Ruling.objects.filter(game=game).select_related("game", "author", "reason").order_by("seq"),
-            self.shape,
+            self.response_serializer,
             prepare=lambda page: [verdict_of(ruling) for ruling in page],
             context={"with_reasons": may_review(self.viewer, game)},
         )
 
     @extend_schema(
-        summary="Rule on a game", request=shapes.NewRulingSerializer, responses={201: shapes.RulingSerializer}
+        summary="Rule on a game",
+        request=serializers.NewRulingSerializer,
+        responses={201: serializers.RulingSerializer},
     )
     def post(self, request: Request, id: UUID) -> Response:
         return self.show(
@@ -118,12 +122,12 @@ class RulingPreviewView(RulingResource):
     @extend_schema(
         summary="See all that a ruling would change",
         description="Nothing is kept. With no `later_tables`, started tables are shown as standing.",
-        request=shapes.NewRulingSerializer,
-        responses=shapes.ConsequencesSerializer,
+        request=serializers.NewRulingSerializer,
+        responses=serializers.ConsequencesSerializer,
     )
     def post(self, request: Request, id: UUID) -> Response:
         consequences = rulings.preview(self.actor, watched_game(self.actor, id), self.proposal())
-        return Response(shapes.ConsequencesSerializer(consequences).data)
+        return Response(serializers.ConsequencesSerializer(consequences).data)
 
 
 ONE = "disputes/<uuid:id>/"
@@ -131,13 +135,13 @@ urlpatterns = [
     path("disputes/", OwnDisputesView.as_view()),
     path("disputes/queue/", QueueView.as_view()),
     path(ONE, DisputeView.as_view()),
-    action(ONE + "comment/", DisputeResource, disputes.comment, "Comment", shapes.NewCommentSerializer),
+    action(ONE + "comment/", DisputeResource, disputes.comment, "Comment", serializers.NewCommentSerializer),
     action(
         ONE + "name-referee/",
         DisputeResource,
         disputes.name_referee,
         "Name a referee for this dispute alone",
-        shapes.NamedRefereeSerializer,
+        serializers.NamedRefereeSerializer,
     ),
     path("games/<uuid:id>/disputes/", GameDisputesView.as_view()),
     path("games/<uuid:id>/rulings/", RulingsView.as_view()),

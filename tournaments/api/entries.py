@@ -11,14 +11,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from tournaments.api.resources import Resource, action
-from tournaments.api.serializers import entries as shapes
+from tournaments.api.serializers import entries as serializers
 from tournaments.api.serializers.common import NeededReasonSerializer
 from tournaments.models import Entry, Penalty, Tournament
 from tournaments.services.entries import bots, departures, entries, penalties
 
 
 class EntryResource(Resource):
-    shape = shapes.EntrySerializer
+    response_serializer = serializers.EntrySerializer
 
     def rows(self) -> QuerySet[Entry]:
         return self.tournament(self.kwargs["id"]).entries.select_related("player", "partner")
@@ -28,13 +28,17 @@ class EntryResource(Resource):
 
 
 class EntriesView(EntryResource):
-    @extend_schema(summary="List the entries", responses=shapes.EntrySerializer(many=True))
+    @extend_schema(summary="List the entries", responses=serializers.EntrySerializer(many=True))
     def get(self, request: Request, id: UUID) -> Response:
-        return self.listing(self.rows(), self.shape)
+        return self.listing(self.rows(), self.response_serializer)
 
-    @extend_schema(summary="Enter", request=shapes.NewEntrySerializer, responses={201: EntryResource.shape})
+    @extend_schema(
+        summary="Enter",
+        request=serializers.NewEntrySerializer,
+        responses={201: EntryResource.response_serializer},
+    )
     def post(self, request: Request, id: UUID) -> Response:
-        tournament, body = self.tournament(id), self.body(shapes.NewEntrySerializer)
+        tournament, body = self.tournament(id), self.body(serializers.NewEntrySerializer)
         reason = body.pop("reason", "")
         (entry,) = entries.enter(self.actor, tournament, [entries.Newcomer(**body)], reason)
         return self.show(entry, 201)
@@ -43,32 +47,32 @@ class EntriesView(EntryResource):
 class BotsView(EntryResource):
     @extend_schema(
         summary="Fill places with house bots",
-        request=shapes.BotsSerializer,
-        responses={201: shapes.AddedEntriesSerializer},
+        request=serializers.BotsSerializer,
+        responses={201: serializers.AddedEntriesSerializer},
     )
     def post(self, request: Request, id: UUID) -> Response:
-        added = bots.add_bots(self.actor, self.tournament(id), **self.body(shapes.BotsSerializer))
-        return Response(shapes.AddedEntriesSerializer({"results": added, "next": None}).data, 201)
+        added = bots.add_bots(self.actor, self.tournament(id), **self.body(serializers.BotsSerializer))
+        return Response(serializers.AddedEntriesSerializer({"results": added, "next": None}).data, 201)
 
 
 class EntryView(EntryResource):
-    @extend_schema(summary="Read an entry", responses=shapes.EntrySerializer)
+    @extend_schema(summary="Read an entry", responses=serializers.EntrySerializer)
     def get(self, request: Request, id: UUID, entry: UUID) -> Response:
         return self.show(self.find())
 
     @extend_schema(
         summary="Rename or seed an entry",
-        request=shapes.EntryChangeSerializer,
-        responses=shapes.EntrySerializer,
+        request=serializers.EntryChangeSerializer,
+        responses=serializers.EntrySerializer,
     )
     def patch(self, request: Request, id: UUID, entry: UUID) -> Response:
         return self.show(
-            entries.change_entry(self.actor, self.find(), **self.body(shapes.EntryChangeSerializer))
+            entries.change_entry(self.actor, self.find(), **self.body(serializers.EntryChangeSerializer))
         )
 
 
 class PenaltyResource(Resource):
-    shape = shapes.PenaltySerializer
+    response_serializer = serializers.PenaltySerializer
 
     def rows(self, tournament: Tournament) -> QuerySet[Penalty]:
         return Penalty.objects.filter(entry__tournament=tournament).select_related("entry").with_stage()
@@ -84,18 +88,20 @@ class PenaltyResource(Resource):
 
 
 class PenaltiesView(PenaltyResource):
-    @extend_schema(summary="List the penalties", responses=shapes.PenaltySerializer(many=True))
+    @extend_schema(summary="List the penalties", responses=serializers.PenaltySerializer(many=True))
     def get(self, request: Request, id: UUID) -> Response:
         tournament = self.tournament(id)
-        return self.listing(self.rows(tournament), self.shape, context=self.reader_of(tournament))
+        return self.listing(
+            self.rows(tournament), self.response_serializer, context=self.reader_of(tournament)
+        )
 
     @extend_schema(
         summary="Take points off an entry",
-        request=shapes.NewPenaltySerializer,
-        responses={201: shapes.PenaltySerializer},
+        request=serializers.NewPenaltySerializer,
+        responses={201: serializers.PenaltySerializer},
     )
     def post(self, request: Request, id: UUID) -> Response:
-        body = self.body(shapes.NewPenaltySerializer, self.tournament(id))
+        body = self.body(serializers.NewPenaltySerializer, self.tournament(id))
         return self.show(penalties.penalise(self.actor, **body), 201)
 
 
@@ -105,7 +111,7 @@ urlpatterns = [
     path("tournaments/<uuid:id>/entries/", EntriesView.as_view()),
     path("tournaments/<uuid:id>/bots/", BotsView.as_view()),
     path(ENTRY, EntryView.as_view()),
-    action(ENTRY + "check-in/", EntryResource, entries.check_in, "Check in", shapes.CheckInSerializer),
+    action(ENTRY + "check-in/", EntryResource, entries.check_in, "Check in", serializers.CheckInSerializer),
     action(ENTRY + "admit/", EntryResource, entries.admit, "Let in an entry that waits or has left"),
     action(ENTRY + "withdraw/", EntryResource, departures.withdraw, "Withdraw"),
     action(ENTRY + "disqualify/", EntryResource, departures.disqualify, "Disqualify", NeededReasonSerializer),
@@ -114,7 +120,7 @@ urlpatterns = [
         EntryResource,
         departures.substitute,
         "Bring in a substitute",
-        shapes.SubstitutionSerializer,
+        serializers.SubstitutionSerializer,
     ),
     path(PENALTIES, PenaltiesView.as_view()),
     action(PENALTIES + "<uuid:penalty>/revoke/", PenaltyResource, penalties.revoke, "Take a penalty back"),

@@ -12,50 +12,62 @@ from rest_framework.response import Response
 from tournaments import access
 from tournaments.api.base import View
 from tournaments.api.resources import Resource
-from tournaments.api.serializers import leagues as shapes
+from tournaments.api.serializers import leagues as serializers
 from tournaments.models import JournalEntry, Role
 from tournaments.services.base import journal
 from tournaments.services.leagues import leagues
 
 
 class LeaguesView(Resource):
-    shape = shapes.LeagueSerializer
+    response_serializer = serializers.LeagueSerializer
 
-    @extend_schema(summary="List leagues", operation_id="leagues_list", responses=shape(many=True))
+    @extend_schema(
+        summary="List leagues", operation_id="leagues_list", responses=response_serializer(many=True)
+    )
     def get(self, request: Request) -> Response:
-        return self.listing(access.visible_leagues(self.viewer), self.shape)
+        return self.listing(access.visible_leagues(self.viewer), self.response_serializer)
 
-    @extend_schema(summary="Found a league", request=shapes.NewLeagueSerializer, responses={201: shape})
+    @extend_schema(
+        summary="Found a league",
+        request=serializers.NewLeagueSerializer,
+        responses={201: response_serializer},
+    )
     def post(self, request: Request) -> Response:
-        return self.show(leagues.create_league(self.actor, **self.body(shapes.NewLeagueSerializer)), 201)
+        return self.show(leagues.create_league(self.actor, **self.body(serializers.NewLeagueSerializer)), 201)
 
 
 class LeagueView(Resource):
-    shape = shapes.LeagueSerializer
+    response_serializer = serializers.LeagueSerializer
 
-    @extend_schema(summary="Read a league", responses=shape)
+    @extend_schema(summary="Read a league", responses=response_serializer)
     def get(self, request: Request, id: UUID) -> Response:
         return self.show(self.league(id))
 
-    @extend_schema(summary="Change a league", request=shapes.LeagueChangeSerializer, responses=shape)
+    @extend_schema(
+        summary="Change a league", request=serializers.LeagueChangeSerializer, responses=response_serializer
+    )
     def patch(self, request: Request, id: UUID) -> Response:
         league = self.league(id)
         return self.show(
-            leagues.change_league(self.actor, league, **self.body(shapes.LeagueChangeSerializer))
+            leagues.change_league(self.actor, league, **self.body(serializers.LeagueChangeSerializer))
         )
 
 
 class StaffView(Resource):
-    shape = shapes.StaffSerializer
+    response_serializer = serializers.StaffSerializer
 
-    @extend_schema(summary="List the staff", responses=shape(many=True))
+    @extend_schema(summary="List the staff", responses=response_serializer(many=True))
     def get(self, request: Request, id: UUID) -> Response:
-        return self.listing(self.league(id, Role.AUDITOR).staff.select_related("account"), self.shape)
+        return self.listing(
+            self.league(id, Role.AUDITOR).staff.select_related("account"), self.response_serializer
+        )
 
-    @extend_schema(summary="Give or change a role", request=shapes.RoleSerializer, responses=shape)
+    @extend_schema(
+        summary="Give or change a role", request=serializers.RoleSerializer, responses=response_serializer
+    )
     def post(self, request: Request, id: UUID) -> Response:
         league = self.league(id)
-        return self.show(leagues.set_role(self.actor, league, **self.body(shapes.RoleSerializer)))
+        return self.show(leagues.set_role(self.actor, league, **self.body(serializers.RoleSerializer)))
 
 
 class StaffMemberView(View):
@@ -66,10 +78,10 @@ class StaffMemberView(View):
 
 
 class JournalView(View):
-    @extend_schema(summary="Read the journal", responses=shapes.JournalLineSerializer(many=True))
+    @extend_schema(summary="Read the journal", responses=serializers.JournalLineSerializer(many=True))
     def get(self, request: Request, id: UUID) -> Response:
         rows = self.journal(id).select_related("actor", "reason", "tournament")
-        return self.listing(rows, shapes.JournalLineSerializer, prepare=journal.lines)
+        return self.listing(rows, serializers.JournalLineSerializer, prepare=journal.lines)
 
     def journal(self, id: UUID) -> QuerySet[JournalEntry]:
         return self.league(id, Role.AUDITOR).journal.all()

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from tongist.core.api.pagination import query_integer
 from tournaments.api.resources import Resource, action
-from tournaments.api.serializers import play as shapes
+from tournaments.api.serializers import play as serializers
 from tournaments.api.serializers.common import EmptySerializer
 from tournaments.models import Round, Table
 from tournaments.services.base import reading
@@ -19,7 +19,7 @@ from tournaments.services.play import rounds, tables
 
 
 class RoundResource(Resource):
-    shape = shapes.RoundSerializer
+    response_serializer = serializers.RoundSerializer
 
     def rows(self) -> QuerySet[Round]:
         tournament = self.tournament(self.kwargs["id"])
@@ -31,13 +31,13 @@ class RoundResource(Resource):
 
 
 class RoundsView(RoundResource):
-    @extend_schema(summary="List the rounds seated so far", responses=shapes.RoundSerializer(many=True))
+    @extend_schema(summary="List the rounds seated so far", responses=serializers.RoundSerializer(many=True))
     def get(self, request: Request, id: UUID) -> Response:
-        return self.listing(self.rows(), self.shape)
+        return self.listing(self.rows(), self.response_serializer)
 
 
 class TableResource(Resource):
-    shape = shapes.TableSerializer
+    response_serializer = serializers.TableSerializer
 
     def rows(self) -> QuerySet[Table]:
         tournament = self.tournament(self.kwargs["id"])
@@ -54,18 +54,18 @@ class TablesView(TableResource):
             OpenApiParameter("stage", int, description="Only this stage's."),
             OpenApiParameter("round", int, description="Only those of rounds with this number."),
         ],
-        responses=shapes.TableSerializer(many=True),
+        responses=serializers.TableSerializer(many=True),
     )
     def get(self, request: Request, id: UUID) -> Response:
         rows = self.rows()
         for name, column in (("stage", "round__stage__number"), ("round", "round__number")):
             if number := query_integer(request, name, 0, minimum=1):
                 rows = rows.filter(**{column: number})
-        return self.listing(rows, self.shape)
+        return self.listing(rows, self.response_serializer)
 
 
 class TableView(TableResource):
-    @extend_schema(summary="Read a table", responses=shapes.TableSerializer)
+    @extend_schema(summary="Read a table", responses=serializers.TableSerializer)
     def get(self, request: Request, id: UUID, table: UUID) -> Response:
         return self.show(self.find())
 
@@ -75,24 +75,42 @@ TABLE = "tournaments/<uuid:id>/tables/<uuid:table>/"
 urlpatterns = [
     path("tournaments/<uuid:id>/rounds/", RoundsView.as_view()),
     action(ROUND + "publish/", RoundResource, rounds.publish, "Publish a draft", EmptySerializer),
-    action(ROUND + "swap/", RoundResource, rounds.swap, "Swap two entries", shapes.SwapSerializer),
+    action(ROUND + "swap/", RoundResource, rounds.swap, "Swap two entries", serializers.SwapSerializer),
     action(ROUND + "reseat/", RoundResource, rounds.seat_again, "Seat a round again"),
     action(
-        ROUND + "reschedule/", RoundResource, rounds.reschedule, "Move a round", shapes.RescheduleSerializer
+        ROUND + "reschedule/",
+        RoundResource,
+        rounds.reschedule,
+        "Move a round",
+        serializers.RescheduleSerializer,
     ),
     path("tournaments/<uuid:id>/tables/", TablesView.as_view()),
     path(TABLE, TableView.as_view()),
     action(TABLE + "pause/", TableResource, tables.pause, "Pause a table"),
     action(TABLE + "resume/", TableResource, tables.resume, "Resume a table"),
-    action(TABLE + "add-time/", TableResource, tables.add_time, "Add time", shapes.AddedTimeSerializer),
+    action(TABLE + "add-time/", TableResource, tables.add_time, "Add time", serializers.AddedTimeSerializer),
     action(
-        TABLE + "reschedule/", TableResource, tables.reschedule, "Move a table", shapes.RescheduleSerializer
+        TABLE + "reschedule/",
+        TableResource,
+        tables.reschedule,
+        "Move a table",
+        serializers.RescheduleSerializer,
     ),
-    action(TABLE + "excuse/", TableResource, tables.excuse, "Excuse an absence", shapes.ExcuseSerializer),
     action(
-        TABLE + "unexcuse/", TableResource, tables.unexcuse, "Take an excuse back", shapes.UnexcuseSerializer
+        TABLE + "excuse/", TableResource, tables.excuse, "Excuse an absence", serializers.ExcuseSerializer
     ),
     action(
-        TABLE + "result/", TableResource, tables.type_result, "Type a result", shapes.TypedResultSerializer
+        TABLE + "unexcuse/",
+        TableResource,
+        tables.unexcuse,
+        "Take an excuse back",
+        serializers.UnexcuseSerializer,
+    ),
+    action(
+        TABLE + "result/",
+        TableResource,
+        tables.type_result,
+        "Type a result",
+        serializers.TypedResultSerializer,
     ),
 ]

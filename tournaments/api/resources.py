@@ -15,21 +15,23 @@ from tournaments.api.serializers.common import EmptySerializer, ReasonSerializer
 
 
 class Resource(View):
-    shape: ClassVar[type[Serializer[Any]]]
+    response_serializer: ClassVar[type[Serializer[Any]]]
 
     def find(self) -> Any:
         """The row that the address names, or 404 if the caller may not see it."""
         raise NotImplementedError
 
     def show(self, row: Any, status: int = 200) -> Response:
-        return Response(self.shape(row, context=self.context_for(row)).data, status)
+        return Response(self.response_serializer(row, context=self.context_for(row)).data, status)
 
     def context_for(self, row: Any) -> dict[str, Any]:
         return {}
 
-    def body(self, shape: type[StrictSerializer], subject: Any = None) -> dict[str, Any]:
+    def body(self, serializer_class: type[StrictSerializer], subject: Any = None) -> dict[str, Any]:
         # An empty form would otherwise be read as a set of unticked boxes.
-        serializer = shape(data=self.request.data or {}, context={"actor": self.actor, "subject": subject})
+        serializer = serializer_class(
+            data=self.request.data or {}, context={"actor": self.actor, "subject": subject}
+        )
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)
 
@@ -44,7 +46,9 @@ def action(
     """A POST that calls `service(actor, row, **body)`, and answers with the row as it then is."""
 
     @extend_schema(
-        summary=summary, request=None if body is EmptySerializer else body, responses=resource.shape
+        summary=summary,
+        request=None if body is EmptySerializer else body,
+        responses=resource.response_serializer,
     )
     def post(self: Resource, request: Request, **ids: Any) -> Response:
         row = self.find()

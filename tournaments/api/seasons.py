@@ -15,21 +15,21 @@ from tongist.accounts.models import User
 from tongist.core.http import spreadsheets
 from tournaments import access
 from tournaments.api.resources import Resource
-from tournaments.api.serializers import seasons as shapes
+from tournaments.api.serializers import seasons as serializers
 from tournaments.api.serializers.common import EmptySerializer
 from tournaments.models import Division, Role, Season
 from tournaments.services.leagues import ratings, season_tables, seasons
 
 
 class SeasonResource(Resource):
-    shape = shapes.SeasonSerializer
+    response_serializer = serializers.SeasonSerializer
 
     def find(self) -> Season:
         return get_object_or_404(Season, league__in=access.visible_leagues(self.viewer), id=self.kwargs["id"])
 
 
 class DivisionResource(Resource):
-    shape = shapes.DivisionSerializer
+    response_serializer = serializers.DivisionSerializer
 
     def find(self) -> Division:
         visible = access.visible_leagues(self.viewer)
@@ -37,42 +37,48 @@ class DivisionResource(Resource):
 
 
 class SeasonsView(Resource):
-    shape = shapes.SeasonSerializer
+    response_serializer = serializers.SeasonSerializer
 
-    @extend_schema(summary="List a league's seasons, newest first", responses=shape(many=True))
+    @extend_schema(summary="List a league's seasons, newest first", responses=response_serializer(many=True))
     def get(self, request: Request, id: UUID) -> Response:
-        return self.listing(self.league(id).seasons.prefetch_related("divisions"), self.shape)
+        return self.listing(self.league(id).seasons.prefetch_related("divisions"), self.response_serializer)
 
-    @extend_schema(summary="Create a season", request=shapes.NewSeasonSerializer, responses={201: shape})
+    @extend_schema(
+        summary="Create a season",
+        request=serializers.NewSeasonSerializer,
+        responses={201: response_serializer},
+    )
     def post(self, request: Request, id: UUID) -> Response:
         league = self.league(id)
         return self.show(
-            seasons.create_season(self.actor, league, **self.body(shapes.NewSeasonSerializer)), 201
+            seasons.create_season(self.actor, league, **self.body(serializers.NewSeasonSerializer)), 201
         )
 
 
 class SeasonView(SeasonResource):
-    @extend_schema(summary="Read a season", responses=shapes.SeasonSerializer)
+    @extend_schema(summary="Read a season", responses=serializers.SeasonSerializer)
     def get(self, request: Request, id: UUID) -> Response:
         return self.show(self.find())
 
     @extend_schema(
-        summary="Change a season", request=shapes.SeasonChangeSerializer, responses=shapes.SeasonSerializer
+        summary="Change a season",
+        request=serializers.SeasonChangeSerializer,
+        responses=serializers.SeasonSerializer,
     )
     def patch(self, request: Request, id: UUID) -> Response:
         season = self.find()
         return self.show(
-            seasons.change_season(self.actor, season, **self.body(shapes.SeasonChangeSerializer))
+            seasons.change_season(self.actor, season, **self.body(serializers.SeasonChangeSerializer))
         )
 
 
 class SeasonTableView(SeasonResource):
     @extend_schema(
-        summary="Read the table, division by division", responses=shapes.SeasonRowSerializer(many=True)
+        summary="Read the table, division by division", responses=serializers.SeasonRowSerializer(many=True)
     )
     def get(self, request: Request, id: UUID) -> Response:
         rows = [row for table in season_tables.tables_of(self.find()) for row in _rows(table)]
-        return self.listing(rows, shapes.SeasonRowSerializer)
+        return self.listing(rows, serializers.SeasonRowSerializer)
 
 
 class SeasonExportView(SeasonResource):
@@ -87,49 +93,53 @@ class SeasonExportView(SeasonResource):
 
 
 class SeasonMovesView(SeasonResource):
-    @extend_schema(summary="List who goes up and down", responses=shapes.DivisionChangeSerializer(many=True))
+    @extend_schema(
+        summary="List who goes up and down", responses=serializers.DivisionChangeSerializer(many=True)
+    )
     def get(self, request: Request, id: UUID) -> Response:
         season = self.find()
         moves = season_tables.moves_of(season, season_tables.tables_of(season))
-        return self.listing(moves, shapes.DivisionChangeSerializer)
+        return self.listing(moves, serializers.DivisionChangeSerializer)
 
 
 class SeasonEndView(SeasonResource):
     @extend_schema(
-        summary="End a season", request=shapes.SeasonEndSerializer, responses=shapes.SeasonSerializer
+        summary="End a season",
+        request=serializers.SeasonEndSerializer,
+        responses=serializers.SeasonSerializer,
     )
     def post(self, request: Request, id: UUID) -> Response:
         """Answers with the next season, the same one if asked again. 409 `tournaments_under_way`."""
         season = self.find()
-        return self.show(seasons.end_season(self.actor, season, **self.body(shapes.SeasonEndSerializer)))
+        return self.show(seasons.end_season(self.actor, season, **self.body(serializers.SeasonEndSerializer)))
 
 
 class DivisionsView(SeasonResource):
     @extend_schema(
         summary="Add a division below the others",
-        request=shapes.DivisionNameSerializer,
-        responses={201: shapes.DivisionSerializer},
+        request=serializers.DivisionNameSerializer,
+        responses={201: serializers.DivisionSerializer},
     )
     def post(self, request: Request, id: UUID) -> Response:
         season = self.find()
-        division = seasons.add_division(self.actor, season, **self.body(shapes.DivisionNameSerializer))
-        return Response(shapes.DivisionSerializer(division).data, 201)
+        division = seasons.add_division(self.actor, season, **self.body(serializers.DivisionNameSerializer))
+        return Response(serializers.DivisionSerializer(division).data, 201)
 
 
 class DivisionView(DivisionResource):
-    @extend_schema(summary="Read a division", responses=shapes.DivisionSerializer)
+    @extend_schema(summary="Read a division", responses=serializers.DivisionSerializer)
     def get(self, request: Request, id: UUID) -> Response:
         return self.show(self.find())
 
     @extend_schema(
         summary="Rename a division",
-        request=shapes.DivisionNameSerializer,
-        responses=shapes.DivisionSerializer,
+        request=serializers.DivisionNameSerializer,
+        responses=serializers.DivisionSerializer,
     )
     def patch(self, request: Request, id: UUID) -> Response:
         division = self.find()
         return self.show(
-            seasons.rename_division(self.actor, division, **self.body(shapes.DivisionNameSerializer))
+            seasons.rename_division(self.actor, division, **self.body(serializers.DivisionNameSerializer))
         )
 
     @extend_schema(summary="Remove an empty division", responses={204: None})
@@ -139,18 +149,18 @@ class DivisionView(DivisionResource):
 
 
 class MembersView(DivisionResource):
-    @extend_schema(summary="List a division's members", responses=shapes.MemberSerializer(many=True))
+    @extend_schema(summary="List a division's members", responses=serializers.MemberSerializer(many=True))
     def get(self, request: Request, id: UUID) -> Response:
-        return self.listing(seasons.members_of(self.find()), shapes.MemberSerializer)
+        return self.listing(seasons.members_of(self.find()), serializers.MemberSerializer)
 
     @extend_schema(
-        summary="Place players in a division", request=shapes.PlacementSerializer, responses={204: None}
+        summary="Place players in a division", request=serializers.PlacementSerializer, responses={204: None}
     )
     def post(self, request: Request, id: UUID) -> Response:
         """Takes them out of the season's other divisions."""
         division = self.find()
         access.require(self.actor, division.season.league_id, Role.ORGANISER)
-        seasons.place_members(self.actor, division, **self.body(shapes.PlacementSerializer))
+        seasons.place_members(self.actor, division, **self.body(serializers.PlacementSerializer))
         return Response(status=204)
 
 
@@ -164,9 +174,11 @@ class MemberView(DivisionResource):
 
 
 class EnterDivisionView(Resource):
-    shape = shapes.DivisionEnteredSerializer
+    response_serializer = serializers.DivisionEnteredSerializer
 
-    @extend_schema(summary="Enter the members of the tournament's division", request=None, responses=shape)
+    @extend_schema(
+        summary="Enter the members of the tournament's division", request=None, responses=response_serializer
+    )
     def post(self, request: Request, id: UUID) -> Response:
         tournament = self.tournament(id)
         self.body(EmptySerializer)
@@ -176,16 +188,16 @@ class EnterDivisionView(Resource):
 
 class RatingsView(Resource):
     @extend_schema(
-        summary="List a league's ratings, best first", responses=shapes.RatingSerializer(many=True)
+        summary="List a league's ratings, best first", responses=serializers.RatingSerializer(many=True)
     )
     def get(self, request: Request, id: UUID) -> Response:
-        return self.listing(ratings.ratings_of(self.league(id)), shapes.RatingSerializer)
+        return self.listing(ratings.ratings_of(self.league(id)), serializers.RatingSerializer)
 
 
 class RebuildRatingsView(Resource):
-    shape = shapes.RatingsRebuiltSerializer
+    response_serializer = serializers.RatingsRebuiltSerializer
 
-    @extend_schema(summary="Work the ratings out again", request=None, responses=shape)
+    @extend_schema(summary="Work the ratings out again", request=None, responses=response_serializer)
     def post(self, request: Request, id: UUID) -> Response:
         league = self.league(id)
         self.body(EmptySerializer)

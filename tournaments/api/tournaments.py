@@ -11,7 +11,7 @@ from tongist.core.problems import Invalid
 from tournaments import access
 from tournaments.api.base import View
 from tournaments.api.resources import Resource, action
-from tournaments.api.serializers import tournaments as shapes
+from tournaments.api.serializers import tournaments as serializers
 from tournaments.api.serializers.common import EmptySerializer, NeededReasonSerializer
 from tournaments.api.serializers.play import TableSerializer
 from tournaments.models import Role, Tournament
@@ -20,7 +20,7 @@ from tournaments.services.notify import notices
 
 
 class TournamentResource(Resource):
-    shape = shapes.TournamentDetailSerializer
+    response_serializer = serializers.TournamentDetailSerializer
 
     def find(self) -> Tournament:
         return self.tournament(self.kwargs["id"])
@@ -31,7 +31,7 @@ class TournamentsView(TournamentResource):
         summary="List tournaments, newest first",
         operation_id="tournaments_list",
         parameters=[OpenApiParameter("league", UUID, description="Only this league's.")],
-        responses=shapes.TournamentSerializer(many=True),
+        responses=serializers.TournamentSerializer(many=True),
     )
     def get(self, request: Request) -> Response:
         rows = access.visible_tournaments(self.viewer).prefetch_related("stages")
@@ -40,31 +40,31 @@ class TournamentsView(TournamentResource):
                 rows = rows.filter(league=UUID(league))
             except ValueError:
                 raise Invalid("league", "Send a league's id.") from None
-        return self.listing(rows, shapes.TournamentSerializer)
+        return self.listing(rows, serializers.TournamentSerializer)
 
     @extend_schema(
         summary="Create a tournament",
-        request=shapes.NewTournamentSerializer,
-        responses={201: shapes.TournamentDetailSerializer},
+        request=serializers.NewTournamentSerializer,
+        responses={201: serializers.TournamentDetailSerializer},
     )
     def post(self, request: Request) -> Response:
         return self.show(
-            setup.create_tournament(self.actor, **self.body(shapes.NewTournamentSerializer)), 201
+            setup.create_tournament(self.actor, **self.body(serializers.NewTournamentSerializer)), 201
         )
 
 
 class TournamentView(TournamentResource):
-    @extend_schema(summary="Read a tournament", responses=shapes.TournamentDetailSerializer)
+    @extend_schema(summary="Read a tournament", responses=serializers.TournamentDetailSerializer)
     def get(self, request: Request, id: UUID) -> Response:
         return self.show(self.find())
 
     @extend_schema(
         summary="Change the settings",
-        request=shapes.TournamentChangeSerializer,
-        responses=shapes.TournamentDetailSerializer,
+        request=serializers.TournamentChangeSerializer,
+        responses=serializers.TournamentDetailSerializer,
     )
     def patch(self, request: Request, id: UUID) -> Response:
-        setup.change_tournament(self.actor, self.find(), **self.body(shapes.TournamentChangeSerializer))
+        setup.change_tournament(self.actor, self.find(), **self.body(serializers.TournamentChangeSerializer))
         return self.show(self.find())
 
 
@@ -77,15 +77,21 @@ class CancelPreviewView(View):
 
 
 class AnnouncementsView(Resource):
-    shape = shapes.AnnouncementSerializer
+    response_serializer = serializers.AnnouncementSerializer
 
-    @extend_schema(summary="List the announcements, newest first", responses=shape(many=True))
+    @extend_schema(summary="List the announcements, newest first", responses=response_serializer(many=True))
     def get(self, request: Request, id: UUID) -> Response:
-        return self.listing(self.tournament(id).announcements.select_related("author"), self.shape)
+        return self.listing(
+            self.tournament(id).announcements.select_related("author"), self.response_serializer
+        )
 
-    @extend_schema(summary="Announce", request=shapes.NewAnnouncementSerializer, responses={201: shape})
+    @extend_schema(
+        summary="Announce",
+        request=serializers.NewAnnouncementSerializer,
+        responses={201: response_serializer},
+    )
     def post(self, request: Request, id: UUID) -> Response:
-        tournament, body = self.tournament(id), self.body(shapes.NewAnnouncementSerializer)
+        tournament, body = self.tournament(id), self.body(serializers.NewAnnouncementSerializer)
         return self.show(notices.announce(self.actor, tournament, body["subject"], body["text"]), 201)
 
 

@@ -52,9 +52,11 @@ def finishes(ranks: Mapping[Key, int]) -> dict[Key, Finish]:
     return {key: by_rank[rank] for key, rank in ranks.items()}
 
 
-def table(players: Sequence[Key], events: Sequence[Mapping[Key, Finish]], best: int | None) -> list[Row[Key]]:
+def table(
+    players: Sequence[Key], tournaments: Sequence[Mapping[Key, Finish]], best: int | None
+) -> list[Row[Key]]:
     """Players who are level on every tie-break share a rank, and keep the order that they were given in."""
-    rows = sorted((_row(player, events, best) for player in players), key=_merit, reverse=True)
+    rows = sorted((_row(player, tournaments, best) for player in players), key=_merit, reverse=True)
     ranked: list[Row[Key]] = []
     for position, row in enumerate(rows, start=1):
         level = ranked and _merit(ranked[-1]) == _merit(row)
@@ -75,8 +77,8 @@ def moves(tables: Sequence[Sequence[Row[Key]]], count: int, draw: int) -> list[M
     return found
 
 
-def _row(player: Key, events: Sequence[Mapping[Key, Finish]], best: int | None) -> Row[Key]:
-    results = tuple(event.get(player) for event in events)
+def _row(player: Key, tournaments: Sequence[Mapping[Key, Finish]], best: int | None) -> Row[Key]:
+    results = tuple(finishes.get(player) for finishes in tournaments)
     points = {index: result.points for index, result in enumerate(results) if result}
     counted = sorted(points, key=lambda index: -points[index])[:best]
     total = sum((points[index] for index in counted), Fraction(0))

@@ -30,7 +30,7 @@ def mend(pairs: list[Table], history: History, levels: Sequence[int], chance: Ra
 
 
 def _seat_clash(history: History, one: int, other: int) -> int:
-    """How badly both are owed the same seat."""
+    """How badly both are due the same seat."""
     (first, second), (other_first, other_second) = history.seats[one], history.seats[other]
     return min(max(0, (first - second) * (other_first - other_second)), WORST_CLASH)
 
@@ -41,7 +41,7 @@ def match(
     """The best pairing of the entries in `ideal`. If they are odd, one from `bye_line` sits alone.
 
     Best means, in this order: fewest rematches, the bye to the earliest in line, nearest scores, each in the
-    seat it is owed, nearest to the ideal tables.
+    seat it is due, nearest to the ideal tables.
     """
     home = {entry: number for number, table in enumerate(ideal) for entry in table}
     # A unit of each cost outweighs a whole pairing's worth of those below. The noise at the bottom leaves one

@@ -6,7 +6,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from games.models import Game
 from games.services.rebuilding import rebuild
-from tongist.core.db.transactions import prepare_database
+from tongist.core.db.preparation import prepare_database
 from tongist.core.problems import Problem
 
 

@@ -13,7 +13,7 @@ from games.engine import chain
 from games.engine.views import Json
 from games.presentation import frames
 from games.services import replays
-from tongist.core.db.transactions import prepare_database
+from tongist.core.db.preparation import prepare_database
 from tongist.core.problems import Problem
 
 LARGEST_RECORD = 64 * 1024 * 1024

@@ -9,17 +9,17 @@ from django.utils import timezone
 from tongist.celery import app
 
 
-@app.task(name="probe.ring")
-def ring(due):
+@app.task(name="probe.alarm")
+def alarm(due):
     print("rang", (timezone.now() - datetime.fromisoformat(due)).total_seconds(), "s late", flush=True)
 
 
 @app.task(name="probe.tick")
 def tick():
-    from tongist.core.background import nudge
+    from tongist.core.background import enqueue
 
     due = timezone.now() + timedelta(seconds=0.3)
-    nudge("probe.ring", due.isoformat(), at=due)
+    enqueue("probe.alarm", due.isoformat(), at=due)
     print("ticked", flush=True)
 
 

@@ -71,17 +71,17 @@ def test_a_seat_that_timed_out_for_good_is_told_so():
 
 
 @pytest.mark.parametrize(
-    ("start", "end", "owed_from", "deadline"),
+    ("start", "end", "counted_from", "deadline"),
     [
         pytest.param(10, 20, 10, 40, id="inside the turn"),
         pytest.param(-50, 10, 0, 40, id="begun before the turn"),
         pytest.param(25, 100, 25, 105, id="lasting past the deadline"),
     ],
 )
-def test_an_outage_is_given_back_once(start, end, owed_from, deadline):
+def test_an_outage_is_given_back_once(start, end, counted_from, deadline):
     table, outage = given("7H | 9H", turn_seconds=30), GiveTimeBack(after(start), after(end))
     table.now = after(end)
-    assert table.do(outage) == [TimeGivenBack(after(owed_from), after(end), after(deadline))]
+    assert table.do(outage) == [TimeGivenBack(after(counted_from), after(end), after(deadline))]
     assert table.do(outage) == []
     assert table.state.deadline == after(deadline)
 

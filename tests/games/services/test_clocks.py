@@ -40,31 +40,31 @@ def test_a_worker_scores_the_round_once(ada, ben, run_tasks):
     assert types_of(game, after=seq) == ["round_scored", "round_dealt"]
 
 
-def test_the_sweep_makes_up_for_a_lost_nudge(ada, ben, nudges, sweep):
+def test_the_sweep_makes_up_for_a_lost_nudge(ada, ben, enqueued, sweep):
     game = started_game(ada, ben, target_score=2000)
     play_round(game)
-    nudges.clear()
+    enqueued.clear()
     assert sweep() == ["games.score_round"]
     assert (state_of(game).round, sweep()) == (2, [])
 
 
-def test_a_near_deadline_is_handed_to_a_timer(game, clock, nudges, sweep, run_tasks):
-    assert (sweep(), nudges) == ([], [])
+def test_a_near_deadline_is_handed_to_a_timer(game, clock, enqueued, sweep, run_tasks):
+    assert (sweep(), enqueued) == ([], [])
     clock.advance(9)
     assert sweep() == []
-    assert nudges == [("games.run_clock", (str(game.id),), state_of(game).deadline)]
+    assert enqueued == [("games.run_clock", (str(game.id),), state_of(game).deadline)]
     clock.advance(1)
     run_tasks()
     assert types_of(game, after=4) == TIMEOUT
 
 
-def test_deadlines_that_fall_together_share_a_timer(ada, ben, clock, nudges, sweep, run_tasks):
+def test_deadlines_that_fall_together_share_a_timer(ada, ben, clock, enqueued, sweep, run_tasks):
     together = [started_game(ada, ben, turn_seconds=10) for _ in range(clocks.TIMER_GAMES + 1)]
     clock.advance(0.2)
     later = started_game(ada, ben, turn_seconds=10)
     clock.advance(9)
     sweep()
-    assert [len(nudge.args) for nudge in nudges] == [clocks.TIMER_GAMES, 1, 1]
+    assert [len(sent.args) for sent in enqueued] == [clocks.TIMER_GAMES, 1, 1]
     clock.advance(0.8)
     run_tasks()
     assert all(types_of(game, after=4) == TIMEOUT for game in together)
@@ -172,12 +172,12 @@ def test_an_outage_is_given_back_once_to_turns_and_start_deadlines(ada, ben, gam
     assert types_of(game, after=5) == TIMEOUT
 
 
-def test_an_outage_is_given_back_at_the_deadline_if_its_nudge_was_lost(game, clock, nudges, sweep):
+def test_an_outage_is_given_back_at_the_deadline_if_its_nudge_was_lost(game, clock, enqueued, sweep):
     clock.go_down(6)
     clock.come_back()
     tasks.sweep()
     run_commit_callbacks()
-    nudges.clear()
+    enqueued.clear()
     clock.advance(4)
     sweep()
     assert (types_of(game, after=4), state_of(game).deadline) == (["time_given_back"], clock.after(6))

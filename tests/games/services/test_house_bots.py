@@ -97,10 +97,10 @@ def test_the_shortest_clock_hurries_a_bot(bots_turn, run_tasks):
     assert state_of(game).turn == 0
 
 
-def test_the_sweep_makes_up_for_a_lost_message_without_flooding(bots_turn, clock, nudges, run_tasks):
+def test_the_sweep_makes_up_for_a_lost_message_without_flooding(bots_turn, clock, enqueued, run_tasks):
     game = bots_turn()
     seq = state_of(game).seq
-    nudges.clear()
+    enqueued.clear()
     clock.advance(2)
     house_bots.sweep()
     house_bots.sweep()
@@ -109,7 +109,7 @@ def test_the_sweep_makes_up_for_a_lost_message_without_flooding(bots_turn, clock
     assert state_of(game).seq == seq + 1
 
 
-def test_a_bot_is_not_timed_out_for_an_outage_of_the_workers(bots_turn, clock, nudges):
+def test_a_bot_is_not_timed_out_for_an_outage_of_the_workers(bots_turn, clock, enqueued):
     game = bots_turn(turn_seconds=10, max_timeouts=1)
     seq = state_of(game).seq
     clock.advance(60)
@@ -138,7 +138,7 @@ def test_a_bot_that_cannot_move_is_timed_out(bots_turn, clock, monkeypatch, capl
     assert types_of(game, after=seq) == ["turn_timed_out", "card_played"]
 
 
-def test_a_game_of_people_pays_nothing_for_house_bots(ada, ben, nudges):
+def test_a_game_of_people_pays_nothing_for_house_bots(ada, ben, enqueued):
     game = started_game(ada, ben)
     card = state_of(game).holdings[1].hand[0]
     with CaptureQueriesContext(connection) as queries:
@@ -148,4 +148,4 @@ def test_a_game_of_people_pays_nothing_for_house_bots(ada, ben, nudges):
     assert statements == ["SELECT", *writes]
     play_round(game)
     run_commit_callbacks()
-    assert {nudge.task for nudge in nudges} == {"games.score_round"}
+    assert {sent.task for sent in enqueued} == {"games.score_round"}

@@ -24,14 +24,14 @@ def test_an_auditor_asks_for_an_audit_and_reads_its_findings(event):
     assert desk.client.post(reverse("admin:audit")).status_code == 403
 
 
-def test_a_superuser_audits_everything_even_if_the_task_is_lost(event, ada, clock, nudges):
+def test_a_superuser_audits_everything_even_if_the_task_is_lost(event, ada, clock, enqueued):
     cup = event(KNOCKOUT).start()
     ada.is_superuser = True
     ada.save()
     Seat.objects.update(score=50)
     desk = Desk(ada).open("index").click("Audit").send()
     run_commit_callbacks()
-    nudges.clear()
+    enqueued.clear()
     clock.advance(runs.SILENCE.total_seconds() + 1)
     runs.sweep()
     cup.run_tasks()

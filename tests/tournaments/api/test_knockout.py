@@ -59,7 +59,9 @@ def test_games_have_a_clock_and_a_start_deadline_by_default(api, organiser, cup)
     assert view["deadline"]
 
 
-def test_the_sweeps_alone_end_an_event_at_which_one_player_shows(api, organiser, dee, cup, run_tasks, nudges):
+def test_the_sweeps_alone_end_an_event_at_which_one_player_shows(
+    api, organiser, dee, cup, run_tasks, enqueued
+):
     api(organiser).post(f"{cup}start/")
     first, second = (table["games"][0] for table in tables(api, cup))
     api(dee).post(f"/api/v1/games/{first}/moves/", {"type": "ready"})

@@ -125,7 +125,7 @@ def test_a_table_paused_on_its_own_outlasts_the_events_pause(event):
     assert [cup.game_of(name).status for name in ("p01", "p02")] == ["paused", "waiting"]
 
 
-def test_a_game_that_is_owed_its_score_can_be_paused(event):
+def test_a_game_whose_score_is_pending_can_be_paused(event):
     cup = event(KNOCKOUT, entries=2, rules={"target_score": 2000}).start()
     game = cup.game_of("p01")
     play_round(game)

@@ -123,7 +123,7 @@ def test_a_stacked_deal_is_found_and_no_card_is_shown(ada, ben):
     )
 
 
-def test_typed_results_byes_and_ratings_that_are_owed_are_no_fault(event):
+def test_typed_results_byes_and_ratings_that_are_pending_are_no_fault(event):
     cup = event({**SWISS, "games_per_table": 2}, entries=5).start()
     cup.type_result(*((name, place) for place, name in enumerate(cup.table_of("p01")["players"], start=1)))
     cup.play_games()

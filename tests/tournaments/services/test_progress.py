@@ -19,7 +19,7 @@ STAGES = {
 
 @pytest.mark.parametrize("anyone_comes", [True, False])
 @pytest.mark.parametrize("stages", STAGES.values(), ids=STAGES)
-def test_the_sweep_alone_finishes_an_event(event, clock, nudges, stages, anyone_comes):
+def test_the_sweep_alone_finishes_an_event(event, clock, enqueued, stages, anyone_comes):
     cup = event(*stages, entries=5).start()
     while cup.status == "running":
         games = cup.open_games()
@@ -31,7 +31,7 @@ def test_the_sweep_alone_finishes_an_event(event, clock, nudges, stages, anyone_
                 clock.advance(600)
                 clocks.run_clock(game.id)
         run_commit_callbacks()
-        nudges.clear()
+        enqueued.clear()
         progress.sweep()
         assert "tournaments.advance" in cup.run_tasks()
     assert (cup.status, len(cup.points())) == ("finished", 5)

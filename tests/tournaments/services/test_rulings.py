@@ -163,7 +163,7 @@ def test_nothing_is_replayed_in_an_event_that_was_closed_early(event):
     assert (cup.status, cup.points()["p04"]) == ("finished", 3)
 
 
-def test_a_preview_changes_nothing_and_is_what_then_happens(event, nudges):
+def test_a_preview_changes_nothing_and_is_what_then_happens(event, enqueued):
     def everything():
         models = [model for model in apps.get_models() if model._meta.app_label != "accounts"]
         return [list(model.objects.order_by("pk").values_list()) for model in models]
@@ -172,11 +172,11 @@ def test_a_preview_changes_nothing_and_is_what_then_happens(event, nudges):
     cup.play_to_the_end()
     raised = dispute("p04")
     run_commit_callbacks()
-    nudges.clear()
+    enqueued.clear()
     before = everything()
     seen = give_win("p04", dispute=raised, later="replay", how=rulings.preview)
     run_commit_callbacks()
-    assert (everything(), nudges) == (before, [])
+    assert (everything(), enqueued) == (before, [])
     assert (seen.now_go_on, seen.no_longer_go_on, seen.reopens) == (["p04"], ["p01"], True)
     assert [(t.fate, t.before, t.after) for t in seen.tables] == [
         ("replayed", ["p01", "p02"], ["p04", "p02"])

@@ -7,21 +7,21 @@ from datetime import timedelta
 
 from tongist.accounts.names import username_key
 from tongist.core.api.throttling import request_limiter
-from tongist.core.limits.rate_limits import Allowance
+from tongist.core.limits.rate_limits import RateLimit
 from tongist.core.problems import TooSoon
 
-GUESSES_AT_A_NAME = Allowance("guesses at a name", 10, timedelta(minutes=5))
+GUESSES_AT_A_NAME = RateLimit("guesses at a name", 10, timedelta(minutes=5))
 # A hall of a thousand shares one address, and some of them mistype.
-GUESSES_FROM_AN_ADDRESS = Allowance("guesses from an address", 300, timedelta(minutes=5))
+GUESSES_FROM_AN_ADDRESS = RateLimit("guesses from an address", 300, timedelta(minutes=5))
 # That hall, or a field of bots, may all sign up at once.
-SIGN_UPS = Allowance("sign-ups", 1200, timedelta(minutes=10))
-RESETS = Allowance("resets", 60, timedelta(minutes=1))
+SIGN_UPS = RateLimit("sign-ups", 1200, timedelta(minutes=10))
+RESETS = RateLimit("resets", 60, timedelta(minutes=1))
 
 
 class Guess:
     """One try at a password. Only a wrong one is counted.
 
-    A `device` has logged in to this account before. It has an allowance that nobody at its address shares.
+    A `device` has logged in to this account before. It has a limit that nobody at its address shares.
     """
 
     def __init__(self, username: str, address: str, device: str | None = None) -> None:
@@ -33,11 +33,11 @@ class Guess:
 
     def check(self) -> None:
         """Comes before the hashing, which is what costs."""
-        _refuse_for(max((allowance.wait(caller) for allowance, caller in self._counts), default=0))
+        _refuse_for(max((limit.wait(caller) for limit, caller in self._counts), default=0))
 
     def count_as_wrong(self) -> None:
-        for allowance, caller in self._counts:
-            allowance.take(caller)
+        for limit, caller in self._counts:
+            limit.take(caller)
 
 
 def count_sign_up(address: str) -> None:

@@ -14,7 +14,7 @@ from django.utils import timezone
 from tongist.accounts.models import MAIL_SWITCHES, Mail
 from tongist.accounts.services import subscriptions
 from tongist.accounts.services.outbox import mail_is_set_up
-from tongist.core.background import nudge
+from tongist.core.background import enqueue
 from tongist.core.db.transactions import sole_worker, write_transaction
 
 logger = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ def send_due() -> None:
     with write_transaction():
         Mail.objects.filter(due_at=None, created_at__lt=timezone.now() - KEPT_FOR).delete()
     if due.exists():
-        nudge("accounts.send_mail")
+        enqueue("accounts.send_mail")
 
 
 def _still_wanted(mail: Mail) -> bool:

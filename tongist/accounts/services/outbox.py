@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from tongist.accounts.models import Mail
 from tongist.accounts.services.notices import Notice, Told
-from tongist.core.background import nudge
+from tongist.core.background import enqueue
 from tongist.core.db.transactions import write_transaction
 
 BATCH = 500
@@ -36,7 +36,7 @@ class MailTransport:
             if new := [mail for mail in batch if (mail.key, mail.user_id) not in known]:
                 with write_transaction():
                     Mail.objects.bulk_create(new, ignore_conflicts=True)
-                    nudge("accounts.send_mail")
+                    enqueue("accounts.send_mail")
         return len(wanted)
 
     def told_since(self, kind: str, since: datetime) -> Iterable[Told]:

@@ -12,7 +12,7 @@ from tongist.accounts.services.links import add_link, find_link_holder, redeem_l
 from tongist.accounts.services.notices import Notice, emit
 from tongist.accounts.services.outbox import mail_is_set_up
 from tongist.core.db.transactions import write_transaction
-from tongist.core.limits.rate_limits import Allowance
+from tongist.core.limits.rate_limits import RateLimit
 from tongist.core.problems import Problem
 
 KIND = "password_reset"
@@ -21,8 +21,8 @@ LIFETIME = timedelta(hours=1)
 MOST_IN_A_LIFETIME = 3
 # Anyone can sign up with someone else's address. That must neither flood the mailbox, nor use up the share
 # of the account that had the address first.
-FOR_THE_FIRST_ACCOUNT = Allowance("resets of a mailbox's first account", MOST_IN_A_LIFETIME, LIFETIME)
-FOR_THE_OTHER_ACCOUNTS = Allowance("resets of a mailbox's other accounts", 10, LIFETIME)
+FOR_THE_FIRST_ACCOUNT = RateLimit("resets of a mailbox's first account", MOST_IN_A_LIFETIME, LIFETIME)
+FOR_THE_OTHER_ACCOUNTS = RateLimit("resets of a mailbox's other accounts", 10, LIFETIME)
 WHOM_TO_ASK = "This server sends no mail. Ask whoever runs it for a login link, which sets a new password."
 BODY = """Someone asked to reset the password of {name}. Choose a new one here, within an hour:
 
@@ -49,8 +49,8 @@ def _send_link(found: User) -> None:
         if not user.takes_mail(KIND) or lately >= MOST_IN_A_LIFETIME:
             return
         older = User.objects.filter(email__iexact=user.email, date_joined__lt=user.date_joined)
-        allowance = FOR_THE_OTHER_ACCOUNTS if older.exists() else FOR_THE_FIRST_ACCOUNT
-        if not allowance.take(user.email.lower()):
+        limit = FOR_THE_OTHER_ACCOUNTS if older.exists() else FOR_THE_FIRST_ACCOUNT
+        if not limit.take(user.email.lower()):
             # Earlier links stay, or a stranger could spoil someone's invitation.
             body = BODY.format(name=user.username, link=add_link(user, settings.PUBLIC_URL, LIFETIME))
             emit([Notice(user, KIND, "Reset your Tongist password", body, until=now + LIFETIME, secret=True)])

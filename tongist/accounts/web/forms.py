@@ -15,7 +15,7 @@ from tongist.core.api.throttling import client_address
 
 
 class LogInForm(AuthenticationForm):
-    """Shares its allowance of attempts with the API's log-in. Its view must be a `door`."""
+    """Shares its limit of attempts with the API's log-in. Its view needs `guard_login`."""
 
     error_messages = {
         **AuthenticationForm.error_messages,

@@ -1,4 +1,4 @@
-"""What the pages that let people in share."""
+"""Rate limits and known devices, for the pages that let people in."""
 
 import secrets
 from collections.abc import Callable
@@ -18,7 +18,7 @@ DEVICE_COOKIE = "tongist_device"
 DEVICE_LIFETIME = timedelta(days=365)
 
 
-def door(view: Callable[..., Any]) -> Callable[..., HttpResponse]:
+def guard_login(view: Callable[..., Any]) -> Callable[..., HttpResponse]:
     """Answers too many attempts with a 429, and marks the browser of whoever gets in as theirs."""
 
     @wraps(view)

@@ -13,13 +13,13 @@ from tongist.accounts import services
 from tongist.accounts.models import User
 from tongist.accounts.services import attempts, resets, subscriptions
 from tongist.accounts.web.forms import MailForm, ResetForm
-from tongist.accounts.web.login_guard import door
+from tongist.accounts.web.login_guard import guard_login
 from tongist.core.api.throttling import client_address
 from tongist.core.http.pages import form_page, posted
 
 
 @form_page
-@door
+@guard_login
 def reset_password(request: HttpRequest) -> HttpResponse:
     if not services.mail_is_set_up():
         return render(request, "accounts/reset_password.html", {"whom_to_ask": resets.WHOM_TO_ASK})

@@ -16,7 +16,7 @@ from tongist.accounts import services
 from tongist.accounts.models import User
 from tongist.accounts.services import attempts
 from tongist.accounts.web.forms import LogInForm, NewPasswordForm, SignUpForm
-from tongist.accounts.web.login_guard import door
+from tongist.accounts.web.login_guard import guard_login
 from tongist.core.api.throttling import client_address
 from tongist.core.http.pages import form_page, posted, refusals_on
 
@@ -27,7 +27,7 @@ def _landing_page(user: AbstractBaseUser) -> str:
 
 @sensitive_post_parameters()
 @form_page
-@door
+@guard_login
 def sign_up(request: HttpRequest) -> HttpResponse:
     if not settings.SIGNUP_OPEN:
         return render(request, "accounts/sign_up.html", status=403)
@@ -46,7 +46,7 @@ def _is_own_path(address: str) -> bool:
     return address.startswith("/") and url_has_allowed_host_and_scheme(address, None)
 
 
-@method_decorator(door, name="post")
+@method_decorator(guard_login, name="post")
 class LogInView(LoginView):
     template_name = "accounts/login.html"
     form_class = LogInForm
@@ -69,7 +69,7 @@ class LogOutView(LogoutView):
 @never_cache
 @sensitive_post_parameters()
 @form_page
-@door
+@guard_login
 def welcome(request: HttpRequest) -> HttpResponse:
     """Where a login link leads."""
     response = _set_password(request, request.GET.get("key", "").strip())

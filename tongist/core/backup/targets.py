@@ -14,7 +14,7 @@ from django.db import connection, transaction
 
 from tongist.core import data_folder
 from tongist.core.backup.disk import sync_folder
-from tongist.core.db.transactions import MIGRATION_LOCK
+from tongist.core.db.preparation import MIGRATION_LOCK
 
 # A process that has just been stopped takes a moment to leave PostgreSQL's list.
 LEAVING_SECONDS = 2

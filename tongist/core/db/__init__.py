@@ -1,0 +1,1 @@
+"""What both databases need: transactions, guards, written-out SQL and migrating."""

@@ -1,0 +1,1 @@
+"""What every page and download shares."""

@@ -12,7 +12,7 @@ from tongist.core.http.content_policy import Handler
 from tongist.core.problems import Invalid, Problem, TooSoon
 
 
-def gate(get_response: Handler) -> Handler:
+def check_request(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         problem = (
             _hung_database() or _nul_in_address(request) or _too_many_pages(request) or _nul_in_form(request)

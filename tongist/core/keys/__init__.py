@@ -1,0 +1,1 @@
+"""The server's signing key, and checking signatures."""

@@ -10,7 +10,8 @@ from django.core.management import CommandError
 from django.db import DatabaseError, connection
 from django.utils.crypto import salted_hmac
 
-from tongist.core.db.transactions import require_migrated, write_transaction
+from tongist.core.db.preparation import require_migrated
+from tongist.core.db.transactions import write_transaction
 from tongist.core.keys import signing
 from tongist.core.models import SharedKeys
 

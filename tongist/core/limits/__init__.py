@@ -1,0 +1,1 @@
+"""Limits on how often, how many at once and how large."""

@@ -15,7 +15,7 @@ from django.utils.http import parse_header_parameters
 
 from tongist.core.api.errors import refuse
 from tongist.core.api.throttling import PASSWORD_PATH, network_of
-from tongist.core.limits.concurrency import Turns
+from tongist.core.limits.concurrency import ConcurrencyLimit
 from tongist.core.problems import Problem, TooSoon
 
 # More threads only contend for the interpreter. These are enough to overlap waits for the database.
@@ -34,10 +34,10 @@ class WSGIBridge:
 
     def __init__(self, handler: Any) -> None:
         self.threads = WSGIMiddleware(handler, workers=THREADS)
-        self.turns = Turns(THREADS_PER_CALLER)
+        self.limit = ConcurrencyLimit(THREADS_PER_CALLER)
         # Hashing is slow on purpose. On one thread of its own, a flood of it holds up no move.
         self.password_thread = WSGIMiddleware(handler, workers=1)
-        self.password_turns = Turns(1)
+        self.password_limit = ConcurrencyLimit(1)
 
     async def __call__(self, scope: HTTPScope, receive: Receive, send: Send) -> None:
         if problem := _oversized(scope) or _unreadable_type(scope):
@@ -55,20 +55,20 @@ class WSGIBridge:
         scope["headers"] = [*headers, (b"content-length", b"%d" % len(body))]
         # The adapter fails on bytes outside ASCII, which curl sends as they were typed.
         scope["query_string"] = quote_from_bytes(scope["query_string"], safe=string.punctuation).encode()
-        threads, turns, caller = self.threads, self.turns, _caller(scope)
+        threads, limit, caller = self.threads, self.limit, _caller(scope)
         if scope["method"] == "POST" and PASSWORD_PATH.search(scope["path"]):
-            threads, turns, caller = self.password_thread, self.password_turns, _address(scope)
-            if turns.pending[caller] >= PASSWORDS_WAITING_PER_ADDRESS:
+            threads, limit, caller = self.password_thread, self.password_limit, _address(scope)
+            if limit.pending[caller] >= PASSWORDS_WAITING_PER_ADDRESS:
                 await _refuse(scope, send, TooSoon("Too many people are logging in from here.", 5))
                 return
-        async with AsyncExitStack() as turn:
-            await turn.enter_async_context(turns.turn(caller))
+        async with AsyncExitStack() as slot:
+            await slot.enter_async_context(limit.slot(caller))
 
-            async def end_turn_and_send(message: SendEvent) -> None:
-                await turn.aclose()  # The work is done, and a slow reader must not keep the turn.
+            async def release_and_send(message: SendEvent) -> None:
+                await slot.aclose()  # The work is done, and a slow reader must not keep the slot.
                 await send(message)
 
-            await threads(scope, receive_body, end_turn_and_send)
+            await threads(scope, receive_body, release_and_send)
 
 
 def _address(scope: HTTPScope) -> str:
@@ -77,7 +77,7 @@ def _address(scope: HTTPScope) -> str:
 
 
 def _caller(scope: HTTPScope) -> Hashable:
-    """Unchecked, but nobody can send another's credentials, and so nobody can take another's turns."""
+    """Unchecked, but nobody can send another's credentials, and so nobody can take another's slots."""
     headers = dict(scope["headers"])
     return headers.get(b"authorization") or headers.get(b"cookie") or _address(scope)
 

@@ -16,7 +16,7 @@ from django.db import connections
 from uvicorn.supervisors import Multiprocess
 
 from tongist.core import data_folder
-from tongist.core.db.transactions import prepare_database
+from tongist.core.db.preparation import prepare_database
 from tongist.core.keys.shared_keys import agree_on_keys
 from tongist.core.serving import address
 
@@ -59,7 +59,7 @@ def serve(
 
 
 def _allow_many_connections() -> None:
-    """Each stream is an open file, and the usual allowance is 1,024 or fewer."""
+    """Each stream is an open file, and the usual limit is 1,024 or fewer."""
     if sys.platform != "win32":
         import resource
 

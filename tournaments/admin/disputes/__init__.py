@@ -1,0 +1,1 @@
+"""The queue of disputes, and making a ruling."""

@@ -1,0 +1,1 @@
+"""A tournament's control room, and all that is done from it."""

@@ -1,4 +1,4 @@
-"""How an event stands, in a sentence, and the one thing to do next."""
+"""How a tournament stands, in a sentence, and the one thing to do next."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""What an organiser does to a whole event."""
+"""What an organiser does to a whole tournament."""
 
 from collections.abc import Callable
 from functools import partial

@@ -6,7 +6,6 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from tournaments.formats.knockout import Knockout
 from tournaments.formats.registry import FORMATS
 from tournaments.models import Stage
 from tournaments.models.settings import declared_settings
@@ -47,7 +46,7 @@ def restaged(data: QueryDict) -> QueryDict:
         for index in range(stage_count(data))
     ]
     if data["restage"] == "add":
-        stages.append({"format": Knockout.name, "table_size": "4", "games_per_table": "1", "groups": "1"})
+        stages.append({"format": "knockout", "table_size": "4", "games_per_table": "1", "groups": "1"})
     kept = [stage for index, stage in enumerate(stages) if str(index) != data["restage"]] or stages
     changed = data.copy()
     for key in data:

@@ -6,10 +6,10 @@ from drf_spectacular.utils import OpenApiExample, extend_schema_serializer
 from tongist.core.api.serializers import StrictCharField, StrictSerializer
 from tournaments.services.base.journal import MAX_REASON_LENGTH
 
-Shape = TypeVar("Shape", bound=type[StrictSerializer])
+S = TypeVar("S", bound=type[StrictSerializer])
 
 
-def examples(bodies: dict[str, dict[str, Any]]) -> Callable[[Shape], Shape]:
+def examples(bodies: dict[str, dict[str, Any]]) -> Callable[[S], S]:
     """Request bodies for the API's docs, by their titles."""
     return extend_schema_serializer(
         examples=[OpenApiExample(title, body, request_only=True) for title, body in bodies.items()]

@@ -5,7 +5,7 @@ from uuid import UUID
 from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
-from tongist.core.db.transactions import require_migrated
+from tongist.core.db.preparation import require_migrated
 from tournaments.models import League
 from tournaments.services.audit.walk import Audit
 

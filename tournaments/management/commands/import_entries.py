@@ -6,7 +6,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from tongist.core.db.transactions import prepare_database
+from tongist.core.db.preparation import prepare_database
 from tongist.core.problems import Problem
 from tournaments.models import Role, Tournament
 from tournaments.roster.values import MAX_BYTES

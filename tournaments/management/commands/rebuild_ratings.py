@@ -3,7 +3,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from tongist.core.db.transactions import prepare_database
+from tongist.core.db.preparation import prepare_database
 from tournaments.models import League
 from tournaments.services.leagues import ratings
 

@@ -10,12 +10,12 @@ from tournaments.services.leagues import ratings
 
 def faults(league: League) -> Iterator[str]:
     """Stops at the first game that differs, since every later one follows from it."""
-    owed_since = ratings.owed_since(league)
+    pending_since = ratings.pending_since(league)
     changes = RatingChange.objects.filter(rating__league=league)
     replayed: dict[UUID, Rating] = {}
     count = 0
     for game_id, at, rated in ratings.rate_games(league, replayed):
-        if owed_since and at >= owed_since:
+        if pending_since and at >= pending_since:
             return
         kept = {
             change.rating.player_id: change
@@ -25,7 +25,7 @@ def faults(league: League) -> Iterator[str]:
         if not all(_same(rating, kept.get(rating.player_id)) for rating in rated):
             yield f"the ratings kept after game {game_id} are not those that the games give"
             return
-    if owed_since:
+    if pending_since:
         return
     stored = {rating.player_id: rating for rating in league.ratings.all()}
     for player in sorted(stored.keys() | replayed.keys()):

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from tongist.accounts.models import User
-from tongist.core.background import nudge
+from tongist.core.background import enqueue
 from tongist.core.db.transactions import sole_worker, write_transaction
 from tongist.core.problems import Problem
 from tournaments import access
@@ -27,7 +27,7 @@ def ask(actor: User, league: League | None) -> AuditRun:
     elif not actor.is_superuser:
         raise Problem(403, "forbidden", "Only a superuser may audit the whole database.")
     with write_transaction():
-        nudge("tournaments.audit")
+        enqueue("tournaments.audit")
         under_way = _unfinished().filter(league=league).first()
         return under_way or AuditRun.objects.create(league=league, asked_by=actor)
 
@@ -36,7 +36,7 @@ def sweep() -> None:
     silent = _unfinished().filter(heard_at__lt=timezone.now() - SILENCE)
     if silent.exists():
         silent.update(heard_at=timezone.now())
-        nudge("tournaments.audit")
+        enqueue("tournaments.audit")
 
 
 def work() -> None:

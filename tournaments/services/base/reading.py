@@ -87,7 +87,7 @@ def standings_of(tournament: Tournament, stage: int | None = None) -> list[Ranke
 
 
 def champion_of(tournament: Tournament) -> Entry | None:
-    """Whoever tops a finished event, unless they never came or went out of a bracket by not coming."""
+    """Whoever tops a finished tournament, unless they never came or went out of a bracket by not coming."""
     if tournament.status != Tournament.Status.FINISHED:
         return None
     leader = standings_of(tournament)[0].entry

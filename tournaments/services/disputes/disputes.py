@@ -9,7 +9,7 @@ from django.utils import timezone
 from games.models import Game, Seat
 from games.services import replays
 from tongist.accounts.models import User
-from tongist.core.background import nudge
+from tongist.core.background import enqueue
 from tongist.core.models import Note
 from tongist.core.problems import Invalid, Problem
 from tournaments import access
@@ -126,7 +126,7 @@ def name_referee(actor: User, dispute: Dispute, referee: User) -> Dispute:
 
 def sweep() -> None:
     for tournament_id in _overdue().order_by().values_list("table__tournament_id", flat=True).distinct():
-        nudge("tournaments.lapse_disputes", str(tournament_id))
+        enqueue("tournaments.lapse_disputes", str(tournament_id))
 
 
 def lapse_overdue(tournament_id: UUID | str) -> None:
@@ -139,7 +139,7 @@ def lapse_overdue(tournament_id: UUID | str) -> None:
             dispute_notices.tell_of_lapse(dispute)
         if overdue.update(status=Dispute.Status.LAPSED, closed_at=timezone.now()):
             holds.refresh(tournament)
-            progress.carry_on(tournament)
+            progress.advance_locked(tournament)
 
 
 def require_open(dispute: Dispute) -> None:

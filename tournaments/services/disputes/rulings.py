@@ -112,7 +112,7 @@ def _apply(referee: User, link: TableGame, proposal: Proposal) -> tuple[Ruling, 
         Dispute.objects.filter(id=proposal.dispute.id).update(**closed)
     _tell_journal(referee, tournament, table, ruling, affected)
     holds.refresh(tournament)
-    progress.carry_on(tournament)
+    progress.advance_locked(tournament)
     ratings.catch_up(tournament.league_id)
     return ruling, affected
 

@@ -1,0 +1,1 @@
+"""Who takes part: entering, leaving, penalties, rosters and invitations."""

@@ -13,7 +13,7 @@ MOST_AT_ONCE = 200
 
 
 def add_bots(actor: User, tournament: Tournament, count: int | None = None, reason: str = "") -> list[Entry]:
-    """`count` entries, each a pair in a team event. With no count, as many as there are free places."""
+    """`count` entries, each a pair in a team tournament. With no count, as many as there are free places."""
     with acting(actor, tournament) as tournament:
         require_not_ended(tournament)
         if tournament.over_the_board:

@@ -73,7 +73,7 @@ def substitute(
         journal.record(
             actor, tournament, "substituted", "Brought {} in for {}", joining, leaving, reason=reason
         )
-        progress.carry_on(tournament)
+        progress.advance_locked(tournament)
     return entry
 
 
@@ -88,7 +88,7 @@ def _leave(actor: User, tournament: Tournament, entry: Entry, status: str) -> No
     entries.fill_from_waiting_list(tournament)
     seating.refresh_draft(tournament)
     seating.spare_a_bye(tournament, entry)
-    progress.carry_on(tournament)
+    progress.advance_locked(tournament)
 
 
 def _unfinished_tables(entry: Entry) -> list[Table]:

@@ -234,4 +234,4 @@ def _join_late(tournament: Tournament, entries: Sequence[Entry]) -> None:
     # A Swiss round that someone has arranged by hand stands, and the newcomers join the next.
     if seating.is_unopened(round_) and not (round_.edited and format_of(stage).follows_standings):
         seating.seat_again(tournament, round_)
-        progress.carry_on(tournament)
+        progress.advance_locked(tournament)

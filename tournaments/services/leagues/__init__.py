@@ -1,0 +1,1 @@
+"""Leagues, their staff, seasons and ratings."""

@@ -11,7 +11,7 @@ from openskill.models import PlackettLuce
 from games.engine.state import Status
 from games.models import Seat
 from tongist.accounts.models import User
-from tongist.core.background import nudge
+from tongist.core.background import enqueue
 from tongist.core.db.transactions import write_transaction
 from tournaments import access
 from tournaments.models import League, Rating, RatingChange, Role, TableGame
@@ -31,15 +31,15 @@ def ratings_of(league: League) -> QuerySet[Rating]:
 
 
 def sweep() -> None:
-    for league_id in _owed().order_by().values_list("table__tournament__league_id", flat=True).distinct():
-        nudge("tournaments.rate", str(league_id))
+    for league_id in _pending().order_by().values_list("table__tournament__league_id", flat=True).distinct():
+        enqueue("tournaments.rate", str(league_id))
 
 
 def catch_up(league_id: UUID | str) -> None:
     """Replays from the earliest game that is new, set aside or changed."""
     with write_transaction():
         league = League.objects.select_for_update(no_key=True).get(id=league_id)
-        if since := _claim_owed(league):
+        if since := _claim_pending(league):
             _replay(league, since)
 
 
@@ -49,20 +49,22 @@ def rebuild(actor: User | None, league: League) -> int:
         league = League.objects.select_for_update(no_key=True).get(id=league.id)
         if actor is not None:
             access.require(actor, league.id, Role.ORGANISER)
-        _claim_owed(league)
+        _claim_pending(league)
         games = _replay(league, THE_BEGINNING)
         journal.record(actor, league, "ratings_rebuilt", "Rebuilt the ratings from {} games", games)
     return games
 
 
-def _owed() -> QuerySet[TableGame]:
+def _pending() -> QuerySet[TableGame]:
     return TableGame.objects.filter(rated=False, game__ended_at__isnull=False)
 
 
-def _claim_owed(league: League) -> datetime | None:
-    """Marks games as rated before they are read, so a change that comes later marks them as owed again."""
-    owed = _owed().filter(table__tournament__league=league).select_for_update(skip_locked=True, of=["self"])
-    rows = list(owed.values_list("game_id", "game__ended_at"))
+def _claim_pending(league: League) -> datetime | None:
+    """Marks games as rated before they are read, so a change that comes later marks them as pending again."""
+    pending = (
+        _pending().filter(table__tournament__league=league).select_for_update(skip_locked=True, of=["self"])
+    )
+    rows = list(pending.values_list("game_id", "game__ended_at"))
     times = [ended_at for _, ended_at in rows]
     for start in range(0, len(rows), BATCH):
         games = [game for game, _ in rows[start : start + BATCH]]
@@ -71,10 +73,10 @@ def _claim_owed(league: League) -> datetime | None:
     return min(filter(None, times), default=None)
 
 
-def owed_since(league: League) -> datetime | None:
+def pending_since(league: League) -> datetime | None:
     """The ratings are up to date until this moment. None if they are so altogether."""
-    owed = _owed().filter(table__tournament__league=league)
-    since: datetime | None = owed.aggregate(first=Min("game__ended_at"))["first"]
+    pending = _pending().filter(table__tournament__league=league)
+    since: datetime | None = pending.aggregate(first=Min("game__ended_at"))["first"]
     return since
 
 

@@ -47,17 +47,17 @@ def tables_of(season: Season) -> list[DivisionTable]:
     finished = tournaments_of(season).filter(status=Tournament.Status.FINISHED).order_by("ended_at", "id")
     if season.closed_at:
         finished = finished.filter(ended_at__lte=season.closed_at)
-    events = {tournament: _finishes(tournament) for tournament in finished}
+    counted = {tournament: _finishes(tournament) for tournament in finished}
     members = DivisionMember.objects.filter(division__season=season).select_related("player")
     homes: dict[User, UUID | None] = {member.player: member.division_id for member in members}
-    for tournament, finishes in events.items():
+    for tournament, finishes in counted.items():
         for player in finishes:
             homes.setdefault(player, tournament.division_id)
     tables = []
     for division in season.divisions.all():
-        own = [tournament for tournament in events if tournament.division_id == division.id]
+        own = [tournament for tournament in counted if tournament.division_id == division.id]
         players = sorted((p for p in homes if homes[p] == division.id), key=lambda p: p.username_key)
-        rows = seasons.table(players, [events[tournament] for tournament in own], season.best_results)
+        rows = seasons.table(players, [counted[tournament] for tournament in own], season.best_results)
         tables.append(DivisionTable(division, own, rows))
     return tables
 

@@ -1,0 +1,1 @@
+"""A tournament as a whole: its settings, start, pause, end and recovery."""

@@ -58,5 +58,5 @@ def _replay(tournament: Tournament, pause: bool) -> int:
             template = "Set aside the unfinished game at {}, to be replayed with new cards"
             journal.record(None, tournament, "replayed_after_restore", template, describe(link.table))
             replayed += 1
-    progress.carry_on(tournament)
+    progress.advance_locked(tournament)
     return replayed

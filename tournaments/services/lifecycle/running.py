@@ -1,4 +1,4 @@
-"""What an organiser does to a whole event: start, pause, resume, close and cancel."""
+"""What an organiser does to a whole tournament: start, pause, resume, close and cancel."""
 
 from random import Random
 
@@ -42,7 +42,7 @@ def start(actor: User, tournament: Tournament) -> Tournament:
         Entry.objects.bulk_update(seeded, ["position"], batch_size=500)
         _set_status(tournament, Tournament.Status.RUNNING)
         journal.record(actor, tournament, "started", "Started the tournament with {} entries", len(seeded))
-        progress.carry_on(tournament)
+        progress.advance_locked(tournament)
     return tournament
 
 
@@ -66,12 +66,12 @@ def resume(actor: User, tournament: Tournament, reason: str = "") -> Tournament:
             for game in matches.open_games(playing_tables(tournament).filter(paused=False)):
                 officiating.resume(game.id, actor)
             journal.record(actor, tournament, "resumed", "Resumed the tournament", reason=reason)
-            progress.carry_on(tournament)
+            progress.advance_locked(tournament)
     return tournament
 
 
 def close(actor: User, tournament: Tournament, reason: str = "") -> Tournament:
-    """Ends the event early, with the standings as they are."""
+    """Ends the tournament early, with the standings as they are."""
     with acting(actor, tournament) as tournament:
         require_under_way(tournament)
         playing = playing_tables(tournament)
@@ -93,7 +93,7 @@ def close(actor: User, tournament: Tournament, reason: str = "") -> Tournament:
 
 
 def cancel(actor: User, tournament: Tournament, reason: str) -> Tournament:
-    """Aborts the games of `playing_tables`. The event then counts for no season."""
+    """Aborts the games of `playing_tables`. The tournament then counts for no season."""
     journal.require_reason(reason)
     with acting(actor, tournament) as tournament:
         require_not_ended(tournament)

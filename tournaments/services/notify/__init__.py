@@ -1,0 +1,1 @@
+"""The notices that a tournament sends its players."""

@@ -1,4 +1,4 @@
-"""Tells players of their tables and of announcements. A sweep reads what is owed from the database."""
+"""Tells players of their tables and of announcements. A sweep reads what is pending from the database."""
 
 import uuid
 from collections.abc import Iterator

@@ -1,0 +1,1 @@
+"""Seating rounds, opening tables, recording results and correcting them."""

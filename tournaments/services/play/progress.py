@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.models import Game
-from tongist.core.background import nudge
+from tongist.core.background import enqueue
 from tournaments.models import Table, TableGame, Tournament
 from tournaments.services.base import journal
 from tournaments.services.base.locking import locked
@@ -17,12 +17,12 @@ from tournaments.services.play.seating import UNFINISHED
 
 def advance(tournament_id: UUID | str) -> None:
     with locked(tournament_id) as tournament:
-        carry_on(tournament)
+        advance_locked(tournament)
 
 
 def on_game_ended(game: Game, **kwargs: Any) -> None:
     if game.host is not None:
-        nudge("tournaments.advance", str(game.host), str(game.id))
+        enqueue("tournaments.advance", str(game.host), str(game.id))
 
 
 def is_recorded(game_id: UUID | str) -> bool:
@@ -38,10 +38,10 @@ def sweep() -> None:
     between_rounds = Q(~Exists(unfinished), status=Tournament.Status.RUNNING)
     due = under_way.filter(between_rounds | Q(id__in=_due_tables().values("tournament_id")))
     for tournament_id in due.values_list("id", flat=True):
-        nudge("tournaments.advance", str(tournament_id))
+        enqueue("tournaments.advance", str(tournament_id))
 
 
-def carry_on(tournament: Tournament) -> None:
+def advance_locked(tournament: Tournament) -> None:
     """The caller holds the lock. During a pause results are recorded, and nothing opens."""
     while tournament.under_way:
         matches.step(tournament, _due_tables().filter(tournament=tournament))

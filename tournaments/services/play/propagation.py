@@ -74,7 +74,7 @@ def correcting(
             409, "already_ended", "This tournament was ended early, so nothing in it can be replayed."
         )
     if may_play_on:
-        _Ripple(actor, tournament, later_tables == LaterTables.REPLAY, affected).spread(table, before)
+        _Propagation(actor, tournament, later_tables == LaterTables.REPLAY, affected).spread(table, before)
         _reopen(tournament)
 
 
@@ -105,14 +105,14 @@ def _result(competition: Competition, place: Where) -> Result | None:
 
 
 def _reopen(tournament: Tournament) -> None:
-    """A finished event runs again if the correction leaves anything to play."""
+    """A finished tournament runs again if the correction leaves anything to play."""
     if tournament.status == Tournament.Status.FINISHED and seating.has_more_to_play(tournament):
         tournament.status, tournament.ended_at = Tournament.Status.RUNNING, None
         tournament.save(update_fields=["status", "ended_at"])
         journal.record(None, tournament, "reopened", "The tournament was reopened by a correction")
 
 
-class _Ripple:
+class _Propagation:
     def __init__(self, actor: User, tournament: Tournament, replay: bool, affected: list[Affected]) -> None:
         self.actor, self.tournament, self.replay, self.affected = actor, tournament, replay, affected
         self.undecided: Layout = {}  # tables whose result is now yet to come

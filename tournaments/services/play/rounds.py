@@ -19,7 +19,7 @@ def publish(actor: User, round_: Round) -> Round:
             round_.published = True
             round_.save(update_fields=["published"])
             journal.record(actor, tournament, "published", "Published round {}", round_.number)
-            progress.carry_on(tournament)
+            progress.advance_locked(tournament)
     return round_
 
 
@@ -42,7 +42,7 @@ def swap(actor: User, round_: Round, first: Entry, second: Entry, reason: str = 
         holds.refresh(tournament)
         template = "Swapped {} and {} in round {}"
         journal.record(actor, tournament, "swapped", template, first, second, round_.number, reason=reason)
-        progress.carry_on(tournament)
+        progress.advance_locked(tournament)
     return round_
 
 
@@ -51,7 +51,7 @@ def seat_again(actor: User, round_: Round, reason: str = "") -> Round:
         _require_unopened(round_)
         seating.seat_again(tournament, round_)
         journal.record(actor, tournament, "reseated", "Seated round {} again", round_.number, reason=reason)
-        progress.carry_on(tournament)
+        progress.advance_locked(tournament)
     return round_
 
 
@@ -66,7 +66,7 @@ def reschedule(actor: User, round_: Round, starts_at: datetime | None, reason: s
         journal.record(
             actor, tournament, "rescheduled", "Moved round {} to {}", round_.number, when, reason=reason
         )
-        progress.carry_on(tournament)
+        progress.advance_locked(tournament)
     return round_
 
 

@@ -43,7 +43,7 @@ def pause(actor: User, table: Table, reason: str = "") -> Table:
 
 
 def resume(actor: User, table: Table, reason: str = "") -> Table:
-    """While the whole event is paused, the table goes on when the event does."""
+    """While the whole tournament is paused, the table goes on when that does."""
     with _refereeing(actor, table) as tournament:
         if table.paused:
             _save(table, paused=False)
@@ -137,7 +137,7 @@ def type_result(
 ) -> Table:
     """A walkover or an over-the-board result. Games played here online are set aside.
 
-    It may also put a result right, which ripples as a ruling does.
+    It may also put a result right, which propagates as a ruling does.
     """
     if source not in (Table.Source.WALKOVER, Table.Source.OVER_THE_BOARD):
         raise Invalid("source", "Give walkover or over_the_board.")
@@ -175,7 +175,7 @@ def _refereeing(actor: User, table: Table) -> Iterator[Tournament]:
             raise Problem(409, "table_gone", "This table has been seated again. Reload the page.")
         table.refresh_from_db()
         yield tournament
-        progress.carry_on(tournament)
+        progress.advance_locked(tournament)
 
 
 def _save(table: Table, **values: object) -> None:

@@ -1,0 +1,1 @@
+"""An account's part in tournaments: exporting and erasing it."""

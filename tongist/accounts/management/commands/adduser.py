@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from tongist.accounts import services
-from tongist.core.db.transactions import prepare_database
+from tongist.core.db.preparation import prepare_database
 from tongist.core.problems import Problem
 
 

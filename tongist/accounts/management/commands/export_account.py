@@ -5,7 +5,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from tongist.accounts.management.naming import account_named
 from tongist.accounts.services.export import write_export
-from tongist.core.db.transactions import prepare_database
+from tongist.core.db.preparation import prepare_database
 
 
 class Command(BaseCommand):

@@ -5,7 +5,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from tongist.accounts import services
 from tongist.accounts.models import User
-from tongist.core.db.transactions import prepare_database
+from tongist.core.db.preparation import prepare_database
 from tongist.core.problems import Problem
 
 
