@@ -19,6 +19,7 @@ from games.presentation.narration import SCORE_PARTS
 from games.services import replays
 from tongist.accounts.api.authentication import viewer_of
 from tongist.core.api.pagination import query_integer
+from tongist.core.api.serializers import Fields
 
 MAX_FRAMES = 200
 SEAT = OpenApiParameter(
@@ -66,8 +67,8 @@ class TrickReasonSerializer(ReasonSerializer):
 
 
 class ScoreReasonSerializer(ReasonSerializer):
-    def get_fields(self) -> serializers.Fields:
-        own: serializers.Fields = {
+    def get_fields(self) -> Fields:
+        own: Fields = {
             "part": s.ChoiceField(list(SCORE_PARTS)),
             "label": s.CharField(),
             "points": s.IntegerField(),
@@ -93,7 +94,7 @@ class FrameSerializer(ReplayEntrySerializer):
     ruling = s.CharField(allow_null=True, help_text="A ruling's reason, for the table's players and staff.")
     state = ReplayStateSerializer(help_text="Just after the event.")
 
-    def get_fields(self) -> serializers.Fields:
+    def get_fields(self) -> Fields:
         return {**super().get_fields(), "data": s.DictField()}
 
 

@@ -18,6 +18,7 @@ from games.engine.cards import ALL_CARDS
 from games.services import scenes
 from tongist.accounts.api.authentication import viewer_of
 from tongist.core.api.pagination import query_integer
+from tongist.core.api.serializers import Fields
 
 
 class CardChoiceSerializer(s.Serializer[Any]):
@@ -38,7 +39,7 @@ class TokenActionSerializer(s.Serializer[Any]):
 
 
 class ToldEventSerializer(serializers.EventSerializer):
-    def get_fields(self) -> serializers.Fields:
+    def get_fields(self) -> Fields:
         return {**super().get_fields(), "text": s.CharField()}
 
 

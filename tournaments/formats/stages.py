@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from tournaments.formats import groups, standings
 from tournaments.formats.registry import format_of
 from tournaments.formats.separation import Qualifier, keep_apart
+from tournaments.formats.tally import Row
 from tournaments.formats.values import Competition, EntryId, Field, Seating
 
 
@@ -51,7 +52,7 @@ def seat_round(competition: Competition, stage: int, round_: int) -> list[Seatin
     ]
 
 
-def _seating_order(field: Field, rows: list[standings.Row]) -> tuple[tuple[EntryId, Fraction], ...]:
+def _seating_order(field: Field, rows: list[Row]) -> tuple[tuple[EntryId, Fraction], ...]:
     if not field.results:
         # The stage's own seeding, which after a cut is not the tournament's.
         seed_of = {entry: seed for seed, entry in enumerate(field.entries)}

@@ -4,7 +4,7 @@ from typing import Any, Self, TypeVar
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
-M = TypeVar("M", bound=models.Model)
+M_co = TypeVar("M_co", bound=models.Model, covariant=True)
 
 
 class Identified(models.Model):
@@ -20,7 +20,7 @@ def between(lowest: int, highest: int) -> list[Any]:
     return [MinValueValidator(lowest), MaxValueValidator(highest)]
 
 
-class InStage(models.QuerySet[M]):
+class InStage(models.QuerySet[M_co]):
     """For a model whose `STAGE` is the path to its stage."""
 
     def with_stage(self) -> Self:
