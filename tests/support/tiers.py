@@ -76,7 +76,7 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_runtest_protocol(item):
+def pytest_runtest_call(item):
     """Keeps the quick tier honest where a server is started in a way that the code does not show."""
 
     def refuse(*arguments, **options):
