@@ -35,7 +35,7 @@ class PastedRosterSerializer(StrictSerializer):
 
 
 class UploadedRosterSerializer(StrictSerializer):
-    file = serializers.FileField(help_text="xlsx, CSV or TSV, of up to 20,000 rows and 5 MB.")
+    file = serializers.FileField(help_text="xlsx, xls, ods, CSV or TSV, of up to 20,000 rows and 5 MB.")
 
 
 class RosterRowSerializer(serializers.Serializer[Any]):

@@ -11,6 +11,7 @@ from tournaments.roster.values import (
     MAX_BYTES,
     MAX_ROWS,
     TOO_MANY_BYTES,
+    TOO_MANY_ROWS,
     Fault,
     Line,
     Person,
@@ -18,10 +19,9 @@ from tournaments.roster.values import (
     TooLarge,
     Unreadable,
 )
-from tournaments.roster.workbook import workbook_lines
+from tournaments.roster.workbook import SIGNATURES, workbook_lines
 
 OTHER_KINDS = {
-    b"\xd0\xcf\x11\xe0": "an old Excel file (.xls), or a workbook with a password",
     b"%PDF": "a PDF",
     b"{\\rtf": "a rich text document",
     b"\x89PNG": "a picture",
@@ -53,7 +53,7 @@ def read_roster(data: bytes) -> Roster:
     header = headers.find_header(lines[: headers.MAX_TITLE_ROWS + 1])
     body = lines[lines.index(header) + 1 :] if header else lines
     if len(body) > MAX_ROWS:
-        raise TooLarge(f"A roster may have {MAX_ROWS:,} rows at most.")
+        raise TooLarge(TOO_MANY_ROWS)
     if not body:
         raise Unreadable("There are no players in this roster.")
     if header:
@@ -84,7 +84,7 @@ def _lines(data: bytes, notes: list[str]) -> Iterator[Line]:
             raise Unreadable(f"This is {kind}. {SAVE_AS}")
     if MARKUP.match(data):
         raise Unreadable(f"This is a web page or an XML file. {SAVE_AS}")
-    return workbook_lines(data, notes) if data.startswith(b"PK\x03\x04") else text_lines(decode(data))
+    return workbook_lines(data, notes) if data.startswith(SIGNATURES) else text_lines(decode(data))
 
 
 def _places(header: Line) -> dict[str, int]:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 MAX_BYTES = 5 * 1024 * 1024
 MAX_ROWS = 20_000
 MAX_COLUMNS = 100
+MAX_UNPACKED_MEGABYTES = 30
+TOO_MANY_ROWS = f"A roster may have {MAX_ROWS:,} rows at most."
 TOO_MANY_BYTES = f"A roster may be {MAX_BYTES // 2**20} MB at most. Leave out what is not needed."
 
 

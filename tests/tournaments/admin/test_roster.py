@@ -3,7 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from tests.tournaments.events import SWISS
-from tests.tournaments.roster.files import csv_rows, workbook
+from tests.tournaments.roster.files import csv_rows, old_workbook, open_document, workbook
 from tongist.accounts.services import create_account
 from tournaments.models import Entry, League
 from tournaments.services.leagues import leagues
@@ -30,6 +30,13 @@ def test_from_a_file_to_invitations_and_an_export(client, url):
     assert link in client.post(url("invitations"), {"kind": "page"}).text
     assert csv_rows(client.get(url("export", "standings", "csv")))[1][1] == "<b>Ada</b>"
     assert client.get(url("export", "standings", "pdf")).status_code == 404
+
+
+@pytest.mark.parametrize("write", [old_workbook, open_document])
+def test_xls_and_ods_are_imported(client, url, write):
+    preview = client.post(url("import"), {"file": SimpleUploadedFile("club", write([["Name"], ["Zoë"]]))})
+    client.post(url("import"), {"previewed": preview.context["previewed"]})
+    assert Entry.objects.get().name == "Zoë"
 
 
 def test_faults_are_listed_and_pasted_rows_are_kept(client, url):

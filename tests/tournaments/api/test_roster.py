@@ -3,7 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
 from tests.tournaments.events import SWISS, account, ok, refusal
-from tests.tournaments.roster.files import csv_rows, sheet_of, workbook
+from tests.tournaments.roster.files import csv_rows, old_workbook, open_document, sheet_of, workbook
 from tongist.accounts.models import User
 from tongist.accounts.services import create_account
 from tournaments.models import Entry, JournalEntry
@@ -119,6 +119,9 @@ def test_uploads_and_their_limit(cup, settings):
         return cup.client("organiser").post(cup.path + "roster/", body, format="multipart")
 
     assert ok(upload(workbook([["Name"], ["Ada"]])))["added"] == 1
+    assert ok(upload(old_workbook([["Name"], ["Ben"]])))["added"] == 1
+    assert ok(upload(open_document([["Name"], ["Cy"]])))["added"] == 1
+    assert refusal(upload(open_document([["Ada"]] * 20_001))) == "too_large"
     assert refusal(upload(b"x" * (5 * 2**20 + 1))) == "too_large"
     assert refusal(upload(b"%PDF")) == "roster"
     assert cup.do("roster/", text="name,notes\n" + f"Ada,{'x' * 100_000}\n" + "\n" * 1_000_000)["added"] == 0
@@ -159,6 +162,10 @@ def test_the_command_prints_each_entrys_name(cup, tmp_path, capsys, monkeypatch)
     for _ in range(2):
         call_command("import_entries", cup.id, file)
         assert capsys.readouterr().out == "Zoë\n=Ben\n"
+    for write in (old_workbook, open_document):
+        file.write_bytes(write([["Name"], ["Zoë"]]))
+        call_command("import_entries", cup.id, file)
+        assert capsys.readouterr().out == "Zoë\n"
     assert Entry.objects.count() == 2
     file.write_text("name,seed\nCy,x")
     for arguments, cause in [

@@ -1,12 +1,10 @@
-import io
-import zipfile
 from contextlib import suppress
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.tournaments.roster.files import workbook
+from tests.tournaments.roster.files import archive, old_workbook, open_document, strict, workbook
 from tongist.accounts.names import username_key, validate_username
 from tongist.core.http.spreadsheets import download
 from tournaments.roster.names import Usernames
@@ -28,14 +26,6 @@ def names(data):
     return [person.name for person in roster.people]
 
 
-def archive(**parts):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as packed:
-        for name, content in parts.items():
-            packed.writestr(name, content)
-    return file.getvalue()
-
-
 SAVED = {
     **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")},
     **{f"separator {sign!r}": CLEAN.replace(",", sign) for sign in (";", "\t", "|", ", ")},
@@ -50,6 +40,9 @@ SAVED = {
     "fenced": f"```csv\n{CLEAN}```\n",
     "total": CLEAN + "Total,,3",
     "xlsx": workbook(CELLS),
+    "strict": strict(workbook(CELLS)),
+    "xls": old_workbook(CELLS),
+    "ods": open_document(CELLS),
     "cover sheet": workbook([["Players"]], [["Exported in May"]], CELLS),
     "second sheet": workbook([], [["Spring cup"], [], *([None, *row] for row in CELLS)], [["name"], ["Ada"]]),
 }
@@ -64,6 +57,14 @@ def test_every_way_of_saving_reads_alike(way):
 
 def test_a_plain_list_of_names_needs_no_header():
     assert names("李雷\n\n" + "Мария" + "\n't Hooft") == ["李雷", "Мария", "'t Hooft"]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Éloïse", "cp1252"), ("Café €5", "cp1252"), ("Cy", "utf-16-be"), ("山田 太郎", "utf-16-le")],
+)
+def test_the_shortest_rosters_are_decoded(name, encoding):
+    assert names(f"{name}\r\n".encode(encoding)) == [name]
 
 
 def test_one_column_keeps_its_commas_and_quotes():
@@ -98,8 +99,8 @@ def test_faults_carry_the_spreadsheets_row_and_column():
 
 
 REFUSED = {
-    r"\.xls\)": b"\xd0\xcf\x11\xe0\xa1\xb1",
-    r"\.ods": archive(mimetype="application/vnd.oasis.opendocument.spreadsheet"),
+    "has a password": b"\xd0\xcf\x11\xe0\xa1\xb1",
+    "not a workbook": archive({"mimetype": "application/vnd.oasis.opendocument.text"}),
     "PDF": b"%PDF-1.7",
     "web page": b"<html><table>",
     "damaged": workbook(CELLS)[:-200],
@@ -124,7 +125,7 @@ def test_a_refusal_names_its_cause(cause):
 def test_limits():
     full = "name\n" + "Ada\n" * MAX_ROWS
     assert len(names(full)) == MAX_ROWS
-    for data in (full + "Ben", b"x" * (MAX_BYTES + 1), archive(sheet=b" " * 31 * 2**20)):
+    for data in (full + "Ben", b"x" * (MAX_BYTES + 1), archive({"sheet": b" " * 31 * 2**20})):
         with pytest.raises(TooLarge):
             read(data)
 

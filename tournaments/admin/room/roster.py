@@ -26,7 +26,9 @@ class RosterForm(forms.Form):
     """Cleans to `data`, from a file, pasted rows, or the preview that is being confirmed."""
 
     file = forms.FileField(
-        required=False, label="A spreadsheet", help_text="xlsx, CSV or TSV, of up to 20,000 rows and 5 MB."
+        required=False,
+        label="A spreadsheet",
+        help_text="xlsx, xls, ods, CSV or TSV, of up to 20,000 rows and 5 MB.",
     )
     text = forms.CharField(
         required=False,

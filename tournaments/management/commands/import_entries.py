@@ -18,7 +18,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("id", metavar="TOURNAMENT_ID")
-        parser.add_argument("file", metavar="FILE", type=Path, help="CSV, TSV or xlsx")
+        parser.add_argument("file", metavar="FILE", type=Path, help="CSV, TSV, xlsx, xls or ods")
 
     def handle(self, *args: str, id: str, file: Path, **options: Any) -> None:
         try:
