@@ -108,6 +108,11 @@ class User(AbstractBaseUser):
             raise ValidationError({"username": f"The name {namesake.username} is taken."})
 
     @property
+    def name(self) -> str:
+        """What every page calls this person. The username is for logging in, typing and programs."""
+        return self.display_name or self.username
+
+    @property
     def is_staff(self) -> bool:
         return self.is_organiser or self.is_superuser or self.is_league_staff
 

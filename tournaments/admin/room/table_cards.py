@@ -78,4 +78,4 @@ def _waits_for(game: Game | None) -> list[str]:
     if game is None or game.status == GameStatus.PAUSED:
         return []
     players = [seat.player for index, seat in enumerate(game.seats.all()) if game.awaits(index)]
-    return [player.display_name or player.username for player in players]
+    return [player.name for player in players]

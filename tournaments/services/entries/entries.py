@@ -38,7 +38,7 @@ class Newcomer(NamedTuple):
 
 
 def name_for(accounts: Sequence[User]) -> str:
-    return " & ".join(account.display_name or account.username for account in accounts)[:150]
+    return " & ".join(account.name for account in accounts)[:150]
 
 
 def enter(

@@ -141,10 +141,7 @@ def _open_links(invitations: Sequence[Invitation]) -> list[Link]:
         unique_fields=["digest"],
         update_fields=["expires_at"],
     )
-    return [
-        Link(user.display_name or user.username, user.username, user.email, f"{page}?key={key}", expires_at)
-        for user, key in keys
-    ]
+    return [Link(user.name, user.username, user.email, f"{page}?key={key}", expires_at) for user, key in keys]
 
 
 def _nonce() -> str:

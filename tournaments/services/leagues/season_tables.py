@@ -93,7 +93,7 @@ def sheet_of(season: Season) -> tuple[list[str], list[list[Value]]]:
         for row in table.rows:
             points = {result.tournament: result.points for result in results_of(table, row) if result}
             dropped = "; ".join(table.tournaments[index].name for index in sorted(row.dropped))
-            name = row.player.display_name or row.player.username
+            name = row.player.name
             standing = (table.division.name, row.rank, name, row.player.username, rounded(row.points))
             results = [points.get(tournament.id) for tournament in columns]
             rows.append([*standing, *results, dropped, moves.get(row.player, "")])

@@ -23,7 +23,7 @@ def announce(actor: User, tournament: Tournament, subject: str, text: str) -> An
         fill(announcement, {"subject": " ".join(subject.split()), "text": text})
         announcement.save()
         journal.record(actor, tournament, "announced", "Made an announcement", reason=announcement.subject)
-        sender = f"Sent by {actor.display_name or actor.username} for {tournament.league}."
+        sender = f"Sent by {actor.name} for {tournament.league}."
         tell_entrants(tournament, announcement.subject, f"{announcement.text}\n\n{sender}")
     return announcement
 
