@@ -2,12 +2,13 @@
 
 import json
 import re
-from io import StringIO
+from io import BytesIO, StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 
 from games.models import Game
 from tests.access.secrecy import CARD
@@ -16,6 +17,9 @@ from tests.tournaments.events import KNOCKOUT, SWISS, Event, account, ok
 from tests.tournaments.services.refereeing import assert_ratings_equal_a_rebuild, findings
 from tongist.accounts.models import LoginLink, Token, User
 from tongist.accounts.services import create_account, issue_token, make_login_link
+from tongist.accounts.services.erasure import erase
+from tongist.accounts.services.export import write_export
+from tongist.core.models import Note
 from tournaments.services.leagues import ratings
 from tournaments.services.notify import notices
 
@@ -100,6 +104,24 @@ def traces_by_table():
             if rows := [row for row in cursor.fetchall() if TRACES.search(str(row))]:
                 found[table] = rows
     return found
+
+
+def models_passed_over(work):
+    """Those that refer to an account, and whose table `work` never names."""
+    personal = {link.related_model for link in User._meta.get_fields(include_hidden=True) if link.is_relation}
+    with CaptureQueriesContext(connection) as queries:
+        work()
+    sql = " ".join(query["sql"] for query in queries)
+    return {model.__name__ for model in {*personal, Note} if f'"{model._meta.db_table}"' not in sql}
+
+
+def test_the_export_reads_every_model_that_refers_to_an_account(story):
+    # An audit holds only the id of whoever asked for it.
+    assert models_passed_over(lambda: write_export(story.zelda, BytesIO())) == {"AuditRun"}
+
+
+def test_erasure_visits_every_model_that_holds_more_of_an_account_than_its_id(story):
+    assert models_passed_over(lambda: erase(story.zelda, story.zelda)) == {"DivisionMember", "Rating"}
 
 
 def test_erasure_leaves_no_trace_in_any_table_and_every_result_still_checks(story, api, verify):

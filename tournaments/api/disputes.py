@@ -3,7 +3,6 @@
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -16,6 +15,7 @@ from tongist.core.problems import Invalid
 from tournaments.api.resources import Resource, action
 from tournaments.api.serializers import disputes as serializers
 from tournaments.models import Dispute, Ruling
+from tournaments.models.base import InStage
 from tournaments.services.disputes import disputes, rulings
 from tournaments.services.disputes.dispute_reading import at_tables_of, in_full, verdict_of
 
@@ -30,7 +30,7 @@ class DisputeResource(Resource):
     def find(self) -> Dispute:
         return get_object_or_404(in_full(disputes.visible_to(self.actor)), id=self.kwargs["id"])
 
-    def show_all(self, rows: QuerySet[Dispute]) -> Response:
+    def show_all(self, rows: InStage[Dispute]) -> Response:
         if status := self.request.query_params.get("status", "").strip().lower():
             if status not in Dispute.Status.values:
                 raise Invalid("status", f"Give one of {', '.join(Dispute.Status.values)}.")

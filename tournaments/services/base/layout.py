@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from django.db.models import QuerySet
-
 from tournaments.formats.dependence import Where
 from tournaments.formats.values import EntryId
 from tournaments.models import Table
+from tournaments.models.base import InStage
 
 
 class Placed(NamedTuple):
@@ -22,7 +21,7 @@ def where(table: Table) -> Where:
     return Where(table.round.stage.number, table.round.number, table.group, table.number)
 
 
-def layout_of(tables: QuerySet[Table]) -> Layout:
+def layout_of(tables: InStage[Table]) -> Layout:
     standing = tables.exclude(status=Table.Status.VOID).select_related("tournament").with_stage()
     return {
         where(table): Placed(

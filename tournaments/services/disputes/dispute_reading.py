@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Case, F, Prefetch, QuerySet, When
+from django.db.models import Case, F, Prefetch, When
 
 from games.engine import chain
 from games.models import Seat
@@ -13,6 +13,7 @@ from games.store import history
 from tongist.accounts.models import User
 from tournaments.formats import dependence
 from tournaments.models import Comment, Dispute, Ruling, Tournament
+from tournaments.models.base import InStage
 from tournaments.services.base import reading
 from tournaments.services.base.layout import entries_at, layout_of
 
@@ -23,7 +24,7 @@ class Verdict(NamedTuple):
     summary: str
 
 
-def in_full(disputes: QuerySet[Dispute]) -> QuerySet[Dispute]:
+def in_full(disputes: InStage[Dispute]) -> InStage[Dispute]:
     """The open ones first, from the one that has waited longest. Then the rest, from the last one closed."""
     return (
         disputes.select_related("table__tournament__league", "game", "opened_by", "reason", "referee")
@@ -42,11 +43,11 @@ def in_full(disputes: QuerySet[Dispute]) -> QuerySet[Dispute]:
     )
 
 
-def at_tables_of(player: User) -> QuerySet[Dispute]:
+def at_tables_of(player: User) -> InStage[Dispute]:
     return Dispute.objects.filter(game__in=Seat.objects.filter(player=player).values("game"))
 
 
-def open_in(tournament: Tournament) -> QuerySet[Dispute]:
+def open_in(tournament: Tournament) -> InStage[Dispute]:
     return Dispute.objects.filter(table__tournament=tournament, status=Dispute.Status.OPEN)
 
 

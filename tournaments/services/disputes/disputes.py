@@ -3,7 +3,7 @@
 from datetime import timedelta
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 
 from games.models import Game, Seat
@@ -14,6 +14,7 @@ from tongist.core.models import Note
 from tongist.core.problems import Invalid, Problem
 from tournaments import access
 from tournaments.models import Comment, Dispute, Role, TableGame, Tournament
+from tournaments.models.base import InStage
 from tournaments.services.base import journal
 from tournaments.services.base.locking import acting, locked, require_amendable
 from tournaments.services.disputes import dispute_notices
@@ -26,13 +27,13 @@ MAX_TEXT_LENGTH = 2000
 MOST_PER_PLAYER_AND_GAME = 3
 
 
-def visible_to(user: User) -> QuerySet[Dispute]:
+def visible_to(user: User) -> InStage[Dispute]:
     """A dispute is for its table's players, its named referee and the league's staff."""
     seated = Q(game__in=Seat.objects.filter(player=user).values("game"))
     return Dispute.objects.filter(seated | Q(id__in=queue_of(user).values("id")))
 
 
-def queue_of(user: User) -> QuerySet[Dispute]:
+def queue_of(user: User) -> InStage[Dispute]:
     return Dispute.objects.filter(
         Q(table__tournament__in=access.tournaments_staffed_by(user)) | Q(referee=user)
     )
@@ -156,5 +157,5 @@ def read_text(text: str, field: str) -> str:
     return text
 
 
-def _overdue() -> QuerySet[Dispute]:
+def _overdue() -> InStage[Dispute]:
     return Dispute.objects.filter(status=Dispute.Status.OPEN, lapses_at__lte=timezone.now())

@@ -14,6 +14,7 @@ from tongist.accounts.models import User
 from tournaments.formats import matches
 from tournaments.formats.values import Outcome
 from tournaments.models import Entry, Side, Table, TableGame, Tournament
+from tournaments.models.base import InStage
 
 
 def open_games(tables: Iterable[Table]) -> QuerySet[Game]:
@@ -22,7 +23,7 @@ def open_games(tables: Iterable[Table]) -> QuerySet[Game]:
     return Game.objects.filter(id__in=links.values("game_id"), ended_at=None).order_by("id")
 
 
-def step(tournament: Tournament, tables: QuerySet[Table]) -> None:
+def step(tournament: Tournament, tables: InStage[Table]) -> None:
     """For tables with no game open: records each one's result, or else opens its next game unless paused."""
     links = TableGame.objects.filter(void=False).select_related("game").prefetch_related("game__seats")
     sides = Side.objects.select_related("entry")

@@ -3,12 +3,13 @@
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from games.models import Game
 from tongist.core.background import enqueue
 from tournaments.models import Table, TableGame, Tournament
+from tournaments.models.base import InStage
 from tournaments.services.base import journal
 from tournaments.services.base.locking import locked
 from tournaments.services.play import matches, seating
@@ -61,7 +62,7 @@ def end(tournament: Tournament, status: str) -> None:
     tournament.save(update_fields=["status", "ended_at"])
 
 
-def _due_tables() -> QuerySet[Table]:
+def _due_tables() -> InStage[Table]:
     """Those whose time to open has come, and those whose latest game has ended."""
     on_time = Q(starts_at=None) | Q(starts_at__lte=timezone.now())
     free = Q(paused=False, held=False, round__published=True, tournament__status=Tournament.Status.RUNNING)
