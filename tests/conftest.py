@@ -14,6 +14,7 @@ pytest_plugins = [
     "tests.support.tasks",
     "tests.support.streams",  # After tasks, which it imports.
     "tests.support.tiers",
+    "tests.support.travel",
     "tests.support.verifying",
 ]
 
