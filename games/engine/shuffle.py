@@ -1,7 +1,6 @@
 """The specified shuffle, which anyone can repeat once the secret is out."""
 
 import hashlib
-import hmac
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -22,7 +21,7 @@ def unshuffled_deck(rules: Rules) -> tuple[Card, ...]:
 
 def shuffled_deck(rules: Rules, secret: bytes, entropy: Iterable[str], deal: int) -> tuple[Card, ...]:
     """The deck for a game's `deal`th deal, top card first."""
-    tag = keyed_hash(hmac.digest(secret, b"deal:" + ",".join(entropy).encode(), "sha256"))
+    tag = keyed_hash(keyed_hash(secret)(b"deal:" + ",".join(entropy).encode()))
     deck = unshuffled_deck(rules)
     cards = dict(zip(map(tag, _labels(deal, len(deck))), deck, strict=True))
     return tuple(map(cards.__getitem__, sorted(cards)))
