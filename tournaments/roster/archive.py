@@ -15,6 +15,9 @@ UNCALCULATED = re.compile(
 )
 XLSX_ERROR = re.compile(rb"""(<(?:\w+:)?c\s(?:[^<>]*\s)?t=["'])e(?=["'])""")
 ODS_ERROR = re.compile(rb' office:string-value="" calcext:value-type="error"')
+LONG_NUMBER_OR_DAY = re.compile(
+    rb'(<c r="\w+"(?: s="\d+")?)(?: t="[nd]")?(?= ?><v>(?:\d{16,}|\d{4}-\d\d-\d\d)</v>)'
+)
 XLSX_TEXT = re.compile(rb"(<(?:\w+:)?t)>")
 # From CW on, which is past `MAX_COLUMNS`.
 UNREAD_CELL = re.compile(rb'<c r="(?:C[W-Z]|[D-Z][A-Z]|[A-Z]{3})\d+"[^<>]*(?<!/)>(?:[^<]|<(?!/?c\b))*+</c>')
@@ -63,5 +66,7 @@ def _readied(xml: bytes) -> bytes:
         xml = minidom.parseString(xml).toxml("utf-8")
     # calamine reads an error such as #REF! as an empty cell, which would hide it.
     xml = ODS_ERROR.sub(b"", XLSX_ERROR.sub(rb"\1str", xml))
+    # It rounds long numbers, and cannot tell a day from its midnight.
+    xml = LONG_NUMBER_OR_DAY.sub(rb'\1 t="str"', xml)
     # It would also drop the space between two runs of text, and lay out every column up to a stray cell.
     return UNREAD_CELL.sub(b"", XLSX_TEXT.sub(rb'\1 xml:space="preserve">', xml))

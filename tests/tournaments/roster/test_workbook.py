@@ -64,6 +64,11 @@ def test_a_name_is_read_as_the_spreadsheet_shows_it(text):
     assert names(edited(workbook(ROWS), "<t>Ada</t>", text)) == ["Ada King"]
 
 
+@pytest.mark.parametrize(("kind", "value"), [("n", "12345678901234567891"), ("d", "2026-01-02")])
+def test_a_long_number_or_a_day_stays_as_it_is_stored(kind, value):
+    assert names(edited(workbook([["name"], [1]]), 't="n"><v>1', f't="{kind}"><v>{value}')) == [value]
+
+
 def test_a_formula_gives_its_saved_result():
     data = edited(workbook(ROWS), "<v>1</v>", "<f>2+2</f><v>4</v>")
     assert read_roster(data).people[0].seed == 4
