@@ -16,6 +16,7 @@ class Page(HTMLParser):
     def __init__(self, html):
         super().__init__()
         self.injected, self.texts, self.links, self.post_targets = [], [], [], []
+        self.csrf_tokens = 0
         self.feed(html)
         self.close()
 
@@ -29,6 +30,7 @@ class Page(HTMLParser):
             self.links.append(given["href"])
         if tag == "form" and given.get("method", "").lower() == "post":
             self.post_targets.append(given.get("action", ""))
+        self.csrf_tokens += given.get("name") == "csrfmiddlewaretoken"
 
     def handle_data(self, data):
         self.texts.append(data)

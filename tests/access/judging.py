@@ -21,6 +21,7 @@ def faults(row, role, is_public, visit, secrets):
         *(f"has the markup {tag}" for tag in visit.page.injected),
         *(f"mangles {text}" for text in visit.page.mangled),
         *_of_ways_on(row, role, visit),
+        *_of_tokens(visit.page),
     ]
 
 
@@ -75,3 +76,8 @@ def _of_ways_on(row, role, visit):
             yield f"leads to {method} {address}, which has no row"
         elif row.is_admin and role in STAFF and method == "GET" and not any(role in r.who for r in rows):
             yield f"offers {address}, which it would refuse"
+
+
+def _of_tokens(page):
+    if page.csrf_tokens < len(page.post_targets):
+        yield "has a form with no CSRF token, by which a second press is known"

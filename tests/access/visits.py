@@ -4,6 +4,7 @@ import io
 import json
 import re
 import zipfile
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -51,6 +52,19 @@ class Visit:
         return Page(self.text if is_html else "")
 
 
+@contextmanager
+def noting_writes():
+    written = set()
+
+    def note(execute, sql, *arguments):
+        if (write := WRITE.match(sql)) and write[1] not in BOOKKEEPING:
+            written.add(write[1])
+        return execute(sql, *arguments)
+
+    with connection.execute_wrapper(note):
+        yield written
+
+
 class Visitor:
     def __init__(self, world):
         self.world = world
@@ -60,7 +74,7 @@ class Visitor:
     def visit(self, row, role, *, cookie=False, csrf=True, follow=False, ids=None):
         """The API is called with a token, unless `cookie` is set. `ids` replace the world's."""
         ids = vars(self.world.ids) | (ids or {})
-        address, body, written = filled(row.address, ids), filled(row.body, ids), set()
+        address, body = filled(row.address, ids), filled(row.body, ids)
         headers = self._log_in(role, cookie or not row.is_api, csrf)
         if row.method == "GET":
             data = {}
@@ -69,12 +83,7 @@ class Visitor:
         else:
             data = {"data": encode_multipart(BOUNDARY, body), "content_type": MULTIPART_CONTENT}
 
-        def note_writes(execute, sql, *arguments):
-            if (write := WRITE.match(sql)) and write[1] not in BOOKKEEPING:
-                written.add(write[1])
-            return execute(sql, *arguments)
-
-        with transaction.atomic(), connection.execute_wrapper(note_writes):
+        with transaction.atomic(), noting_writes() as written:
             response = self.client.generic(row.method, address, headers=headers, **data)
             if follow and response.status_code == 302:
                 response = self.client.get(response.url, follow=True)
@@ -83,6 +92,19 @@ class Visitor:
             journal = list(lines.values_list("actor__username", "reason__text")) if written else []
             transaction.set_rollback(True)
         return Visit(address, response, content, written, journal)
+
+    def press_twice(self, row, role):
+        """Sends a form, throws the answer's cookies away, and sends it again. Gives both visits."""
+        ids, visits = vars(self.world.ids), []
+        address, body = filled(row.address, ids), filled(row.body, ids) | {"csrfmiddlewaretoken": CSRF_SECRET}
+        with transaction.atomic():
+            for _ in range(2):
+                self._log_in(role, by_cookie=True, csrf=False)
+                with noting_writes() as written:
+                    response = self.client.post(address, body)
+                visits.append(Visit(address, response, response.getvalue(), written, []))
+            transaction.set_rollback(True)
+        return visits
 
     def _log_in(self, role, by_cookie, csrf):
         self.client.cookies = SimpleCookie({settings.CSRF_COOKIE_NAME: CSRF_SECRET})

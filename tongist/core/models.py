@@ -70,10 +70,12 @@ class QuotaItem(models.Model):
 
 
 class Submission(models.Model):
-    """A form that was sent lately, by its digest."""
+    """A form that took effect lately. The key and the browser are keyed digests."""
 
     key = models.CharField(max_length=64, primary_key=True)
-    led_to = models.TextField(blank=True, help_text="Blank until its work is known to be done.")
+    browser = models.CharField(max_length=64, default="", db_index=True)
+    attempt = models.CharField(max_length=32, default="", help_text="Which sending did the work.")
+    answer = models.BinaryField(null=True, help_text="Sealed. Null while it is awaited, and empty if gone.")
     expires_at = models.DateTimeField(db_index=True)
 
     def __str__(self) -> str:

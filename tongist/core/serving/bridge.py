@@ -17,6 +17,7 @@ from tongist.core.api.errors import refuse
 from tongist.core.api.throttling import PASSWORD_PATH, network_of
 from tongist.core.limits.concurrency import ConcurrencyLimit
 from tongist.core.problems import Problem, TooSoon
+from tongist.core.serving.second_press import answer_patiently
 
 # More threads only contend for the interpreter. These are enough to overlap waits for the database.
 THREADS = 4
@@ -35,6 +36,8 @@ class WSGIBridge:
     def __init__(self, handler: Any) -> None:
         self.threads = WSGIMiddleware(handler, workers=THREADS)
         self.limit = ConcurrencyLimit(THREADS_PER_CALLER)
+        # A second press waits here for the first, and not on a thread for the first's locks.
+        self.form_limit = ConcurrencyLimit(1)
         # Hashing is slow on purpose. On one thread of its own, a flood of it holds up no move.
         self.password_thread = WSGIMiddleware(handler, workers=1)
         self.password_limit = ConcurrencyLimit(1)
@@ -61,14 +64,21 @@ class WSGIBridge:
             if limit.pending[caller] >= PASSWORDS_WAITING_PER_ADDRESS:
                 await _refuse(scope, send, TooSoon("Too many people are logging in from here.", 5))
                 return
-        async with AsyncExitStack() as slot:
-            await slot.enter_async_context(limit.slot(caller))
+        is_form = scope["method"] == "POST" and not scope["path"].startswith("/api/")
 
-            async def release_and_send(message: SendEvent) -> None:
-                await slot.aclose()  # The work is done, and a slow reader must not keep the slot.
-                await send(message)
+        async def answer(send: Send) -> None:
+            async with AsyncExitStack() as slot:
+                if is_form and limit is self.limit:  # Passwords take turns already.
+                    await slot.enter_async_context(self.form_limit.slot((caller, scope["path"])))
+                await slot.enter_async_context(limit.slot(caller))
 
-            await threads(scope, receive_body, release_and_send)
+                async def release_and_send(message: SendEvent) -> None:
+                    await slot.aclose()  # The work is done, and a slow reader must not keep the slot.
+                    await send(message)
+
+                await threads(scope, receive_body, release_and_send)
+
+        await (answer_patiently(scope, send, answer) if is_form else answer(send))
 
 
 def _address(scope: HTTPScope) -> str:

@@ -2,15 +2,10 @@
 "use strict";
 
 const REFRESH_MS = 4000;
-const SECOND_CLICK_MS = 2000;
 
-// A double click sends a form once. The guard lapses, since a download leaves the page where it is.
-document.addEventListener("submit", (event) => {
-  const form = event.target;
-  if (form.dataset.sent) return event.preventDefault();
-  form.dataset.sent = "yes";
-  setTimeout(() => delete form.dataset.sent, SECOND_CLICK_MS);
-});
+// The server knows a second press by the form's token, so a refresh must not change it after the first.
+const sentTokens = new WeakSet();
+document.addEventListener("submit", ({ target }) => target.querySelectorAll("[name=csrfmiddlewaretoken]").forEach((token) => sentTokens.add(token)));
 
 for (const stage of document.querySelectorAll(".stage")) {
   const format = stage.querySelector("select");
@@ -28,6 +23,7 @@ for (const stage of document.querySelectorAll(".stage")) {
 
 // Changes only what differs, so that scrolling, focus, open menus and typed text stay as they are.
 function patch(shown, fresh) {
+  if (sentTokens.has(shown) && shown.name === fresh.name) return;
   if (shown.nodeName !== fresh.nodeName) return shown.replaceWith(fresh);
   if (shown.nodeType !== Node.ELEMENT_NODE) {
     if (shown.nodeValue !== fresh.nodeValue) shown.nodeValue = fresh.nodeValue;
