@@ -9,7 +9,7 @@ PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4
 # Some images set this, and every process of the tests would then compile its code anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-full coverage faults bench lint lock screenshots
+.PHONY: demo test test-full coverage faults bench lint lock screenshots released-set
 
 # make demo ARGS="--port 8080"
 demo: .venv/installed
@@ -44,6 +44,10 @@ lint: .venv/installed-dev
 # Remakes docs/images/ from real servers. Needs Chromium. One set of pictures: make screenshots ARGS=guide
 screenshots: .venv/installed-dev
 	$(BIN)/python -m tests.screenshots $(ARGS)
+
+# Keeps what a release stores and answers, for the tests: make released-set COMMIT=v0.2.0. Needs PostgreSQL.
+released-set: .venv/installed-dev
+	$(BIN)/python -m tests.released $(COMMIT)
 
 # Keeps the pins that still fit pyproject.toml. make lock ARGS=--upgrade moves them on.
 lock: | $(BIN)/pip

@@ -4,6 +4,7 @@ from games.models import Seat
 from tests.support.tasks import run_commit_callbacks
 from tests.tournaments.admin.desk import Desk, staff_member
 from tests.tournaments.events import KNOCKOUT
+from tournaments.audit.bundle import TIE_BREAKS
 from tournaments.models import AuditRun
 from tournaments.services.audit import runs
 
@@ -36,3 +37,11 @@ def test_a_superuser_audits_everything_even_if_the_task_is_lost(event, ada, cloc
     runs.sweep()
     cup.run_tasks()
     assert "4 faults found" in desk.visit(desk.url).text
+
+
+def test_a_bundle_that_cannot_be_written_is_explained(desk, event, monkeypatch):
+    cup = event({"format": "knockout", "table_size": 2})
+    monkeypatch.setattr("tournaments.audit.bundle.TIE_BREAKS", TIE_BREAKS[:-1])
+    desk.room(cup, "exports").click("Download the bundle")
+    assert "cannot describe the tie-break seed." in desk.text
+    assert "Signed bundle" in desk.text
