@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import msgspec
+
 from games.engine.bots.reading import believed_trick, ordinary_cards
 from games.engine.cards import JOKER, ORDINARY_SUIT, POINTS, RANK, TONGIST, Card
 from games.engine.rules import HAND_SIZE, Rules
@@ -19,7 +21,7 @@ SPECIAL_STRENGTH = {TONGIST: 0.85, JOKER: 0.75}
 
 class Outlook:
     def __init__(self, view: Json) -> None:
-        self.rules = Rules(**view["rules"])
+        self.rules = msgspec.convert(view["rules"], Rules)  # It passes over a later server's options.
         self.seat: int = view["you"]["seat"]
         self.hand: list[Card] = view["you"]["hand"]
         self.trick = believed_trick(view)
