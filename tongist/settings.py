@@ -1,12 +1,13 @@
 """Settings, from the environment variables in docs/settings.md. Loading them writes nothing."""
 
 import os
+import sys
 from functools import cache
 from urllib.parse import urlsplit
 
 from django.utils.functional import lazy
 
-from tongist.core import data_folder, environment
+from tongist.core import data_folder, environment, redis_access
 from tongist.core.api import config as api_config
 from tongist.monitoring import config as monitoring_config
 
@@ -15,7 +16,7 @@ DEMO = environment.switch("TONGIST_DEMO", default=False)
 SIGNUP_OPEN = environment.switch("TONGIST_SIGNUP", default=True)
 RATE_LIMIT = environment.text("TONGIST_RATE_LIMIT", "3000/min")
 BOT_PACE = environment.seconds("TONGIST_BOT_PACE", default=1.0)
-REDIS_URL = environment.redis_url()
+REDIS_URL = redis_access.configured_url()
 EMBEDDED = not REDIS_URL
 
 # Addresses
@@ -136,14 +137,16 @@ SPECTACULAR_SETTINGS = api_config.SPECTACULAR_SETTINGS
 
 # Celery. The database is the to-do list, and the broker only says when to look at it.
 
-CELERY_BROKER_URL = REDIS_URL or "embedded://localhost/"
+CELERY_BROKER_URL = redis_access.broker_url(REDIS_URL) if REDIS_URL else "embedded://localhost/"
+CELERY_BROKER_USE_SSL = redis_access.tls_options(REDIS_URL)
+CELERY_BROKER_TRANSPORT_OPTIONS = {"global_keyprefix": redis_access.PREFIX}
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = not EMBEDDED
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_TIMER_PRECISION = 0.05
-# The default scheduler keeps a file in the working directory, which these sweeps have no use for.
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_DB_REUSE_MAX = sys.maxsize  # Otherwise Celery closes the database connection around every task.
+CELERY_BEAT_SCHEDULER = "tongist.core.scheduler:Scheduler"
 # Never one: a hung mail server can keep a slot.
 CELERY_WORKER_CONCURRENCY = max(2, os.cpu_count() or 1)
 _SWEEP_SECONDS = {"games.sweep": 1.0, "tournaments.sweep": 1.0, "tournaments.sweep_ratings": 3.0}

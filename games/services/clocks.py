@@ -70,7 +70,9 @@ def sweep() -> None:
         # One game is enough to find out whether there is room again.
         for game_id in clocks.order_by("-due_at").values_list("id", flat=True)[:1]:
             enqueue("games.give_time_back", str(game_id))
-    due = Game.objects.filter(Q(retry_at=None) | Q(retry_at__lte=now), due_at__lte=now + writer.LOOK_AHEAD)
+    # A score is due at once, even if the clock has been set back since the deal ended.
+    soon = Q(due_at__lte=now + writer.LOOK_AHEAD) | Q(status=Status.SCORING)
+    due = Game.objects.filter(soon, Q(retry_at=None) | Q(retry_at__lte=now), due_at__isnull=False)
     if not heartbeat.served_until(now - timedelta(seconds=3)):
         due = due.filter(status=Status.SCORING)
     deadlines = []

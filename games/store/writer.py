@@ -153,7 +153,8 @@ def _schedule_house_bot(game: Game, now: datetime) -> None:
         if game.due_at:
             # Only a part of what is left, since a turn may take several token actions.
             pause = max(timedelta(), min(pause, (game.due_at - now - HOUSE_BOT_MARGIN) / 3))
-        game.house_due_at = now + pause
+        # The game's own time stands still while the clock is behind its last event.
+        game.house_due_at = min(now, timezone.now()) + pause
         enqueue_house_bot(game.id, game.seq, game.house_due_at if pause else None)
 
 

@@ -55,7 +55,7 @@ def test_a_failing_redis_is_tried_once_and_used_again_when_it_is_back(broker, fa
     def is_delivered():
         enqueue("tests.count_down", "0")
         with broker.client() as client:
-            return client.llen("celery")
+            return client.llen("tongist:celery")
 
     wait_until(is_delivered, "a enqueue to arrive")
     caplog.clear()

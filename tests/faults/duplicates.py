@@ -7,7 +7,8 @@ from contextlib import suppress
 
 import redis
 
-QUEUED = "LPUSH celery "
+QUEUE = "tongist:celery"
+QUEUED = f"LPUSH {QUEUE} "
 
 
 class Duplicator(threading.Thread):
@@ -27,4 +28,4 @@ class Duplicator(threading.Thread):
         if task not in self.repeated:
             self.repeated.add(task)
             message["properties"]["delivery_tag"] = str(uuid.uuid4())
-            client.lpush("celery", json.dumps(message))
+            client.lpush(QUEUE, json.dumps(message))

@@ -9,7 +9,10 @@ def test_a_worker_that_holds_a_timer_outlives_redis(distributed_installation, re
     worker = installation.spawn("worker", *CELERY, "worker", "-c", 1, "-l", "INFO", "--without-mingle")
 
     def send_a_task(await_that, **options):
-        with Celery(broker=redis_server.url, set_as_current=False) as app, app.connection() as connection:
+        with (
+            Celery(broker=redis_server.url, set_as_current=False) as app,
+            app.connection(transport_options={"global_keyprefix": "tongist:"}) as connection,
+        ):
             task = app.send_task("games.sweep", connection=connection, **options)
         worker.wait_until(lambda: f"[{task.id}] {await_that}" in installation.log, f"a task {await_that}")
 

@@ -15,6 +15,8 @@ import redis
 
 from tests.support.processes import Process, free_port
 
+PASSWORD_ROLE = "guarded"  # The only one that PostgreSQL asks for a password.
+
 
 def find_postgresql():
     """Debian keeps the server's programs off the PATH."""
@@ -37,6 +39,8 @@ class PostgreSQL:
             self.options["user"] = "nobody"
         initdb = [programs / "initdb", "--no-sync", "--auth=trust", "--username=tongist", "--encoding=UTF8"]
         subprocess.run([*initdb, "--locale=C", "data"], check=True, stdout=subprocess.DEVNULL, **self.options)
+        rules = folder / "data" / "pg_hba.conf"
+        rules.write_text(f"host all {PASSWORD_ROLE} 127.0.0.1/32 scram-sha-256\n{rules.read_text()}")
 
     def start(self):
         postgres = [self.programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", self.port]
@@ -83,11 +87,11 @@ class PostgreSQL:
             return False
         return True
 
-    def create_database(self):
-        """The URL of a new, empty database."""
+    def create_database(self, template="template1"):
+        """The URL of a new database, which is empty by default."""
         name = f"tongist_{uuid.uuid4().hex}"
         with psycopg.connect(self.url(), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self.url(name)
 
 
@@ -97,9 +101,10 @@ class Redis:
         self.folder = folder
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}/0"
+        self.listening = ["--port", self.port]
 
     def start(self):
-        arguments = [self.program, "--bind", "127.0.0.1", "--port", self.port, "--save", ""]
+        arguments = [self.program, "--bind", "127.0.0.1", *self.listening, "--save", ""]
         self.process = Process(arguments, self.folder / "log", cwd=self.folder)
         self.process.wait_until(self.answers, "Redis to start")
 

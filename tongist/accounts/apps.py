@@ -23,6 +23,7 @@ class AccountsConfig(AppConfig):
 
     def ready(self) -> None:
         from tongist.accounts.services import export, logins, notices, outbox
+        from tongist.core.db import waits
 
         export.register(*export.SECTIONS)
         notices.register(outbox.MailTransport())
@@ -30,6 +31,7 @@ class AccountsConfig(AppConfig):
         post_save.connect(logins.on_account_saved, "accounts.User")
         post_delete.connect(logins.on_token_deleted, "accounts.Token")
         post_delete.connect(logins.on_session_deleted, "sessions.Session")
+        waits.register(self.get_model("Mail"), "due_at")
         request_limiter()  # A bad rate stops the start, rather than failing every request.
         for access_log in ("uvicorn.access", "django.server"):
             logging.getLogger(access_log).addFilter(hide_link_keys)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError
-from filelock import ReadWriteLock, Timeout
+from filelock import FileLock, ReadWriteLock, Timeout
 
 KEY_BYTES = 32
 SERVING_LOCK = "serving.lock"
@@ -107,6 +107,12 @@ def last_address(folder: Path) -> str:
         return ""
 
 
-def remember_address(folder: Path, address: str) -> None:
-    with using(folder):
-        (folder / "address").write_text(address + "\n")
+@contextmanager
+def claiming_address(folder: Path, address: str) -> Iterator[bool]:
+    """Stores the address, unless a server that stored its own is still running. Says whether it did."""
+    with ExitStack() as held:
+        lock = FileLock(folder / "address.lock", blocking=False, mode=0o600)
+        with using(folder), suppress(Timeout):
+            held.enter_context(lock)
+            replace(folder / "address", address)
+        yield lock.is_locked

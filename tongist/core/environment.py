@@ -107,14 +107,6 @@ def public_url() -> str:
     return value
 
 
-def redis_url() -> str:
-    example = "redis://localhost:6379/0"
-    value = url("REDIS_URL", ("redis", "rediss"), example)
-    if not re.fullmatch(r"/?\d*", urlsplit(value).path):
-        raise ImproperlyConfigured(f"REDIS_URL must end in a database number, like {example}")
-    return value
-
-
 def mail_server() -> dict[str, Any]:
     """The arguments of Django's SMTP backend, or none where mail is not set up."""
     example = "smtp+tls://user:password@mail.example.org:587 (or smtp+ssl://, or plain smtp://)"
@@ -161,10 +153,11 @@ def database(default_file: Path) -> dict[str, Any]:
         return _sqlite(Path(config["NAME"]).absolute())
     return {
         **config,
+        "ENGINE": "tongist.core.db.postgresql",
         "CONN_MAX_AGE": None,
         "CONN_HEALTH_CHECKS": True,
-        # Only the cursors of `tongist.core.db.statements` prepare. The ORM's cannot.
-        "OPTIONS": {"connect_timeout": 5, "prepare_threshold": 0, **config.get("OPTIONS", {})},
+        # A kept connection to a host that has vanished would otherwise hold its thread for 15 minutes.
+        "OPTIONS": {"connect_timeout": 5, "tcp_user_timeout": 60_000, **config.get("OPTIONS", {})},
     }
 
 

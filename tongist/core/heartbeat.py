@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
@@ -10,7 +11,7 @@ from django.conf import settings
 from django.db import DatabaseError, connection
 from django.utils import timezone
 
-from tongist.core.db import watchdog
+from tongist.core.db import waits, watchdog
 from tongist.core.db.statements import Columns, fetch
 from tongist.core.db.transactions import write_transaction
 from tongist.core.models import Heartbeat, Outage
@@ -48,6 +49,16 @@ def beat() -> datetime:
             last.at = now
             last.save(update_fields=["at"])
         return last.at
+
+
+def set_back(last: datetime) -> None:
+    """Follows a clock that was set back after the beat at `last`, unless another host has beaten since."""
+    with write_transaction():
+        unmoved = Heartbeat.objects.select_for_update().filter(pk=THE_ROW, at=last).first()
+        now = timezone.now()
+        if unmoved and last > now:
+            logger.warning("The clock has been set back by about %s. Waits are moved with it.", last - now)
+            waits.move_back(last - now, now)
 
 
 def served_until(moment: datetime) -> bool:
@@ -122,10 +133,15 @@ def beating() -> Iterator[None]:
 def _keep_beating(begun: threading.Event, stop: threading.Event) -> None:
     interval = EMBEDDED_BEAT_SECONDS if settings.EMBEDDED else BEAT_SECONDS
     failing = False
+    last, moved_at = None, time.monotonic()
     while not stop.is_set():
         try:
             with watchdog.expecting_an_answer():
-                beat()
+                at = beat()
+                if at != last:
+                    last, moved_at = at, time.monotonic()
+                elif time.monotonic() - moved_at > LONGEST_GAP.total_seconds():
+                    set_back(at)  # A host whose clock is merely ahead would have moved it on.
             _interrupted.clear()
             failing = False
         except Exception as error:

@@ -55,6 +55,8 @@ class Reporter:
 
     def _write(self) -> None:
         counts, now = metrics.counts(), timezone.now()
+        # The clock may have been set back.
+        self.started_at, self.swept_at = min(self.started_at, now), self.swept_at and min(self.swept_at, now)
         state = {
             "role": self.role,
             "seen_at": now,

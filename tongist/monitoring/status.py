@@ -7,9 +7,8 @@ from typing import Literal, NamedTuple
 import redis
 from django.conf import settings
 from django.utils import timezone
-from redis.backoff import NoBackoff
-from redis.retry import Retry
 
+from tongist.core import redis_access
 from tongist.core.heartbeat import outages_since
 from tongist.monitoring.models import Report
 
@@ -52,15 +51,10 @@ def redis_answers() -> bool | None:
     if not settings.REDIS_URL:
         return None
     try:
-        with redis.Redis.from_url(
-            settings.REDIS_URL,
-            socket_timeout=REDIS_TIMEOUT_SECONDS,
-            socket_connect_timeout=REDIS_TIMEOUT_SECONDS,
-            retry=Retry(NoBackoff(), 0),
-        ) as client:
-            return bool(client.ping())
+        redis_access.ping(settings.REDIS_URL, REDIS_TIMEOUT_SECONDS)
     except redis.RedisError:
         return False
+    return True
 
 
 def cause_of_stall() -> str | None:

@@ -31,6 +31,15 @@ def test_other_commands_print_links_to_the_port_in_use(server):
     assert server.url in server.command("login_link", "ada")
 
 
+def test_a_second_server_leaves_the_address_to_the_first_and_says_so(server, tmp_path):
+    with Installation(tmp_path, TONGIST_DATA_DIR=server.data_dir) as second:
+        second.start()
+        assert f"Another server uses the data folder {server.data_dir}, at {server.url}" in second.log
+        assert f"Tongist is at {second.url}" in second.log
+    assert (server.data_dir / "address").read_text().strip() == server.url
+    assert "Another server" not in server.log
+
+
 @pytest.mark.smoke
 def test_a_server_on_loopback_refuses_other_names(server):
     with server.client() as client:

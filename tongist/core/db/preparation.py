@@ -1,5 +1,7 @@
 """Gets the database ready for use, or says why it cannot be used."""
 
+import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,11 +16,17 @@ from filelock import FileLock
 
 from tongist.core import data_folder
 from tongist.core.db.append_only import guard_tables
+from tongist.core.db.pooling import advisory_lock
 from tongist.core.db.versions import refuse_newer_database
 
 # Names the PostgreSQL advisory lock that is held while migrating.
 MIGRATION_LOCK = int.from_bytes(b"tongist")
 MIGRATIONS_PENDING = "The database has migrations pending. Run `tongist migrate` first."
+# What PostgreSQL and PgBouncer say when waiting will not help. A failure to connect carries no code.
+REFUSALS = re.compile(
+    "authentication failed|no password supplied|pg_hba.conf|no such user|role .* does not exist"
+    "|not permitted to log in|unsupported startup parameter|invalid connection option"
+)
 
 
 def require_utf8(connection: BaseDatabaseWrapper, **kwargs: object) -> None:
@@ -31,6 +39,21 @@ def require_utf8(connection: BaseDatabaseWrapper, **kwargs: object) -> None:
                 f"The database at DATABASE_URL has the encoding {encoding}, and Tongist needs UTF8. "
                 "Create it with: createdb --encoding UTF8 --template template0"
             )
+
+
+def require_admission() -> None:
+    """Raises `ImproperlyConfigured` if the database turns us away, and `CommandError` if it is only away."""
+    try:
+        with _explaining_errors():
+            connection.ensure_connection()
+    except CommandError as error:
+        if is_refusal(error):
+            raise ImproperlyConfigured(str(error)) from error
+        raise
+
+
+def is_refusal(error: Exception) -> bool:
+    return bool(REFUSALS.search(str(error)))
 
 
 def prepare_database() -> None:
@@ -77,9 +100,10 @@ def _migration_lock() -> Iterator[None]:
         with data_folder.using(file.parent), FileLock(file):
             yield
         return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
-        try:
-            yield
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
+    # Waiting in the database would take up a pooler's sessions, of which the lock's holder needs one more.
+    while True:
+        with advisory_lock(MIGRATION_LOCK) as held:
+            if held:
+                yield
+                return
+        time.sleep(0.1)

@@ -15,6 +15,8 @@ from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.utils import CursorWrapper
 
+from tongist.core.db.pooling import is_pooled
+
 Model = TypeVar("Model", bound=models.Model)
 Row = tuple[Any, ...]
 Statement = tuple[str, Sequence[object]]
@@ -106,6 +108,9 @@ def _preparing_cursor(database: BaseDatabaseWrapper, sql: str) -> CursorWrapper:
     database.close_if_health_check_failed()
     database.ensure_connection()
     if getattr(_kept, "connection", None) is not database.connection:
+        # A prepared statement stays in its session. Only these cursors prepare: the ORM's cannot.
+        if "prepare_threshold" not in database.settings_dict["OPTIONS"] and not is_pooled(database):
+            database.connection.prepare_threshold = 0
         _kept.connection, _kept.cursors = database.connection, {}
     if sql not in _kept.cursors:
         with database.wrap_database_errors:

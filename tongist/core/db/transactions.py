@@ -1,12 +1,15 @@
 """Transactions, snapshots and locks that mean the same on both databases."""
 
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from django.db import DatabaseError, connection, transaction
 from filelock import FileLock, Timeout
 from psycopg.errors import DiskFull
+
+from tongist.core.db.pooling import advisory_lock
 
 
 def write_transaction() -> transaction.Atomic:
@@ -48,11 +51,5 @@ def sole_worker(job: str) -> Iterator[bool]:
         finally:
             lock.release()
         return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_try_advisory_lock(hashtext(%s))", [job])
-        (held,) = cursor.fetchone()
-        try:
-            yield held
-        finally:
-            if held:
-                cursor.execute("SELECT pg_advisory_unlock(hashtext(%s))", [job])
+    with advisory_lock(zlib.crc32(job.encode())) as held:
+        yield held

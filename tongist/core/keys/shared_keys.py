@@ -1,16 +1,11 @@
 """Keeps a host from joining a database with keys of its own, whose signatures the others would not know."""
 
 import logging
-import sys
-import time
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import CommandError
-from django.db import DatabaseError, connection
 from django.utils.crypto import salted_hmac
 
-from tongist.core.db.preparation import require_migrated
 from tongist.core.db.transactions import write_transaction
 from tongist.core.keys import signing
 from tongist.core.models import SharedKeys
@@ -36,25 +31,6 @@ def agree_on_keys() -> None:
         if recorded.secret_key_digest != own["secret_key_digest"]:
             _allow_new_secret_key()
         SharedKeys.objects.filter(pk=THE_ROW).exclude(**own).update(**own)
-
-
-def agree_before_working(**_: object) -> None:
-    """For a Celery worker, which may be started before the database is up or migrated."""
-    complaint = ""
-    while True:
-        try:
-            require_migrated()
-            agree_on_keys()
-            return
-        except ImproperlyConfigured as error:
-            sys.exit(f"Error: {error}")  # Celery would log any other exception, and carry on.
-        except (CommandError, DatabaseError) as error:
-            if str(error) != complaint:
-                complaint = str(error)
-                logger.warning("The worker waits for the database. %s", complaint)
-        finally:
-            connection.close()  # The worker is about to fork.
-        time.sleep(1)
 
 
 def _other_signing_key(recorded: SharedKeys) -> ImproperlyConfigured:

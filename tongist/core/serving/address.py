@@ -2,14 +2,19 @@
 
 import errno
 import ipaddress
+import logging
 import os
 import socket
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.conf import settings
 from django.core.management import CommandError
 
 from tongist.core import data_folder
+
+logger = logging.getLogger(__name__)
 
 # A client that acknowledges nothing for this long is gone, such as a phone that left the network mid-stream.
 VANISHED_MILLISECONDS = 60_000
@@ -50,5 +55,21 @@ def publish(listener: socket.socket) -> str:
         settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, allowed]
         os.environ["TONGIST_ALLOWED_HOSTS"] = allowed  # For web processes that are yet to start.
     url = settings.PUBLIC_URL = f"http://{name}:{port}"
-    data_folder.remember_address(settings.DATA_DIR, url)
     return url
+
+
+@contextmanager
+def remembered(url: str) -> Iterator[None]:
+    """Tells other commands where this server is, unless the settings or another running server do."""
+    if settings.CONFIGURED_URL:
+        yield
+        return
+    with data_folder.claiming_address(settings.DATA_DIR, url) as claimed:
+        if not claimed:
+            logger.warning(
+                "Another server uses the data folder %s, at %s, and commands print links to that one. "
+                "Set TONGIST_URL if both are one installation, or TONGIST_DATA_DIR to keep them apart.",
+                settings.DATA_DIR,
+                data_folder.last_address(settings.DATA_DIR),
+            )
+        yield

@@ -5,10 +5,10 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from celery.beat import Scheduler
 from celery.worker import WorkController, state
 
 from tongist.celery import app
+from tongist.core.scheduler import Scheduler
 
 # Enough that an audit and a slow mail server together do not hold up the clocks.
 WORKER_THREADS = 4

@@ -15,7 +15,8 @@ from django.core.management import CommandError
 from django.db import connections
 from uvicorn.supervisors import Multiprocess
 
-from tongist.core import data_folder
+from tongist.celery import warn_of_ignored_variables
+from tongist.core import data_folder, redis_access
 from tongist.core.db.preparation import prepare_database
 from tongist.core.keys.shared_keys import agree_on_keys
 from tongist.core.serving import address
@@ -48,14 +49,21 @@ def serve(
         _allow_many_connections()
         if not settings.EMBEDDED:
             _check_redis()
-        announce(address.publish(listener))
-        sys.stdout.flush()
-        connections.close_all()
-        config = _configure(workers)
-        if workers > 1:
-            Multiprocess(config, sockets=[listener]).run()
-        else:
-            Server(config).run_until_signalled(listener)
+        warn_of_ignored_variables()
+        url = address.publish(listener)
+        with address.remembered(url):
+            announce(url)
+            _run(listener, workers)
+
+
+def _run(listener: socket.socket, workers: int) -> None:
+    sys.stdout.flush()
+    connections.close_all()
+    config = _configure(workers)
+    if workers > 1:
+        Multiprocess(config, sockets=[listener]).run()
+    else:
+        Server(config).run_until_signalled(listener)
 
 
 def _allow_many_connections() -> None:
@@ -72,10 +80,7 @@ def _allow_many_connections() -> None:
 
 def _check_redis() -> None:
     try:
-        with redis.Redis.from_url(settings.REDIS_URL, socket_timeout=1, socket_connect_timeout=1) as client:
-            client.ping()
-    except (redis.AuthenticationError, redis.ResponseError, ValueError, TypeError) as error:
-        raise CommandError(f"Cannot use the Redis at REDIS_URL: {error}") from error
+        redis_access.check(settings.REDIS_URL)
     except redis.RedisError as error:
         # Moves need no Redis, so a restart during its outage must still bring the tables back.
         logger.warning("Cannot reach the Redis at REDIS_URL, so background work will wait for it: %s", error)

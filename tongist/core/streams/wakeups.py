@@ -17,9 +17,10 @@ import redis.asyncio
 from django.conf import settings
 from django.db import transaction
 
+from tongist.core import redis_access
+
 logger = logging.getLogger(__name__)
 
-CHANNEL = "tongist.wakeups"
 TIMEOUT_SECONDS = 2.0
 REST_SECONDS = 1.0
 # A lone wake-up goes at once. In a rush they go together, since every process pays for each message.
@@ -43,6 +44,12 @@ def _announce(topics: Sequence[str]) -> None:
             listener(topics)
         if settings.REDIS_URL:
             _publisher(os.getpid()).publish(topics)
+
+
+@cache
+def _channel(url: str) -> str:
+    """Unlike keys, channels are shared by all of a server's database numbers."""
+    return f"{redis_access.PREFIX}wakeups.{redis_access.database_number(url)}"
 
 
 class Publisher:
@@ -70,7 +77,7 @@ class Publisher:
             self._client = self._client or redis.Redis.from_url(
                 settings.REDIS_URL, socket_timeout=TIMEOUT_SECONDS, socket_connect_timeout=TIMEOUT_SECONDS
             )
-            self._client.publish(CHANNEL, message)
+            self._client.publish(_channel(settings.REDIS_URL), message)
         except redis.RedisError as error:
             logger.debug("Could not publish a wake-up: %s", error)
             time.sleep(REST_SECONDS)
@@ -111,7 +118,7 @@ class Subscriber:
             settings.REDIS_URL, socket_timeout=TIMEOUT_SECONDS, socket_connect_timeout=TIMEOUT_SECONDS
         )
         async with client, client.pubsub() as channel:
-            await channel.subscribe(CHANNEL)
+            await channel.subscribe(_channel(settings.REDIS_URL))
             while True:
                 message = await channel.get_message(timeout=TIMEOUT_SECONDS)
                 if message is None:
