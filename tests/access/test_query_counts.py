@@ -4,6 +4,7 @@ import json
 import os
 from pathlib import Path
 
+import pytest
 from django.db import connection
 
 from games.store import history
@@ -28,6 +29,7 @@ def queries_of(visitor, row):
     return [sql for sql in found if sql.lstrip("(").startswith(STATEMENTS)]
 
 
+@pytest.mark.slow
 def test_every_list_and_page_makes_its_pinned_number_of_queries(visitor):
     """After a change that is meant, TONGIST_TEST_REPIN=1 writes the new numbers for review."""
     queries = {row.address: queries_of(visitor, row) for row in TABLE if row.method == "GET"}

@@ -86,6 +86,7 @@ def test_no_form_makes_markup_in_its_refusal_or_on_the_page_that_follows(visitor
     assert refusals_with_the_words > 25
 
 
+@pytest.mark.slow
 def test_no_query_makes_markup(visitor):
     names = ["q", "page", "status", "round", "stage", "next", "kind", "username", "role", "first", "preset"]
     query = "&".join(f"{name}={re.sub('[&;]', '', PAYLOAD)}" for name in names)

@@ -11,6 +11,7 @@ from tests.access.routes import METHODS, by_route, disagreements
 from tests.access.rows import WHY, post
 from tests.access.table import TABLE
 from tests.access.world import username
+from tests.support.tiers import quick_only_for
 from tests.tournaments.events import SWISS
 from tournaments import access
 from tournaments.models import League
@@ -38,11 +39,7 @@ def test_the_table_has_every_route_and_method_and_no_others():
     assert_none(disagreements(TABLE))
 
 
-# The quick tier walks as one insider and one outsider.
-@pytest.mark.parametrize(
-    "role",
-    [role if role in ("player", "rival") else pytest.param(role, marks=pytest.mark.slow) for role in ROLES],
-)
+@pytest.mark.parametrize("role", quick_only_for(["player", "rival"], ROLES))
 def test_in_a_private_league_each_role_gets_what_the_table_says(visitor, secrets, role):
     assert_none(walk(visitor, secrets, TABLE, [role], is_public=False))
 
@@ -80,6 +77,7 @@ def test_the_api_takes_a_cookie_with_its_csrf_token_unless_the_account_is_deacti
     assert visitor.visit(row, "deactivated", cookie=True).status == 401
 
 
+@pytest.mark.slow
 def test_a_method_with_no_row_changes_nothing_and_lets_nobody_else_in(visitor):
     found = []
     for rows in by_route(TABLE).values():

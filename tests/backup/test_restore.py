@@ -9,6 +9,19 @@ from tests.support.installation import Installation
 
 
 @pytest.mark.smoke
+def test_accounts_and_keys_come_back(embedded_installation, tmp_path_factory):
+    old = embedded_installation
+    old.command("adduser", "ada")
+    old.command("backup", "club.backup")
+    with Installation(tmp_path_factory.mktemp("new")) as new:
+        new.command("restore", old.folder / "club.backup")
+
+        for table in ("accounts_user", "accounts_token"):
+            assert tables(new)[table] == tables(old)[table]
+        assert sql(new, "SELECT username FROM accounts_user") == [("ada",)]
+        assert key_files(new)["signing.key"] == key_files(old)["signing.key"]
+
+
 def test_a_backup_made_in_mid_play_is_restored_on_a_new_machine(evening, tmp_path):
     with Installation(tmp_path) as new:
         printed = new.command("restore", evening.backup)

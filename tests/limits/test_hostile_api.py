@@ -169,6 +169,7 @@ def test_every_header_and_token(sender):
     sender.check(at_least=400)
 
 
+@pytest.mark.slow
 def test_the_headers_that_django_reads(sender):
     names = ["Accept", "Cookie", "Host", "Origin", "Referer", "X-CSRFToken", "Content-Type", "Content-Length"]
     values = [*IN_A_HEADER, "-1", "application/json; charset=\xff", "a/b;q=x"]

@@ -125,6 +125,7 @@ def test_the_admin(league):
     assert crawler.parameters >= 30
 
 
+@pytest.mark.slow
 def test_a_players_pages(league):
     crawler = Crawler(league.player).crawl("/", "/games/new/", f"/tournaments/{league.open.id}/")
     assert crawler.forms >= 8

@@ -20,6 +20,11 @@ SLOW_FIXTURES = {"installation"}
 DATABASE_FIXTURES = {"db", "transactional_db", "django_db_setup", "live_server"}
 
 
+def quick_only_for(chosen, values):
+    """Parameters for a costly test, of which the quick tier runs the chosen few."""
+    return [value if value in chosen else pytest.param(value, marks=pytest.mark.slow) for value in values]
+
+
 def names_in(code):
     yield from code.co_names
     for constant in filter(inspect.iscode, code.co_consts):

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.urls import URLResolver, reverse
 
 from games.models import Event as GameEvent
+from tests.support.tiers import quick_only_for
 from tests.tournaments.admin.desk import Desk, staff_member
 from tests.tournaments.events import SWISS
 from tests.tournaments.services.refereeing import dispute
@@ -115,7 +116,7 @@ def attempt(desk, method, address):
     return response, wrote
 
 
-@pytest.mark.parametrize("role", Role)
+@pytest.mark.parametrize("role", quick_only_for([Role.REFEREE], Role))
 def test_a_role_reaches_its_own_pages_and_is_linked_to_no_others(cup, addresses, role):
     desk = Desk(staff_member(cup, role))
     barred = {addresses[name].partition("?")[0] for name in NEEDS if role not in NEEDS[name].and_above}
@@ -133,7 +134,7 @@ def test_a_role_reaches_its_own_pages_and_is_linked_to_no_others(cup, addresses,
             assert (response.status_code, wrote) == (403, False), name
 
 
-@pytest.mark.parametrize("superuser", [False, True])
+@pytest.mark.parametrize("superuser", quick_only_for([True], [False, True]))
 def test_another_leagues_owner_finds_nothing(cup, addresses, superuser):
     rival = create_account("rival", organiser=True)
     rival.is_superuser = superuser

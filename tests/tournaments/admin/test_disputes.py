@@ -52,6 +52,7 @@ def test_a_referee_goes_from_the_held_table_to_a_ruling(waiting):
     assert (Ruling.objects.count(), kinds(desk), waiting.seating(2)) == (1, set(), [["p02", "p04"]])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("choice", "final"), [("stand", ["p01", "p02"]), ("replay", ["p02", "p04"])])
 def test_an_organiser_chooses_for_a_final_in_play(event, desk, choice, final):
     cup = event(KNOCKOUT).start()

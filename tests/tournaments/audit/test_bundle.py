@@ -143,6 +143,7 @@ def test_an_overturned_semi_final_and_a_replayed_table(verify, cup):
     assert "game voided" in holds(verify, cup)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("later_tables", ["stand", "replay"])
 @pytest.mark.parametrize("stages", [[KNOCKOUT], [SWISS | {"rounds": 1, "advance": 4}, KNOCKOUT]])
 def test_a_correction_that_reaches_a_table_in_play(verify, event, stages, later_tables):

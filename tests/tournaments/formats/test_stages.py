@@ -52,6 +52,7 @@ class Mishaps:
         return replace(event, **{how: getattr(event, how) | {self.chance.choice(entries)}}) if how else event
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sequence", SEQUENCES)
 def test_every_size_plays_to_an_end_through_absences_and_withdrawals(sequence):
     chance = Random(1)

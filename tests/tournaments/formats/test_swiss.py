@@ -53,6 +53,7 @@ def test_round_count(entrants, sides, asked, rounds):
     assert swiss.round_count(new_field("swiss", entrants, sides, asked)) == rounds
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sides", range(2, 7))
 def test_every_size_is_seated_fairly(sides):
     gaps = []

@@ -17,6 +17,7 @@ STAGES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("anyone_comes", [True, False])
 @pytest.mark.parametrize("stages", STAGES.values(), ids=STAGES)
 def test_the_sweep_alone_finishes_an_event(event, clock, enqueued, stages, anyone_comes):

@@ -19,6 +19,7 @@ from tournaments.services.leagues import leagues
 DOUBLE = {"format": "double_elimination", "table_size": 2}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("third_place", [False, True])
 @pytest.mark.parametrize("later", ["stand", "replay"])
 @pytest.mark.parametrize("final", ["waiting", "playing", "finished"])

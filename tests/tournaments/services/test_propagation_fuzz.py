@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from tests.games.playing import ready
+from tests.support.tiers import quick_only_for
 from tests.tournaments.events import KNOCKOUT, SWISS, resign_in_turn
 from tests.tournaments.services.refereeing import assert_ratings_equal_a_rebuild, findings, order, rule
 from tongist.core.problems import Problem
@@ -45,7 +46,10 @@ def rule_at_random(chance):
     return True
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("TONGIST_TEST_FUZZ_SEEDS", len(PLANS)))))
+SEEDS = range(int(os.environ.get("TONGIST_TEST_FUZZ_SEEDS", len(PLANS))))
+
+
+@pytest.mark.parametrize("seed", quick_only_for([0, 1], SEEDS))
 def test_every_event_still_ends(event, seed):
     chance = Random(seed)
     cup = event(*PLANS[seed % len(PLANS)], entries=chance.randint(5, 7))
