@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from games import access
+from games.engine import views
 from games.models import Game
 from games.services import reading
 from games.store import history
@@ -20,7 +21,7 @@ from tongist.accounts.models import User
 class GameAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     list_display = ["name", "players", "status", "round", "created_at", "ended_at", "replay"]
     list_filter = ["status"]
-    search_fields = ["seats__player__username"]
+    search_fields = ["seats__player__username", "seats__player__display_name"]
     search_help_text = "Search by a player's name."
     ordering = ["-created_at"]
     actions = None
@@ -30,7 +31,7 @@ class GameAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return str(game)
 
     def players(self, game: Game) -> str:
-        return ", ".join(game.player_names)
+        return ", ".join(seat.player.name for seat in game.seats.all())
 
     def replay(self, game: Game) -> str:
         return format_html('<a href="{}">Replay</a>', reverse("games:replay", args=[game.id]))
@@ -69,8 +70,9 @@ class GameAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             "game": game,
         }
         try:
+            state = history.state_of(game)
             context |= {
-                "view": reading.view_for(None, history.state_of(game)),
+                "view": views.view_of(state, None, reading.names_of(state)),
                 "story": reading.story_of(game),
             }
         except history.DamagedGame as damage:

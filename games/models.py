@@ -89,7 +89,7 @@ class Seat(models.Model):
         constraints = [models.UniqueConstraint(fields=["game", "number"], name="one_player_a_seat")]
 
     def __str__(self) -> str:
-        return f"Seat {self.number}"
+        return f"Seat {self.number + 1}"
 
     @property
     def absent(self) -> bool:

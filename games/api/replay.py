@@ -43,7 +43,8 @@ class ReplayEntrySerializer(s.Serializer[Any]):
 
 
 class ReplayIndexSerializer(s.Serializer[Any]):
-    players = s.ListField(child=s.CharField(), help_text="In seat order.")
+    players = s.ListField(child=s.CharField(), help_text="Usernames, in seat order.")
+    names = s.ListField(child=s.CharField(), help_text="What pages, and `text`, call them.")
     over = s.BooleanField(help_text="If false, the deal in play is left out.")
     events = ReplayEntrySerializer(many=True)
 
@@ -82,7 +83,9 @@ class ScoreSheetSerializer(s.Serializer[Any]):
     lines = ScoreReasonSerializer(many=True, help_text="Every part that is not zero.")
 
 
-class FrameSerializer(ReplayEntrySerializer):
+class FrameSerializer(serializers.DataOfEvent, ReplayEntrySerializer):
+    shown = ("whole", "seen")
+
     took_ms = s.IntegerField(allow_null=True, help_text="For a move: since the last one, less any pause.")
     legal_moves = s.ListField(
         child=serializers.MoveField(),
@@ -95,7 +98,7 @@ class FrameSerializer(ReplayEntrySerializer):
     state = ReplayStateSerializer(help_text="Just after the event.")
 
     def get_fields(self) -> Fields:
-        return {**super().get_fields(), "data": s.DictField()}
+        return {**super().get_fields(), "data": serializers.data_field()}
 
 
 @extend_schema_serializer(many=False)

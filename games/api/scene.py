@@ -40,11 +40,23 @@ class TokenActionSerializer(s.Serializer[Any]):
 
 class ToldEventSerializer(serializers.EventSerializer):
     def get_fields(self) -> Fields:
-        return {**super().get_fields(), "text": s.CharField()}
+        return {
+            **super().get_fields(),
+            "text": s.CharField(),
+            "for_you": s.CharField(
+                allow_null=True, help_text="What your Swap, or a challenge by or of you, came to."
+            ),
+        }
+
+
+class ScoreCauseSerializer(s.Serializer[Any]):
+    def get_fields(self) -> Fields:
+        return {"label": s.CharField(), "points": s.IntegerField()}
 
 
 class SceneSerializer(s.Serializer[Any]):
     game = serializers.GameSerializer()
+    names = s.ListField(child=s.CharField(), help_text="What pages call each seat's player.")
     bots = s.ListField(child=s.IntegerField(), help_text="The seats that programs play.")
     choices = ChoicesSerializer(allow_null=True, help_text="Null out of turn.")
     timeouts_left = s.IntegerField(
@@ -52,6 +64,10 @@ class SceneSerializer(s.Serializer[Any]):
     )
     actions = s.DictField(child=TokenActionSerializer(), help_text="By the type of move.")
     score_parts = s.DictField(child=s.CharField(), help_text="A label for each part of a round's score.")
+    score_sheets = s.ListField(
+        child=s.ListField(child=ScoreCauseSerializer(many=True)),
+        help_text="For each of `rounds` and each seat, the causes of its points.",
+    )
     trick_reason = TrickReasonSerializer(allow_null=True, help_text="Why `last_trick` was won.")
     story = ToldEventSerializer(many=True, help_text=f"The latest events: {scenes.STORY_LENGTH} at most.")
     now = s.DateTimeField(help_text="The server's time, to count down to `deadline` from.")

@@ -61,6 +61,10 @@ class NewGameSerializer(StrictSerializer):
     bots = StrictIntegerField(
         default=0, min_value=0, max_value=MAX_PLAYERS, help_text="House bots, for further seats after those."
     )
+    partner = StrictCharField(
+        required=False,
+        help_text="The username of whoever sits opposite you, listed or not. It turns `teams` on.",
+    )
     rules = OptionsField(default=dict)
 
 
@@ -186,13 +190,22 @@ class AcceptedMoveSerializer(s.Serializer[Any]):
     receipt = ReceiptSerializer()
 
 
-class EventSerializer(s.Serializer[Any]):
+class DataOfEvent(s.Serializer[Any]):
+    # `games.api.events` describes the `data` of each `type`: as a viewer has `seen` it, or `whole`.
+    shown: tuple[str, ...] = ("seen",)
+
+
+def data_field() -> s.DictField:
+    return s.DictField(help_text="Its fields follow from `type`: see this object's `anyOf`.")
+
+
+class EventSerializer(DataOfEvent):
     def get_fields(self) -> Fields:
         return {
             "seq": s.IntegerField(),
             "type": s.CharField(help_text=f"One of {', '.join(EVENT_TYPES)}. Skip any that you do not know."),
             "at": s.DateTimeField(),
-            "data": s.DictField(),
+            "data": data_field(),
         }
 
 
@@ -203,6 +216,8 @@ class EventPageSerializer(s.Serializer[Any]):
 
 
 class ChainedEventSerializer(EventSerializer):
+    shown = ("whole",)
+
     def get_fields(self) -> Fields:
         return {**super().get_fields(), "hash": s.CharField()}
 

@@ -9,7 +9,7 @@ from games import access
 from games.services.feeds import AccountFeed, GameFeed
 from tongist.accounts.api.authentication import account_of, viewer_of
 from tongist.accounts.api.streams import StreamView
-from tongist.core.api.pagination import query_integer, whole_number
+from tongist.core.api.pagination import query_flag, query_integer, whole_number
 from tongist.core.streams.responses import described
 
 LAST_EVENT_ID = "Last-Event-ID"
@@ -23,6 +23,7 @@ class GameStreamView(StreamView):
         summary="Follow a game's events, as you may see them",
         parameters=[
             OpenApiParameter("after", int, description="The last `seq` that you have."),
+            OpenApiParameter("stay", bool, description="Send no `end`, and stay open for later rulings."),
             OpenApiParameter(LAST_EVENT_ID, int, OpenApiParameter.HEADER, description="Overrides `after`."),
         ],
         responses=described(
@@ -35,7 +36,9 @@ class GameStreamView(StreamView):
         resumed = request.headers.get(LAST_EVENT_ID, "")
         after = whole_number(resumed, LAST_EVENT_ID, query_integer(request, "after", 0))
         viewer = viewer_of(request)
-        return self.stream(GameFeed(viewer, access.watched_game(viewer, id), after))
+        return self.stream(
+            GameFeed(viewer, access.watched_game(viewer, id), after, stay=query_flag(request, "stay"))
+        )
 
 
 class AccountStreamView(StreamView):

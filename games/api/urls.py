@@ -1,12 +1,13 @@
 from django.urls import path
 
-from games.api import replay, scene, streams, views
+from games.api import events, replay, scene, streams, views  # noqa: F401  (`events` extends the OpenAPI document)
 
 urlpatterns = [
     path("games/", views.GamesView.as_view()),
     path("games/<uuid:id>/", views.GameView.as_view()),
     path("games/<uuid:id>/scene/", scene.SceneView.as_view()),
     path("games/<uuid:id>/moves/", views.MovesView.as_view()),
+    path("games/<uuid:id>/decline/", views.DeclineView.as_view()),
     path("games/<uuid:id>/events/", views.EventsView.as_view()),
     path("games/<uuid:id>/stream/", streams.GameStreamView.as_view()),
     path("games/<uuid:id>/record/", views.RecordView.as_view()),

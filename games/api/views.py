@@ -16,6 +16,7 @@ from games.services import friendlies, moves, reading
 from games.store import history
 from tongist.accounts.api.authentication import account_of, viewer_of
 from tongist.core.api.pagination import MAX_LIMIT, Joined, query_integer
+from tongist.core.api.serializers import StrictSerializer
 from tongist.core.problems import Invalid
 
 # Views hold hands, so no cache on the way may keep one.
@@ -49,7 +50,9 @@ class GamesView(GenericAPIView[Any]):
     def post(self, request: Request) -> Response:
         """You must be one of the players, or an organiser. 409 `too_many_games` if too many are open."""
         creator, body = account_of(request), serializers.NewGameSerializer.read(request)
-        game = friendlies.open_friendly(creator, body["players"], body["rules"], body["bots"])
+        game = friendlies.open_friendly(
+            creator, body["players"], body["rules"], body["bots"], body.get("partner")
+        )
         view = reading.view_for(creator, history.state_of(game))
         return Response(view, 201, headers={**PRIVATE, "Location": f"{request.path}{game.id}/"})
 
@@ -89,6 +92,16 @@ class MovesView(APIView):
         body = cast(dict[str, Any], request.data)  # The parser lets only objects through.
         state, receipt = moves.submit_move(player, id, body, request.META.get("HTTP_IDEMPOTENCY_KEY"))
         return Response({"game": reading.view_for(player, state), "receipt": receipt}, 201, headers=PRIVATE)
+
+
+@extend_schema(tags=["games"])
+class DeclineView(APIView):
+    @extend_schema(summary="Decline a friendly game", request=None, responses=serializers.GameSerializer)
+    def post(self, request: Request, id: UUID) -> Response:
+        """It is called off for everyone. 409 `cannot_decline` once it is dealt, or in a tournament."""
+        player = account_of(request)
+        StrictSerializer.read(request)
+        return Response(reading.view_for(player, friendlies.decline(player, id)), headers=PRIVATE)
 
 
 @extend_schema(tags=["games"])

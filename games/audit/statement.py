@@ -6,6 +6,7 @@ import msgspec
 
 from games.audit.checking import Checked
 from games.engine import commands
+from games.engine.seats import nth_seat
 from games.engine.state import State
 
 _ACTS: dict[type[commands.Command], str] = {
@@ -80,4 +81,4 @@ def _result(state: State) -> Iterator[str]:
     for seat, player in enumerate(state.players):
         place = f"place {player.place}" if player.place else "no place (aborted)"
         forfeit = f", forfeited ({player.forfeit})" if player.forfeit else ""
-        yield f"seat {seat}, account {player.account}: {place}, score {player.score}{forfeit}"
+        yield f"{nth_seat(seat)}, account {player.account}: {place}, score {player.score}{forfeit}"

@@ -195,6 +195,10 @@ def _round_scored(state: State, event: events.RoundScored, at: datetime) -> Stat
     return replace(
         state,
         rounds=(*state.rounds, event.lines),
+        failed_challenges=(
+            *state.failed_challenges,
+            tuple(held.failed_challenges for held in state.holdings),
+        ),
         players=tuple(
             replace(player, score=player.score + line.total, scored_tricks=player.scored_tricks + held.tricks)
             for player, held, line in zip(state.players, state.holdings, event.lines, strict=True)

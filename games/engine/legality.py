@@ -6,6 +6,7 @@ from enum import StrEnum
 from games.engine import commands
 from games.engine.cards import ALL_CARDS, JOKER, ORDINARY_SUIT, SUIT_NAMES, TONGIST, Card, in_deck_order
 from games.engine.rules import CHALLENGE_COST, DOUBLE_DOWN_COST, MAX_PLAYERS, SWAP_COST
+from games.engine.seats import nth_seat
 from games.engine.state import PLAYING, State, Status
 from games.engine.tricks import Played, holding, led_suit, playable
 
@@ -81,7 +82,11 @@ def check_move(state: State, move: commands.Move) -> None:
             raise Refusal(Code.NOT_YOUR_TURN, "You are ready already. The game starts once every seat is.")
         return None
     require_status(state, Status.PLAYING)
-    raise Refusal(Code.NOT_YOUR_TURN, f"It is seat {state.turn}'s turn, and you are in seat {move.seat}.")
+    assert state.turn is not None, "A game in play has a turn."
+    raise Refusal(
+        Code.NOT_YOUR_TURN,
+        f"It is the {nth_seat(state.turn)}'s turn, and you are in the {nth_seat(move.seat)}.",
+    )
 
 
 def legal_moves(state: State, seat: int) -> list[commands.Move]:
@@ -169,11 +174,16 @@ def _check_claim(state: State, card: Card, claim: Card) -> None:
 
 
 def _check_target(state: State, move: commands.Challenge) -> None:
+    if not 0 <= move.target < len(state.players):
+        raise Refusal(Code.NOTHING_TO_CHALLENGE, "This table has no such seat.")
     if not any(played.seat == move.target and played.face_down for played in state.trick):
-        raise Refusal(Code.NOTHING_TO_CHALLENGE, f"Seat {move.target} has no face-down card in this trick.")
+        raise Refusal(
+            Code.NOTHING_TO_CHALLENGE, f"The {nth_seat(move.target)} has no face-down card in this trick."
+        )
     if state.same_side(move.seat, move.target):
         raise Refusal(
-            Code.NOTHING_TO_CHALLENGE, f"Seat {move.target} is your partner, and cannot be challenged."
+            Code.NOTHING_TO_CHALLENGE,
+            f"The {nth_seat(move.target)} is your partner, and cannot be challenged.",
         )
 
 

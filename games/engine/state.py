@@ -88,6 +88,8 @@ class State(Struct, frozen=True, gc=False):
     rounds: tuple[tuple[ScoreLine, ...], ...] = ()
     ended_at: datetime | None = None
     void: bool = False
+    # Each seat's, for each of `rounds`, whose lines count them among the tokens.
+    failed_challenges: tuple[tuple[int, ...], ...] = ()
 
     def __repr__(self) -> str:
         # A state that reaches a log line or an error page must not take the hands with it.

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import asdict
+
 from games.engine import scoring, tricks
 from games.engine.cards import JOKER, POINTS, SUIT_NAMES, TONGIST
 from games.engine.events import ScoreLine
-from games.engine.rules import FAILED_CHALLENGE_LOSS, HAND_SIZE
+from games.engine.rules import HAND_SIZE
 from games.engine.state import Holding, State, WonTrick
 from games.engine.views import Json
-from games.presentation.narration import SCORE_PARTS, Names
+from games.presentation.narration import SCORE_PARTS, Names, causes_of, counted
 
 _TONGIST_RULE = "A lone Tongist Card wins the trick, unless the trick holds the Ward."
 _RANK_RULE = (
@@ -61,14 +63,31 @@ def score_reasons(state: State, lines: Sequence[ScoreLine]) -> list[Json]:
     rules = _score_rules(state)
     sheets = []
     for seat, (held, line) in enumerate(zip(state.holdings, lines, strict=True)):
-        facts = _score_facts(held)
+        facts, causes = _score_facts(held), causes_of(asdict(line), held.failed_challenges)
         parts = [
-            {"part": part, "label": label, "points": points, "why": facts[part], "rule": rules[part]}
-            for part, label in SCORE_PARTS.items()
+            {
+                "part": part,
+                "label": " and ".join(cause.label for cause in causes if cause.part == part),
+                "points": points,
+                "why": facts[part],
+                "rule": rules[part],
+            }
+            for part in SCORE_PARTS
             if (points := getattr(line, part))
         ]
         sheets.append({"seat": seat, "total": line.total, "lines": parts})
     return sheets
+
+
+def score_sheets(state: State) -> list[list[list[Json]]]:
+    """For each scored round and each seat, the causes of its points."""
+    return [
+        [
+            [{"label": cause.label, "points": cause.points} for cause in causes_of(asdict(line), failed)]
+            for line, failed in zip(lines, failures, strict=True)
+        ]
+        for lines, failures in zip(state.rounds, state.failed_challenges, strict=True)
+    ]
 
 
 def _score_rules(state: State) -> dict[str, str]:
@@ -81,26 +100,22 @@ def _score_rules(state: State) -> dict[str, str]:
         "tongist": f"Each Tongist Card collected scores {state.rules.tongist_bonus} beyond its card points.",
         "perfect": f"Winning all {HAND_SIZE} tricks scores {scoring.PERFECT_BONUS} more.",
         "tokens": f"Each token still held costs {penalty}, "
-        f"and each failed challenge costs {penalty * FAILED_CHALLENGE_LOSS}.",
+        f"and each failed challenge costs {scoring.FAILED_CHALLENGE_PENALTY}.",
     }
 
 
 def _score_facts(held: Holding) -> dict[str, str]:
-    failed = f", and lost {_count(held.failed_challenges, 'challenge')}" if held.failed_challenges else ""
+    failed = f", and lost {counted(held.failed_challenges, 'challenge')}" if held.failed_challenges else ""
     return {
         "cards": f"Collected {_sum_of(held.collected)}.",
-        "doubled": f"Won {_count(held.doubled_points, 'card point')} under Double Down.",
-        "challenges": f"Caught {_count(held.lies_caught, 'lie')}.",
-        "most_tricks": f"Won {_count(held.tricks, 'trick')}, and nobody won more.",
-        "tongist": f"Collected {_count(held.collected.count(TONGIST), 'Tongist Card')}.",
+        "doubled": f"Won {counted(held.doubled_points, 'card point')} under Double Down.",
+        "challenges": f"Caught {counted(held.lies_caught, 'lie')}.",
+        "most_tricks": f"Won {counted(held.tricks, 'trick')}, and nobody won more.",
+        "tongist": f"Collected {counted(held.collected.count(TONGIST), 'Tongist Card')}.",
         "perfect": "Won every trick.",
-        "tokens": f"Still held {_count(held.tokens, 'token')}{failed}.",
+        "tokens": f"Still held {counted(held.tokens, 'token')}{failed}.",
     }
 
 
 def _sum_of(cards: Sequence[str]) -> str:
     return " + ".join(f"{card} ({POINTS[card]})" for card in cards)
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'' if number == 1 else 's'}"

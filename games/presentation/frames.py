@@ -67,7 +67,7 @@ def entry_of(step: Step, viewpoint: Viewpoint, names: Names) -> Json:
         "deal": state.deals,
         "trick": step.trick,
         "actor": actor_of(event),
-        "text": describe(event.type, _data(event, viewpoint), names),
+        "text": describe(event.type, _data(event, viewpoint), names, state.failed_challenges),
     }
 
 

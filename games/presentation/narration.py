@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from typing import NamedTuple
 
+from games.engine.scoring import CAUGHT_LIE_BONUS, FAILED_CHALLENGE_PENALTY
 from games.engine.views import Json
 
 Names = Sequence[str]
@@ -30,7 +32,50 @@ _ABORTS = {
 }
 
 
-def describe(event_type: str, data: Json, names: Names) -> str:
+class Cause(NamedTuple):
+    part: str
+    label: str
+    points: int
+
+
+def causes_of(line: Json, failed_challenges: int) -> list[Cause]:
+    """What a seat's score came from. A stored line counts failed challenges among its `tokens`."""
+    penalty = failed_challenges * FAILED_CHALLENGE_PENALTY
+    points = line | {"tokens": line["tokens"] + penalty}
+    causes = [Cause(part, label, points[part]) for part, label in SCORE_PARTS.items()]
+    causes.append(Cause("tokens", f"failed challenge{'s' * (failed_challenges > 1)}", -penalty))
+    return [cause for cause in causes if cause.points]
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number} {thing}{'' if number == 1 else 's'}"
+
+
+def describe_to(seat: int | None, event_type: str, data: Json, names: Names) -> str | None:
+    """What an event means for this seat, if it is the seat's own Swap or a challenge by or of it."""
+    if event_type == "card_swapped" and seat == data["seat"]:
+        return f"You swapped {data['discarded']} and drew {data['drawn']}."
+    if event_type != "claim_challenged" or seat not in (data["seat"], data["target"]):
+        return None
+    bonus, lost = counted(CAUGHT_LIE_BONUS, "point"), data["tokens_lost"]
+    loss = f"lost {counted(lost, 'more token')}" if lost else "had no more tokens to lose"
+    if seat == data["target"]:
+        outcome = (
+            f"caught your lie, for {bonus}" if data["caught"] else f"challenged your true claim, and {loss}"
+        )
+        return f"{names[data['seat']]} {outcome}."
+    if data["caught"]:
+        return f"You caught a lie, for {bonus}: it was {data['card']}."
+    cost = counted(FAILED_CHALLENGE_PENALTY, "point")
+    return f"{names[data['target']]} told the truth, and you {loss}. That costs {cost}."
+
+
+def describe(
+    event_type: str, data: Json, names: Names, failed_challenges: Sequence[Sequence[int]] = ()
+) -> str:
+    """`failed_challenges` is that of any state since the event."""
+    if event_type == "round_scored" and failed_challenges:
+        return _round_scored(data, names, failed_challenges[data["round"] - 1])
     return _TELLERS[event_type](data, names) if event_type in _TELLERS else "Something happened."
 
 
@@ -76,10 +121,10 @@ def _time_given_back(data: Json, names: Names) -> str:
     return f"The server could not be reached, so {lost.total_seconds():.0f} s were added to the clock."
 
 
-def _round_scored(data: Json, names: Names) -> str:
+def _round_scored(data: Json, names: Names, failed_challenges: Sequence[int] = ()) -> str:
     words = f"Round {data['round']} was scored."
-    for name, line in zip(names, data["lines"], strict=True):
-        parts = ", ".join(f"{label} {line[part]:+}" for part, label in SCORE_PARTS.items() if line[part])
+    for name, line, failed in zip(names, data["lines"], failed_challenges or [0] * len(names), strict=True):
+        parts = ", ".join(f"{cause.label} {cause.points:+}" for cause in causes_of(line, failed))
         words += f"\n{name}: {line['total']}" + (f" ({parts})." if parts else ".")
     return words
 

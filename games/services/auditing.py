@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from games.audit import Checked, Fault, check_events
 from games.engine import chain
+from games.engine.seats import nth_seat
 from games.engine.state import State
 from games.models import Event, Game
 from games.store import history
@@ -40,11 +41,11 @@ def _seat_faults(game: Game, state: State) -> Iterator[str]:
     seats = {seat.number: seat for seat in game.seats.all()}
     for number, summary in enumerate(seat_summaries(state)):
         if (seat := seats.pop(number, None)) is None:
-            yield f"seat {number} was removed"
+            yield f"the {nth_seat(number)} was removed"
         elif altered := [name for name, value in summary.items() if getattr(seat, name) != value]:
-            yield f"seat {number} differs from the events in {', '.join(altered)}"
+            yield f"the {nth_seat(number)} differs from the events in {', '.join(altered)}"
     for number in seats:
-        yield f"seat {number} is not in the events"
+        yield f"the {nth_seat(number)} is not in the events"
 
 
 def _receipt_faults(game: Game) -> Iterator[str]:

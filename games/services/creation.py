@@ -13,6 +13,7 @@ from games.models import Game, seat_mask
 from games.services.house_bots import house_bots
 from games.store import writer
 from tongist.accounts.models import User
+from tongist.accounts.names import username_key
 from tongist.accounts.services import find_accounts
 from tongist.core.problems import Invalid, Problem
 
@@ -24,8 +25,15 @@ def rules_for(options: Mapping[str, Any], players: int) -> Rules:
         raise Invalid(f"rules.{bad.option[:60]}", bad.reason) from None
 
 
-def create_friendly(creator: User, names: Sequence[str], options: Mapping[str, Any], bots: int = 0) -> Game:
-    """House bots take `bots` further seats, after those named."""
+def create_friendly(
+    creator: User, names: Sequence[str], options: Mapping[str, Any], bots: int = 0, partner: str | None = None
+) -> Game:
+    """House bots take `bots` further seats, after those named. A `partner` sits opposite the creator."""
+    if partner is not None:
+        (chosen,) = find_accounts([partner], "partner")
+        if chosen.username_key not in map(username_key, names):
+            names = [*names, partner]
+        options = {"teams": True, **options}
     seats = len(names) + bots
     if not MIN_PLAYERS <= seats <= MAX_PLAYERS:
         field = "bots" if bots and len(names) <= MAX_PLAYERS else "players"
@@ -40,7 +48,18 @@ def create_friendly(creator: User, names: Sequence[str], options: Mapping[str, A
             403, "forbidden", "List yourself among the players. Only an organiser may seat others alone."
         )
     players += house_bots(bots, besides=[player.id for player in players])
+    if partner is not None:
+        if not rules.teams:
+            raise Invalid("partner", "Only a game in teams has partners. Leave `teams` out, or make it true.")
+        _seat_opposite(players, creator, chosen)
     return create_game([player.id for player in players], rules)
+
+
+def _seat_opposite(players: list[User], creator: User, partner: User) -> None:
+    if creator not in players or partner == creator:
+        raise Invalid("partner", "Take a seat yourself, and name somebody else as your partner.")
+    here, opposite = players.index(partner), (players.index(creator) + len(players) // 2) % len(players)
+    players[here], players[opposite] = players[opposite], partner
 
 
 def create_game(

@@ -24,8 +24,9 @@ LATE_ENDINGS = timedelta(minutes=1)
 class GameFeed(Feed):
     rest_seconds: ClassVar[float] = 0
 
-    def __init__(self, viewer: User | None, game: Game, after: int) -> None:
-        self.viewer, self.game_id, self.after = viewer, game.id, after
+    def __init__(self, viewer: User | None, game: Game, after: int, *, stay: bool = False) -> None:
+        """With `stay` it outlasts the game, and tells of rulings."""
+        self.viewer, self.game_id, self.after, self.stay = viewer, game.id, after, stay
         self.seat = reading.seat_of(viewer, game)
         self.subjects = [Subject(topics.game(game.id), _heads, game.id)]
         if game.host is not None and self.seat is None:
@@ -45,7 +46,7 @@ class GameFeed(Feed):
             self.after = min(self.after + EVENTS_AT_A_TIME, game.seq)
         if self.after < game.seq:
             return Batch(frames, more=True)
-        if game.ended_at is None:
+        if game.ended_at is None or self.stay:
             return Batch(frames)
         return Batch(frames + frame({"status": game.status}, event="end"), last=True)
 

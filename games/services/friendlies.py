@@ -2,11 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Exists, OuterRef
 
+from games.engine.commands import Resign
+from games.engine.state import State
 from games.models import Game
 from games.services.creation import create_friendly
+from games.services.moves import own_seat
+from games.store import writer
 from tongist.accounts.models import User
 from tongist.core.db.transactions import write_transaction
 from tongist.core.models import QuotaItem
@@ -18,7 +23,9 @@ MOST_OPEN_FOR_AN_ORGANISER = 10_000
 MOST_OPEN_WITH_BOTS = 25
 
 
-def open_friendly(creator: User, names: Sequence[str], options: Mapping[str, Any], bots: int = 0) -> Game:
+def open_friendly(
+    creator: User, names: Sequence[str], options: Mapping[str, Any], bots: int = 0, partner: str | None = None
+) -> Game:
     with write_transaction():
         # One at a time for each creator, so that racing requests cannot all take the last place.
         User.objects.select_for_update(no_key=True).get(pk=creator.pk)
@@ -26,13 +33,26 @@ def open_friendly(creator: User, names: Sequence[str], options: Mapping[str, Any
         its_game = Game.objects.filter(id=OuterRef("subject"), ended_at=None)
         held.filter(~Exists(its_game)).delete()
         _check(held.count(), MOST_OPEN_FOR_AN_ORGANISER if creator.is_organiser else MOST_OPEN, "games")
-        game = create_friendly(creator, names, options, bots)
+        game = create_friendly(creator, names, options, bots, partner)
         # Asked of the game itself, because a house bot can also be seated by its name.
         if game.house_seats and not creator.is_organiser:
             with_bots = held.filter(Exists(its_game.filter(house_seats__gt=0)))
             _check(with_bots.count(), MOST_OPEN_WITH_BOTS, "games with house bots")
         QuotaItem.objects.create(subject=game.id, holder=creator.pk)
     return game
+
+
+def decline(player: User, game_id: UUID) -> State:
+    """Resigns before the deal, which calls the game off. Unlike `resign`, it forfeits no game in play."""
+    with writer.locked(game_id) as locked:
+        seat, state = own_seat(locked, player), locked.state
+        if not state.friendly:
+            raise Problem(409, "cannot_decline", "This is a tournament's game. Resign it, or withdraw.")
+        if state.deals:
+            raise Problem(409, "cannot_decline", "The cards have been dealt, so it is too late to decline.")
+        if not state.is_over:
+            locked.apply(Resign(seat))
+        return locked.state
 
 
 def _check(unfinished: int, most: int, what: str) -> None:

@@ -53,13 +53,18 @@ def submit_move(player: User, game_id: UUID, body: Mapping[str, Any], key: str |
     raise problem
 
 
-def _accept(locked: writer.LockedGame, player: User, move: PostedMove, key: str | None) -> Accepted:
-    game, before = locked.game, locked.state
-    seat = before.seat_of(str(player.id))
+def own_seat(locked: writer.LockedGame, player: User) -> int:
+    seat = locked.state.seat_of(str(player.id))
     if seat is None:
-        if not access.may_watch(player, game):
+        if not access.may_watch(player, locked.game):
             raise writer.NoSuchGame
         raise Problem(403, "not_seated", "You have no seat at this table.")
+    return seat
+
+
+def _accept(locked: writer.LockedGame, player: User, move: PostedMove, key: str | None) -> Accepted:
+    game, before = locked.game, locked.state
+    seat = own_seat(locked, player)
     request = None if key is None else _request(game, seat, move, key)
     if request and (receipt := _first_receipt(game, request)):
         return Accepted(before, receipt)

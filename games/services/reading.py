@@ -25,8 +25,15 @@ class Line(NamedTuple):
     text: str
 
 
+def accounts_of(state: State) -> list[User]:
+    ids = [UUID(player.account) for player in state.players]
+    found = User.objects.in_bulk(ids)
+    return [found[id_] for id_ in ids]
+
+
 def names_of(state: State) -> list[str]:
-    return [name for name, _ in _names_and_bots(state)]
+    """As pages show them. A view has usernames."""
+    return [account.name for account in accounts_of(state)]
 
 
 def view_for(user: User | None, state: State) -> Json:
@@ -63,7 +70,9 @@ def story_of(game: Game) -> dict[int, list[Line]]:
         event, at = chain.read_event(link.text)
         if isinstance(event, events.RoundDealt):
             round_, deal = event.round, event.deal
-        words = describe(event.type, views.opened_event_data(event, state, deal), names)
+        words = describe(
+            event.type, views.opened_event_data(event, state, deal), names, state.failed_challenges
+        )
         story.setdefault(round_, []).append(Line(link.seq, at, words))
     return story
 

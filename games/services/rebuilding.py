@@ -4,6 +4,7 @@ from uuid import UUID
 
 from games.engine import chain
 from games.engine.evolve import replay
+from games.engine.seats import nth_seat
 from games.models import Event, Game, Seat
 from games.store import history, writer
 from games.store.summary import game_summary, seat_summaries
@@ -25,7 +26,7 @@ def rebuild(game_id: UUID) -> list[str]:
         for number, seat in enumerate(seat_summaries(state)):
             if not game.seats.filter(number=number, **seat).exists():
                 Seat.objects.update_or_create(game=game, number=number, defaults=seat)
-                mended.append(f"seat {number}")
+                mended.append(nth_seat(number))
         if game.seats.filter(number__gte=len(state.players)).delete()[0]:
             mended.append("extra seats")
     return mended

@@ -1,7 +1,7 @@
 """A game as it stood at any of its events, for those who may see that far."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from uuid import UUID
 
 from games import access
@@ -10,7 +10,7 @@ from games.engine.views import Json
 from games.models import Game
 from games.presentation import frames
 from games.presentation.frames import Step, Viewpoint
-from games.services.reading import names_of
+from games.services.reading import accounts_of
 from games.store import history
 from games.store.writer import NoSuchGame
 from tongist.accounts.models import User
@@ -30,27 +30,34 @@ class Replay:
     last_seq: int
     names: Sequence[str]
     rulings: Mapping[int, str]
+    usernames: Sequence[str]  # for the fields that programs read; `names` are for the words
 
     @classmethod
-    def of(cls, steps: Sequence[Step], names: Sequence[str], rulings: Mapping[int, str]) -> "Replay":
+    def of(
+        cls,
+        steps: Sequence[Step],
+        names: Sequence[str],
+        rulings: Mapping[int, str],
+        usernames: Sequence[str] = (),
+    ) -> "Replay":
         latest = steps[-1].after
         opened = [step for step in steps if views.is_open(step.after.deals, latest)]
         if not opened:
             raise RoundInPlay
-        return cls(opened, latest.seq, names, rulings)
+        return cls(opened, latest.seq, names, rulings, usernames or names)
 
     @property
     def is_over(self) -> bool:
         return self.steps[-1].after.is_over
 
     def viewpoint(self, seat: str) -> Viewpoint:
-        """Reads a seat's number or its player's name, `spectator`, or `all`, which is also the default."""
+        """Reads a seat's number, a username, `spectator`, or `all`, which is also the default."""
         wanted = seat.strip().casefold()
         if wanted in ("", "all"):
             return "all"
         if wanted == "spectator":
             return "spectator"
-        for labels in (map(str, range(len(self.names))), map(str.casefold, self.names)):
+        for labels in (map(str, range(len(self.names))), map(str.casefold, self.usernames)):
             if wanted in (known := list(labels)):
                 return known.index(wanted)
         raise Invalid("seat", f"Give a seat from 0 to {len(self.names) - 1}, a player, spectator or all.")
@@ -59,14 +66,18 @@ class Replay:
         _check_seq(seq, self.last_seq)
         if seq > len(self.steps):
             raise RoundInPlay
-        return frames.frame_of(self.steps[seq - 1], viewpoint, self.names, self.rulings.get(seq))
+        frame = frames.frame_of(self.steps[seq - 1], viewpoint, self.names, self.rulings.get(seq))
+        for seat, username in zip(frame["state"]["seats"], self.usernames, strict=True):
+            seat["player"] = username
+        return frame
 
     def frames(self, viewpoint: Viewpoint, after: int = 0, limit: int | None = None) -> list[Json]:
         return [self.frame(step.after.seq, viewpoint) for step in self.steps[after:][:limit]]
 
     def index(self, viewpoint: Viewpoint) -> Json:
         return {
-            "players": self.names,
+            "players": self.usernames,
+            "names": self.names,
             "over": self.is_over,
             "events": [frames.entry_of(step, viewpoint, self.names) for step in self.steps],
         }
@@ -83,16 +94,18 @@ def replay_for(user: User | None, game_id: UUID) -> Replay:
 
 
 def replay_for_operator(game_id: UUID) -> Replay:
-    """For the server's shell, which sees what the staff do."""
+    """For the server's shell, which sees what the staff do, and knows people by their usernames."""
     game = Game.objects.filter(id=game_id).first()
     if game is None:
         raise NoSuchGame
-    return _replay(game, access.ruling_words(game))
+    replay = _replay(game, access.ruling_words(game))
+    return replace(replay, names=replay.usernames)
 
 
 def _replay(game: Game, rulings: Mapping[int, str]) -> Replay:
     steps = list(frames.steps_of(chain.read_event(link.text) for link in history.checked_links(game)))
-    return Replay.of(steps, names_of(steps[0].after), rulings)
+    accounts = accounts_of(steps[0].after)
+    return Replay.of(steps, [one.name for one in accounts], rulings, [one.username for one in accounts])
 
 
 def _check_seq(seq: int, last: int) -> None:

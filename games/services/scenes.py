@@ -5,7 +5,7 @@ from django.utils import timezone
 from games.engine.views import Json
 from games.models import Game
 from games.presentation import explanation, guidance
-from games.presentation.narration import SCORE_PARTS, describe
+from games.presentation.narration import SCORE_PARTS, describe, describe_to
 from games.services import reading
 from games.store import history
 from tongist.accounts.models import User
@@ -17,17 +17,26 @@ def scene_for(user: User | None, game: Game, after: int) -> Json:
     state = history.state_of(game)
     view = reading.view_for(user, state)
     own = view["you"] and view["you"]["seat"]
-    names = [seat["player"] for seat in view["seats"]]
+    names = reading.names_of(state)
     after = min(max(after, state.seq - STORY_LENGTH), state.seq)
     events = reading.events_for(user, game, after, state.seq - after) if after < state.seq else []
     return {
         "game": view,
-        "bots": list(game.seats.filter(player__is_bot=True).values_list("number", flat=True)),
+        "names": names,
+        "bots": [seat["seat"] for seat in view["seats"] if seat["bot"]],
         "choices": guidance.choices_of(state, own),
         "timeouts_left": None if own is None else state.rules.max_timeouts - state.players[own].timeouts,
         "actions": guidance.ACTIONS,
         "score_parts": SCORE_PARTS,
+        "score_sheets": explanation.score_sheets(state),
         "trick_reason": state.last_trick and explanation.trick_reason(state.last_trick, names),
-        "story": [{**event, "text": describe(event["type"], event["data"], names)} for event in events],
+        "story": [
+            {
+                **event,
+                "text": describe(event["type"], event["data"], names, state.failed_challenges),
+                "for_you": describe_to(own, event["type"], event["data"], names),
+            }
+            for event in events
+        ],
         "now": timezone.now(),
     }

@@ -1,19 +1,25 @@
-"""A new friendly game, against people or bots."""
+"""Making a friendly game, against people or bots, and declining one."""
 
 import re
 from typing import Any, cast
+from uuid import UUID
 
 from django import forms
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
 
 from games.engine.rules import MAX_PLAYERS
 from games.forms import OPTIONS, chosen_options, option_fields
-from games.services.friendlies import open_friendly
+from games.services.friendlies import decline, open_friendly
+from games.store.writer import NoSuchGame
 from tongist.accounts.models import User
 from tongist.accounts.names import username_key
 from tongist.core.http.pages import form_page, posted, refusals_on
+from tongist.core.problems import Problem
 
 
 class FriendlyForm(forms.Form):
@@ -22,6 +28,13 @@ class FriendlyForm(forms.Form):
         required=False,
         max_length=1000,
         help_text="Their usernames, with spaces or commas between.",
+        widget=forms.TextInput({"autocapitalize": "none", "spellcheck": "false"}),
+    )
+    partner = forms.CharField(
+        label="Your partner",
+        required=False,
+        max_length=150,
+        help_text="To play in teams, their username. Teams need four or six seats in all.",
         widget=forms.TextInput({"autocapitalize": "none", "spellcheck": "false"}),
     )
     bots = forms.TypedChoiceField(
@@ -33,7 +46,7 @@ class FriendlyForm(forms.Form):
         self.fields.update(option_fields())
 
     def opponents(self) -> list[forms.BoundField]:
-        return [self["players"], self["bots"]]
+        return [self["players"], self["partner"], self["bots"]]
 
     def options(self) -> list[forms.BoundField]:
         return [self[name] for name in OPTIONS]
@@ -54,6 +67,24 @@ def new_game(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             options, bots = chosen_options(form.cleaned_data), form.cleaned_data["bots"]
-            game = open_friendly(host, form.names_with(host), options, bots)
+            partner = form.cleaned_data["partner"] or None
+            options["teams"] |= bool(partner)
+            game = open_friendly(host, form.names_with(host), options, bots, partner)
             return redirect("games:table", game.id)
     return render(request, "games/new_game.html", {"game_form": form})
+
+
+@login_required
+@require_POST
+def decline_game(request: HttpRequest, id: UUID) -> HttpResponse:
+    try:
+        decline(cast(User, request.user), id)
+    except NoSuchGame:
+        raise Http404 from None
+    except Problem as problem:
+        if problem.code == "not_seated":
+            raise PermissionDenied(problem.detail) from None
+        messages.error(request, problem.detail)
+        return redirect("games:table", id)
+    messages.success(request, "You declined the game, and it is called off.")
+    return redirect("/")

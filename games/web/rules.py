@@ -16,6 +16,6 @@ def rules_page(request: HttpRequest) -> HttpResponse:
         "scoring": scoring,
         "points": cards.POINTS,
         "power_cards": POWER_CARDS,
-        "failed_challenge": rules.FAILED_CHALLENGE_LOSS * scoring.UNSPENT_TOKEN_PENALTY,
+        "failed_challenge": scoring.FAILED_CHALLENGE_PENALTY,
     }
     return render(request, "games/rules.html", context)

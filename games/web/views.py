@@ -31,6 +31,6 @@ def _game_page(request: HttpRequest, id: UUID, template: str) -> HttpResponse:
         game = access.watched_game(viewer, id)
     except NoSuchGame:
         raise Http404 from None
-    players = list(game.seats.values_list("player__username", flat=True))
-    seated = viewer is not None and viewer.username in players
-    return render(request, template, {"game": game, "players": players, "seated": seated})
+    accounts = [seat.player for seat in game.seats.select_related("player")]
+    context = {"accounts": accounts, "players": [one.name for one in accounts], "seated": viewer in accounts}
+    return render(request, template, {"game": game, **context})

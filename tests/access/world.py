@@ -177,6 +177,7 @@ class World:
     def _add_account_rows(self):
         ids, player, spare = self.ids, self.accounts["player"], self.accounts["spare"]
         players = [username("player"), username("opponent")]
+        ids.invitation = self.post("games/", "player", players=players)["id"]
         ids.friendly = self._deal(self.post("games/", "player", players=players)["id"])
         ids.player, ids.spare, ids.token = str(player.id), str(spare.id), str(player.tokens.get().id)
         ids.mail = str(Mail.objects.create(user=spare, kind="reset", key="a", subject=hostile("Mail")).id)

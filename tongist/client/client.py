@@ -42,10 +42,22 @@ class Client:
     def me(self) -> dict[str, Any]:
         return cast(dict[str, Any], self.call("GET", "me/"))
 
-    def create_game(self, players: Sequence[str] | None = None, *, bots: int = 0, **rules: object) -> AnyView:
+    def create_game(
+        self,
+        players: Sequence[str] | None = None,
+        *,
+        bots: int = 0,
+        partner: str | None = None,
+        **rules: object,
+    ) -> AnyView:
         """A friendly game for `players`, or else for you, and for `bots` house bots."""
         names = [self.me()["username"]] if players is None else players
-        return cast(AnyView, self.call("POST", "games/", {"players": names, "bots": bots, "rules": rules}))
+        body = {"players": names, "bots": bots, "rules": rules} | ({"partner": partner} if partner else {})
+        return cast(AnyView, self.call("POST", "games/", body))
+
+    def decline(self, game: str) -> AnyView:
+        """Calls off a friendly game that has not been dealt."""
+        return cast(AnyView, self.call("POST", f"games/{game}/decline/", {}))
 
     def games(self, *statuses: Status) -> list[Listed]:
         """Your games, with those that wait on you first."""

@@ -9,6 +9,7 @@ from games.audit import Checked, Fault, Unreadable
 from games.audit.records import check_record, read_record
 from games.engine import chain, commands
 from games.engine.rules import BadOption, read_rules
+from games.engine.seats import nth_seat
 from games.engine.state import State
 from games.engine.versions import version_of
 from tournaments.audit.bundle import RULES_VERSION, Bundle, Game, Outcome, Table
@@ -77,7 +78,7 @@ class TableChecker:
             for seat in side:
                 if state.players[seat].account not in self._accounts.get(entry, ()):
                     raise BundleFault(
-                        f"Seat {seat} is credited to entry {entry}, whose player did not sit there."
+                        f"The {nth_seat(seat)} is credited to entry {entry}, whose player did not sit there."
                     )
 
     def _check_result(self, table: Table, result: Sequence[Outcome]) -> None:

@@ -25,7 +25,9 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("game", metavar="GAME_ID", help="a game's id, or a record file")
         parser.add_argument("--seq", type=int, help="only this event, with the table just after it")
-        parser.add_argument("--seat", default="all", help="a seat's number or player, or spectator")
+        parser.add_argument(
+            "--seat", default="all", help="a player, spectator, or a seat's number in the record, from 0"
+        )
 
     def handle(self, *args: Any, game: str, seq: int | None, seat: str, **options: Any) -> None:
         try:
@@ -66,7 +68,7 @@ def _open_record(file: Path) -> replays.Replay:
         raise CommandError(f"The record does not hold. {fault}") from None
     texts = (reader.canonical({k: v for k, v in event.items() if k != "hash"}) for event in record.events)
     steps = list(frames.steps_of(map(chain.read_event, texts)))
-    return replays.Replay.of(steps, [f"Seat {seat}" for seat in range(seats)], {})
+    return replays.Replay.of(steps, [f"Seat {seat + 1}" for seat in range(seats)], {})
 
 
 def _event(frame: Json, names: Sequence[str]) -> Iterator[str]:

@@ -50,6 +50,7 @@ ROWS = [
         get("games/{friendly}/", EVERYONE),
         get("games/{friendly}/replay/", PLAYER | {"superuser"}),
         post("games/{friendly}/moves/", PLAYER, {"type": "resign"}, open_cards=True),
+        post("games/{invitation}/decline/", PLAYER),
         get("leagues/", EVERYONE),
         post("leagues/", FOUNDERS, NAME),
         get("tournaments/", EVERYONE),

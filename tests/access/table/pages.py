@@ -45,6 +45,7 @@ ROWS = [
         post("tokens/{token}/revoke/", PLAYER, refusal=302),
         form("games/new/", ACCOUNTS, FRIENDLY),
         get("games/{friendly}/", EVERYONE),
+        post("games/{invitation}/decline/", PLAYER),
         get("disputes/", ACCOUNTS),
     ),
     *under("/games/{game}/", DISPUTED_GAME, get("", EVERYONE), get("replay/", EVERYONE)),

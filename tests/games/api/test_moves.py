@@ -23,7 +23,7 @@ def play(card, **more):
 @pytest.mark.parametrize(
     ("before", "seat", "body", "status", "code", "words"),
     [
-        ([], 0, play("9H"), 409, "not_your_turn", "It is seat 1's turn"),
+        ([], 0, play("9H"), 409, "not_your_turn", "It is the 2nd seat's turn"),
         ([], 0, {"type": "ready"}, 409, "not_in_play", "already started"),
         ([(0, {"type": "resign"})], 1, play("7H"), 409, "not_in_play", "The game is over."),
         ([DOUBLE], 1, play("7H", seq=4), 409, "stale_seq", "at seq 4, and the game is at 5"),
@@ -33,7 +33,7 @@ def play(card, **more):
         ([LEAD], 0, play("JOKER", **{"as": "KC"}), 422, "bad_joker", "such as AH"),
         ([], 1, play("7H", claim="AS"), 422, "bad_claim", "an ordinary card of Hearts"),
         ([DOUBLE], 1, DOUBLE[1], 422, "already_doubled", "still pending"),
-        ([], 1, {"type": "challenge", "target": 9}, 422, "nothing_to_challenge", "Seat 9 has no face-down"),
+        ([], 1, {"type": "challenge", "target": 9}, 422, "nothing_to_challenge", "has no such seat"),
         (
             [DOUBLE, (1, SWAP), (1, SWAP | {"card": "4D"})],
             1,

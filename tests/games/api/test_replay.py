@@ -151,7 +151,7 @@ def test_the_command_tells_a_record_with_no_database(api, ada, ben, tmp_path, dj
     text = json.dumps(api().get(url(game, "record/")).json(), indent=2)
     file.write_text(text, encoding="utf-16")
     with django_assert_num_queries(0):
-        assert "The game is over: 1. Seat 1, 2. Seat 0." in told(file)
+        assert "The game is over: 1. Seat 2, 2. Seat 1." in told(file)
     for damaged, words in [
         (text.replace("resigned", "absent"), "Event 5"),
         (text[:99], "not a game's record"),

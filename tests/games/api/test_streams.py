@@ -1,11 +1,12 @@
 import pytest
 
 from games.models import Game
-from games.services import feeds
+from games.services import feeds, rulings
 from games.services.feeds import AccountFeed, GameFeed
 from tests.games.api.calls import url
 from tests.games.playing import bot_move, events_of, move, new_game, play_out, ready, started_game, state_of
 from tests.support.streams import Frame, frames_in
+from tongist.core.models import Note
 from tongist.core.streams.feeds import Shared, stamps_of
 
 
@@ -50,6 +51,16 @@ def test_a_stream_resumes_and_the_header_wins(api, ada, ben, query, header, ids)
     assert [frame.id for frame in frames_of(api().get(path, HTTP_LAST_EVENT_ID=header))] == ids
 
 
+def test_a_stream_that_is_asked_to_stay_tells_of_a_ruling_after_the_end(api, follow, ada, ben, cy):
+    game = started_game(ada, ben)
+    end = move(game, ben, type="resign").state.seq
+    assert frames_of(api().get(url(game, f"stream/?stay=true&after={end}"))) == []
+    reader = follow(GameFeed(ada, Game.objects.get(id=game.id), end, stay=True))
+    assert (reader.read(), reader.closed) == ([], False)
+    rulings.rule(game.id, cy, "adjust_score", {"seat": 0, "points": 3}, Note(salt="salt", text="A slip."))
+    assert ([frame.data["type"] for frame in reader.read()], reader.closed) == (["score_adjusted"], False)
+
+
 def test_refusals_are_problems(api, ada, ben):
     def refusal(path, **headers):
         response = api().get(path, HTTP_ACCEPT="text/event-stream", **headers)
@@ -59,6 +70,7 @@ def test_refusals_are_problems(api, ada, ben):
     path = url(new_game(ada, ben).id, "stream/")
     assert refusal(path, HTTP_LAST_EVENT_ID="ten") == (400, "Last-Event-ID")
     assert refusal(path + "?after=-1") == (400, "after")
+    assert refusal(path + "?stay=perhaps") == (400, "stay")
     assert refusal(url(ada.id, "stream/")) == (404, None)
     assert refusal("/api/v1/me/stream/") == (401, None)
 

@@ -9,10 +9,11 @@ FACE_UP = "Play it with no claim."
 
 # fmt: off
 REFUSALS = [
-    ("", "1 9H", "not_your_turn", "It is seat 0's turn, and you are in seat 1."),
-    ("", "1 swap 9H", "not_your_turn", "It is seat 0's turn, and you are in seat 1."),
-    ("", "1 double_down", "not_your_turn", "It is seat 0's turn, and you are in seat 1."),
-    ("0 7H claim AH", "2 challenge 0", "not_your_turn", "It is seat 1's turn, and you are in seat 2."),
+    ("", "1 9H", "not_your_turn", "It is the 1st seat's turn, and you are in the 2nd seat."),
+    ("", "1 swap 9H", "not_your_turn", "It is the 1st seat's turn, and you are in the 2nd seat."),
+    ("", "1 double_down", "not_your_turn", "It is the 1st seat's turn, and you are in the 2nd seat."),
+    ("0 7H claim AH", "2 challenge 0", "not_your_turn",
+     "It is the 2nd seat's turn, and you are in the 3rd seat."),
     ("", "0 ready", "not_in_play", "The game has already started."),
     ("1 resign, 2 resign", "0 7H", "not_in_play", "The game is over."),
     ("1 resign, 2 resign", "0 resign", "not_in_play", "The game is over."),
@@ -50,12 +51,12 @@ REFUSALS = [
      "A challenge costs 2 tokens and you have 1."),
     ("0 double_down", "0 double_down", "already_doubled",
      "Your Double Down is still pending: win a trick to use it."),
-    ("0 7H", "1 challenge 0", "nothing_to_challenge", "Seat 0 has no face-down card in this trick."),
-    ("0 7H claim AH", "1 challenge 9", "nothing_to_challenge", "Seat 9 has no face-down card in this trick."),
+    ("0 7H", "1 challenge 0", "nothing_to_challenge", "The 1st seat has no face-down card in this trick."),
+    ("0 7H claim AH", "1 challenge 9", "nothing_to_challenge", "This table has no such seat."),
     ("0 7H claim AH, 1 challenge 0, 1 9H", "2 challenge 0", "nothing_to_challenge",
-     "Seat 0 has no face-down card in this trick."),
+     "The 1st seat has no face-down card in this trick."),
     ("0 7H claim AH, 1 9H, 2 KH", "2 challenge 0", "nothing_to_challenge",
-     "Seat 0 has no face-down card in this trick."),
+     "The 1st seat has no face-down card in this trick."),
 ]
 # fmt: on
 
@@ -77,7 +78,7 @@ def test_a_partner_cannot_be_challenged():
     table.when("0 7H claim AH, 1 8H claim KH")
     assert table.refusal("2 challenge 0") == (
         "nothing_to_challenge",
-        "Seat 0 is your partner, and cannot be challenged.",
+        "The 1st seat is your partner, and cannot be challenged.",
     )
     assert table.when("2 challenge 1")[0].caught
 

@@ -40,7 +40,7 @@ def test_every_summary_field_and_seat_is_mended(ada, ben, cy):
     Seat.objects.create(game=playing, number=5, player=cy)
     printed = rebuild_games()
     assert stored() == before
-    mended = "status, round, awaited, due_at, ended_at, created_at, seat 0, seat 1, extra seats"
+    mended = "status, round, awaited, due_at, ended_at, created_at, 1st seat, 2nd seat, extra seats"
     assert f"{playing.id}: mended {mended}\n" in printed
     assert printed.endswith("Games replayed: 4. Mended: 4.\n")
 

@@ -21,7 +21,7 @@ def test_an_auditor_asks_for_an_audit_and_reads_its_findings(event):
     Seat.objects.filter(game=game, number=0).update(score=50)
     desk.send()
     cup.run_tasks()
-    assert f"Game {game.id}: seat 0 differs from the events in score" in desk.visit(desk.url).text
+    assert f"Game {game.id}: the 1st seat differs from the events in score" in desk.visit(desk.url).text
     assert desk.client.post(reverse("admin:audit")).status_code == 403
 
 

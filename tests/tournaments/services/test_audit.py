@@ -77,8 +77,11 @@ def test_each_altered_or_removed_row_is_named(cup):
         (lambda: row.update(round=9), of_game + "its row differs from its events in round"),
         (lambda: row.update(host=None), of_game + "its row differs from its events in host"),
         (lambda: events.filter(seq=2).update(request_key="k"), of_game + "the receipt kept with event 2"),
-        (lambda: seats.filter(number=1).update(score=9), of_game + "seat 1 differs from the events in score"),
-        (lambda: remove(seats.filter(number=0)), of_game + "seat 0 was removed"),
+        (
+            lambda: seats.filter(number=1).update(score=9),
+            of_game + "the 2nd seat differs from the events in score",
+        ),
+        (lambda: remove(seats.filter(number=0)), of_game + "the 1st seat was removed"),
         (
             lambda: [remove(rows) for rows in (events, seats, row)],
             of_table + f"its game {game.id} was removed",

@@ -23,6 +23,13 @@ def query_integer(request: Request, name: str, default: int, minimum: int = 0) -
     return whole_number(request.query_params.get(name, ""), name, default, minimum)
 
 
+def query_flag(request: Request, name: str) -> bool:
+    text = request.query_params.get(name, "").strip().lower()
+    if text not in ("", "true", "1", "false", "0"):
+        raise Invalid(name, "Send true or false.")
+    return text in ("true", "1")
+
+
 def whole_number(text: str, name: str, default: int, minimum: int = 0) -> int:
     """A number from the query string or a header, small enough for any database column."""
     text = text.strip()
