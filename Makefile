@@ -5,11 +5,13 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--custom-compile-command "make lock"
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4
+BROWSERS := .ci/browsers
+STATIC := {games,tongist,tournaments}/**/static/**/*
 
 # Some images set this, and every process of the tests would then compile its code anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-full coverage faults bench lint lock screenshots released-set
+.PHONY: demo test test-full coverage faults bench lint lint-browsers lock screenshots released-set
 
 # make demo ARGS="--port 8080"
 demo: .venv/installed
@@ -41,6 +43,13 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
+# Holds every script and style sheet to the oldest browsers. Needs Node 18 or newer, and npm.
+lint-browsers: export BROWSERSLIST_CONFIG := $(BROWSERS)/.browserslistrc
+lint-browsers: $(BROWSERS)/node_modules/installed
+	node --test $(BROWSERS)/checks.test.js
+	$(BROWSERS)/node_modules/.bin/eslint --config $(BROWSERS)/eslint.config.js '$(STATIC).js'
+	$(BROWSERS)/node_modules/.bin/stylelint --config $(BROWSERS)/stylelint.config.js '$(STATIC).css'
+
 # Remakes docs/images/ from real servers. Needs Chromium. One set of pictures: make screenshots ARGS=guide
 screenshots: .venv/installed-dev
 	$(BIN)/python -m tests.screenshots $(ARGS)
@@ -70,4 +79,8 @@ $(BIN)/pip:
 
 .venv/installed-bench: requirements-bench.txt .venv/installed-dev
 	$(INSTALL) --requirement requirements-bench.txt
+	@touch $@
+
+$(BROWSERS)/node_modules/installed: $(BROWSERS)/package-lock.json
+	cd $(BROWSERS) && npm ci --no-audit --no-fund --loglevel error
 	@touch $@

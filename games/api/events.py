@@ -157,5 +157,5 @@ class TypedData(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
             data = refs[0] if len(refs) == 1 else {"anyOf": refs}
             return {"title": kind, "properties": {"type": {"enum": [kind]}, "data": data}}
 
-        fields = auto_schema._map_serializer(self.target, direction, bypass_extensions=True)
+        fields = auto_schema._map_serializer(self.target, direction, bypass_extensions=True)  # type: ignore[no-untyped-call]
         return {**fields, "anyOf": [variant(kind) for kind in events.EVENT_TYPES]}

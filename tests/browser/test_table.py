@@ -52,7 +52,7 @@ class Player:
         faces = self.page.locator(".playable [data-card]")
         cards = faces.evaluate_all("(faces) => faces.map((face) => face.dataset.card)")
         card = next(card for card in cards if among is None or card in among)
-        self.page.locator(f".playable:has([data-card='{card}'])").click()
+        self.page.locator(f".playable:has([data-card='{card}'])").first.click()
         return card
 
     def settle(self):
@@ -63,7 +63,9 @@ class Player:
         self.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
 
     def play_if_on_turn(self):
-        if self.page.locator(".playable").count():
+        if self.page.locator("#sheet").is_visible() and self.page.locator(".playable").count():
+            self.page.keyboard.press("Escape")
+        elif self.page.locator(".playable").count():
             self.choose()
             self.button("Play").click()
             self.settle()

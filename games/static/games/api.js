@@ -2,17 +2,28 @@
 
 const PATIENCE_MS = 15_000;
 
+/** Its message is for the reader, unlike that of a fault in a script. */
+export class ApiError extends Error {}
+
+/** `AbortSignal.timeout`, which the oldest browsers lack. */
+export function timeoutSignal(ms) {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), ms);
+  return controller.signal;
+}
+
 /** Resolves to the answer. Rejects with words for the reader and, if the server refused, its `code`, `status` and `field`. */
 async function call(address, options) {
   let response, body;
+  const signal = timeoutSignal(PATIENCE_MS);
   try {
     const headers = { Accept: "application/json", ...options.headers };
-    response = await fetch(`/api/v1/${address}`, { ...options, headers, signal: AbortSignal.timeout(PATIENCE_MS) });
+    response = await fetch(`/api/v1/${address}`, { ...options, headers, signal });
     body = response.status === 204 ? null : await response.json();
   } catch {
-    throw new Error("The server could not be reached. Check your connection, and try again.");
+    throw new ApiError("The server could not be reached. Check your connection, and try again.");
   }
-  if (!response.ok) throw Object.assign(new Error(body.detail), { code: body.code, field: body.field, status: response.status });
+  if (!response.ok) throw Object.assign(new ApiError(body.detail), { code: body.code, field: body.field, status: response.status });
   return body;
 }
 

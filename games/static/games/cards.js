@@ -155,11 +155,11 @@ export function drawChip(card) {
 
 /** A sentence from the API, with its cards as chips. Players' names stay as they are, even "AS" or "Mr-7H". */
 export function withChips(text, names) {
-  const literal = names.toSorted((a, b) => b.length - a.length).map((name) => name.replace(/[.*+?^${}()|[\]\\]/g, "\\$&"));
+  const literal = [...names].sort((a, b) => b.length - a.length).map((name) => name.replace(/[.*+?^${}()|[\]\\]/g, "\\$&"));
   const words = [...literal, "(?:10|[2-9JQKA])[CDHS]", ...Object.keys(EMBLEMS)];
-  const pattern = new RegExp(`(?<!\\w)(${words.join("|")})(?!\\w)`);
+  const pattern = new RegExp(`(^|\\W)(${words.join("|")})(?!\\w)`);
   return text.split(pattern).map((piece, i) => {
-    if (i % 2 === 0) return piece;
+    if (i % 3 < 2) return piece;
     return names.includes(piece) ? html("bdi", {}, piece) : drawChip(piece);
   });
 }

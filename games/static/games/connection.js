@@ -1,10 +1,10 @@
-// Keeps a page in step with one game, and gets its moves there once each.
-import { backoff, get, isPassing, post, randomText, sleep } from "./api.js";
+// Keeps a page in step with one game, and gets its moves there once each. It follows a finished game too, for rulings.
+import { ApiError, backoff, get, isPassing, post, randomText, sleep } from "./api.js";
 import { follow } from "./stream.js";
 
 /**
  *   onScene   each answer of `scene/`, in order
- *   onState   "live", "lost", "ended" or "refused"
+ *   onState   "live", "lost" or "refused"
  *   onError   a refusal to show the game
  * Returns `send`, which resolves once the page has been shown the move, or rejects with its refusal.
  */
@@ -20,7 +20,7 @@ export function connect(game, { onScene, onState, onError }) {
         onState(streamState);
         return answer;
       } catch (error) {
-        if (!isPassing(error)) throw error;
+        if (!(error instanceof ApiError && isPassing(error))) throw error;
         onState("lost");
         await sleep(backoff(failures));
       }
@@ -34,24 +34,29 @@ export function connect(game, { onScene, onState, onError }) {
     onScene(scene);
   }
 
+  function report(error) {
+    if (error instanceof ApiError) onError(error);
+    else Promise.reject(error); // Unhandled, for the page's script watch. The next read still runs.
+  }
+
   /** One read at a time, and one more for however many events came meanwhile. */
   function refresh() {
-    if (!queued) reading = reading.then(read).catch(onError);
+    if (!queued) reading = reading.then(read).catch(report);
     queued = true;
     return reading;
   }
 
-  async function send(move) {
+  async function send(move, action = "moves") {
     const headers = { "Idempotency-Key": randomText() };
     try {
-      await persistently(() => post(`${route}moves/`, move, headers));
+      await persistently(() => post(`${route}${action}/`, move, headers));
     } finally {
       await refresh();
     }
   }
 
   refresh().then(() =>
-    follow(`/api/v1/${route}stream/?after=${seq}`, {
+    follow(`/api/v1/${route}stream/?stay=true&after=${seq}`, {
       onFrame: ({ data }) => data.seq > seq && refresh(),
       // Reading after each failure too keeps the game going where streams cannot get through.
       onState(state) {
@@ -61,7 +66,7 @@ export function connect(game, { onScene, onState, onError }) {
       },
     }),
   );
-  // A device that slept has a clock to set right, and a finished game may have had a ruling.
+  // A device that slept has a clock to set right.
   document.addEventListener("visibilitychange", () => document.hidden || refresh());
   return send;
 }

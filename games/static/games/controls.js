@@ -1,7 +1,9 @@
 // What a player presses. Which moves are open, and why not the rest, comes from the server.
 import { cardName, drawCard, drawChip, spoken, withChips } from "./cards.js";
+import { closeDialog, openDialog } from "./dialog.js";
 import { count, html } from "./dom.js";
 
+const FEW_OPTIONS = 6;
 const ACTION_NAMES = { swap: "Swap", challenge: "Challenge", double_down: "Double Down" };
 
 export const namesOf = (game) => game.seats.map((seat) => seat.player);
@@ -51,57 +53,79 @@ export function turnHint(scene, card) {
   return [choice.claims.length ? "Play it face up, or face down with a claim." : lastCard || "This card can only be played face up."];
 }
 
-/** `move` sends one, `pick` opens the card picker, and `explain` says why a button does nothing. */
-export function turnButtons(scene, card, { move, pick, explain }) {
-  const { game, choices, actions } = scene;
-  const choice = choiceFor(scene, card);
+const cardOptions = (cards, onPick) =>
+  [...cards].reverse().map((card) => ({ label: cardName(card), picture: [drawCard(card)], onPick: () => onPick(card) }));
+
+/**
+ * `move` sends one, `pick` opens the picker, and `explain` says why a button does nothing.
+ * `uncover` is given while something else is shown in the trick's place. Then every button does only that.
+ */
+export function turnButtons(scene, card, { move, pick, explain, uncover }) {
+  const { game, actions } = scene;
+  const choices = uncover ? null : scene.choices;
+  const choice = choices && choiceFor(scene, card);
+  const control = (key, attributes, onPress, ...children) =>
+    button(key, { "aria-disabled": !onPress && "true", ...attributes }, uncover ?? onPress, ...children);
   const playable = choice && !choice.refusal;
   const play = (more) => move({ type: "play", card, ...more });
-  const nameJoker = () => pick("Play your Joker as", "It ranks as the card that you name.", choice.names, (as) => play({ as }));
+  const nameJoker = () => pick("Play your Joker as", "It ranks as the card that you name.", cardOptions(choice.names, (as) => play({ as })));
   const claim = () =>
-    pick("Claim to be playing", `The others see only your claim, true or not. Your card is ${card}.`, choice.claims, (claim) => play({ claim }));
+    pick("Claim to be playing", `The others see only your claim, true or not. Your card is ${card}.`, cardOptions(choice.claims, (claim) => play({ claim })));
 
-  function tokenButton(type, fields, whom) {
+  function tokenButton(type, act, ...more) {
     const { cost, effect } = actions[type];
     const refusal = choices?.refusals[type] ?? (type === "swap" && !choice ? "Choose the card to swap first." : null);
     const attributes = { class: `token-action ${type}`, title: refusal ?? effect, "aria-disabled": Boolean(!choices || refusal) && "true" };
-    const press = choices && (() => (refusal ? explain(refusal) : move({ type, ...fields })));
-    const name = html("span", {}, ACTION_NAMES[type], whom && [" ", html("bdi", {}, whom)]);
-    return button(`${type}-${fields.target}`, attributes, press, name, " ", html("small", {}, count(cost, "token")));
+    const press = choices && (() => (refusal ? explain(refusal) : act()));
+    const name = html("span", {}, ACTION_NAMES[type], more);
+    return control(type, attributes, press, name, " ", html("small", {}, count(cost, "token")));
   }
 
-  const targets = game.you.legal_moves.filter((legal) => legal.type === "challenge").map((legal) => legal.target);
+  // One button however many cards lie face down, so that the buttons keep to two rows.
+  function challengeButton() {
+    const open = choices ? game.you.legal_moves.filter((legal) => legal.type === "challenge") : [];
+    const whose = ({ target }) => html("bdi", {}, game.seats[target].player);
+    if (open.length < 2) return tokenButton("challenge", () => move(open[0]), ...open.flatMap((legal) => [" ", whose(legal)]));
+    const options = open.map((legal) => {
+      const { claim: claimed } = game.trick.find(({ seat }) => seat === legal.target);
+      const label = `${game.seats[legal.target].player}, who claims ${cardName(claimed)}`;
+      return { label, picture: [drawCard(claimed), whose(legal)], onPick: () => move(legal) };
+    });
+    return tokenButton("challenge", () => pick("Which claim do you challenge?", actions.challenge.effect, options), "…");
+  }
+
   return [
     html(
       "div",
       { class: "plays" },
       playable && choice.names.length
-        ? button("play", { class: "button" }, nameJoker, "Name the Joker…")
-        : button("play", { class: "button" }, playable && (() => play()), "Play", playable ? [" ", drawChip(card)] : null),
-      button("claim", { class: "button quiet" }, choice?.claims.length ? claim : null, "Face down…"),
+        ? control("play", { class: "button" }, nameJoker, "Name the Joker…")
+        : control("play", { class: "button" }, playable && (() => play()), "Play", playable ? [" ", drawChip(card)] : null),
+      control("claim", { class: "button quiet" }, choice?.claims.length ? claim : null, "Face down…"),
     ),
     html(
       "div",
       { class: "token-actions" },
-      tokenButton("swap", { card }),
-      targets.length ? targets.map((target) => tokenButton("challenge", { target }, game.seats[target].player)) : tokenButton("challenge", {}),
-      tokenButton("double_down", {}),
+      tokenButton("swap", () => move({ type: "swap", card })),
+      challengeButton(),
+      tokenButton("double_down", () => move({ type: "double_down" })),
     ),
   ];
 }
 
-export function openPicker(dialog, title, words, cards, onPick) {
-  const option = (card) => {
+export function openPicker(dialog, title, words, options) {
+  const option = ({ label, picture, onPick }, index) => {
     const picked = () => {
-      dialog.close();
-      onPick(card);
+      closeDialog(dialog);
+      onPick();
     };
-    return button(`pick-${card}`, { class: "held", "aria-label": cardName(card) }, picked, drawCard(card));
+    return button(`pick-${index}`, { class: "held", "aria-label": label }, picked, picture);
   };
   dialog.querySelector("h2").textContent = title;
   dialog.querySelector("p").replaceChildren(...withChips(words, []));
-  dialog.querySelector(".options").replaceChildren(...cards.toReversed().map(option));
-  dialog.showModal();
+  dialog.querySelector(".options").replaceChildren(...options.map(option));
+  dialog.classList.toggle("few", options.length < FEW_OPTIONS);
+  openDialog(dialog);
 }
 
 export const drawActionHelp = ({ actions }) =>

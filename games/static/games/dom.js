@@ -15,3 +15,9 @@ export const svg = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 export const count = (number, thing) => `${number} ${thing}${number === 1 ? "" : "s"}`;
+
+/** The last item, or the last that passes `test`. */
+export const last = (items, test = () => true) => [...items].reverse().find(test);
+
+/** Calls back after each change of size, a frame later, so that the callback may change the size again. */
+export const onResize = (element, callback) => new ResizeObserver(() => requestAnimationFrame(callback)).observe(element);

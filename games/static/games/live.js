@@ -1,19 +1,20 @@
-// The live table: what is shown when. The hand and its buttons never wait, so nothing here costs a player time.
+// The live table: what is shown when. A button acts only on what is shown, and any press shows the trick in play at once.
 import { randomText } from "./api.js";
 import { spoken, withChips } from "./cards.js";
 import { drawScores } from "./commentary.js";
 import { connect } from "./connection.js";
 import { button, drawActionHelp, handButton, namesOf, openPicker, turnButtons, turnHint } from "./controls.js";
 import { countdown } from "./countdown.js";
-import { count, html } from "./dom.js";
-import { challengeResult, drawLastTrick, drawPlaces, drawRoundSheet, isOver, mustSit, ownSeat, standing, termsOf, timeoutWarning, trickHeadline } from "./reports.js";
-import { drawTable } from "./table.js";
+import { closeDialog, openDialog } from "./dialog.js";
+import { count, html, last, onResize } from "./dom.js";
+import { drawLastTrick, drawPlaces, drawRoundSheet, isOver, mustSit, ownNews, ownSeat, standing, termsOf, timeoutWarning, trickHeadline } from "./reports.js";
+import { drawTable, withNames } from "./table.js";
 
 const TRICK_HOLD_MS = 3000;
 const WATCHED_SHEET_MS = 15_000;
 const LONGEST_PRESS_MS = 1000;
 const LINES_KEPT = 60;
-const CONNECTION = { live: "Live", lost: "Reconnecting…", ended: "", refused: "Not live: reload" };
+const CONNECTION = { live: "Live", lost: "Reconnecting…", refused: "Not live: reload" };
 const REFUSALS = {
   stale_seq: "The game moved on before your move arrived, so it was not made.",
   not_authenticated: "You have been logged out. Log in again to play.",
@@ -43,29 +44,31 @@ function release() {
   holding = null;
 }
 
+const results = (game) => String(game.seats.map(({ place, score }) => [place, score]));
+
 function receive(next) {
-  const [before, { game }] = [scene?.game, next];
+  const [before, game] = [scene?.game, withNames(next.game, next.names)];
   const handChanged = String(before?.you?.hand) !== String(game.you?.hand);
-  scene = next;
+  scene = { ...next, game };
   if (game.seq !== before?.seq || handChanged) {
     story = [...story, ...next.story].slice(-LINES_KEPT);
     if (handChanged) chosen = null;
-    if (handChanged || !next.choices) picker.close();
-    if (isOver(game)) resigning.close();
+    closeDialog(picker);
+    if (isOver(game)) closeDialog(resigning);
     if (before) tellNews(before);
-    if (game.status === "finished" && !game.void && before?.status !== "finished") sheet = "places";
+    if (game.status === "finished" && !game.void && (before?.status !== "finished" || results(before) !== results(game))) sheet = "places";
     if (game.void) sheet = null;
     notice = "";
     drawAside();
     draw();
-    if (before && next.story.at(-1)?.type === "card_played" && !holding) root.querySelector(".play:last-child")?.classList.add("arrives");
+    if (before && last(next.story)?.type === "card_played" && !holding) root.querySelector(".play:last-child")?.classList.add("arrives");
   }
   setClock(game.deadline, next.now);
 }
 
 function tellNews(before) {
   const { game, choices, story: news, trick_reason: reason } = scene;
-  const trick = game.last_trick && news.findLast((event) => event.type === "trick_won");
+  const trick = game.last_trick && last(news, (event) => event.type === "trick_won");
   for (const event of news) say(event === trick ? `${event.text} ${reason.why}` : event.text);
   const warning = timeoutWarning(scene, story);
   if (warning && news.some(({ type, data }) => type === "turn_timed_out" && data.seat === game.you.seat)) say(warning);
@@ -90,9 +93,19 @@ function openRoundSheet(round) {
   setTimeout(() => sheet === round && showSheet(null), WATCHED_SHEET_MS);
 }
 
-function choose(index) {
+/** Takes away the finished trick or, if there is none, the score sheet. */
+function lift() {
   if (!holding) sheet = null;
   release();
+}
+
+function uncover() {
+  lift();
+  draw();
+}
+
+function choose(index) {
+  lift();
   [chosen, notice] = [index, ""];
   draw(`card-${index}`);
 }
@@ -105,11 +118,11 @@ function explain(words) {
   } else byId("hint").textContent = words;
 }
 
-async function submit(body) {
+async function submit(body, action) {
   if (sending) return;
   [sending, notice] = [true, ""];
   draw();
-  const refusal = await send(body).catch((error) => error);
+  const refusal = await send(body, action).catch((error) => error);
   sending = false;
   if (refusal) explain(REFUSALS[refusal.code] ?? refusal.message);
   else draw();
@@ -131,12 +144,18 @@ function drawSheet() {
 
 function drawButtons() {
   const { game } = scene;
-  if (mustSit(game)) return [button("sit", { class: "button" }, () => submit({ type: "ready", entropy: randomText() }), "Take your seat")];
+  if (mustSit(game)) {
+    const sit = button("sit", { class: "button" }, () => submit({ type: "ready", entropy: randomText() }), "Take your seat");
+    const decline = "friendly" in root.dataset && button("decline", { class: "button quiet" }, () => submit({}, "decline"), "Decline");
+    return [html("div", { class: "plays" }, sit, decline)];
+  }
   if (!game.you || !game.round || isOver(game) || ownSeat(game).forfeited) return [];
   return turnButtons(scene, game.you.hand[chosen], {
-    move: (body) => submit({ ...body, seq: scene.game.seq }),
+    // The `seq` that was drawn, not the latest: the server refuses a move that was chosen from an older table.
+    move: (body) => submit({ ...body, seq: game.seq }),
     pick: (...question) => openPicker(picker, ...question),
     explain,
+    uncover: holding || sheet ? uncover : null,
   });
 }
 
@@ -145,7 +164,7 @@ function drawWords() {
   const names = namesOf(game);
   const [headline, sentence] = standing(game, story);
   const waitsOnMe = Boolean(choices) || mustSit(game);
-  const [warning, result] = [timeoutWarning(scene, story), challengeResult(scene, story)];
+  const [warning, result] = [timeoutWarning(scene, story), last(ownNews(game, story))?.for_you];
   let hint = (warning || result) && game.status === "playing" ? [] : withChips(sentence, names);
   if (choices) hint = turnHint(scene, game.you.hand[chosen]);
   if (holding) hint = [html("b", {}, `${trickHeadline(game)}. `), ...withChips(reason.why, names)];
@@ -155,6 +174,7 @@ function drawWords() {
   if (sending) hint = ["Sending your move…"];
   byId("headline").textContent = headline;
   byId("hint").replaceChildren(...hint);
+  byId("hint").classList.toggle("brief", Boolean(holding));
   root.classList.toggle("waits-on-me", waitsOnMe);
   document.title = `${waitsOnMe ? "● " : ""}${headline} · ${pageTitle}`;
 }
@@ -177,8 +197,9 @@ function draw(focusOn) {
   const { game, bots } = scene;
   const underWay = game.seats.some((seat) => seat.tricks);
   const handCard = (picture, card, seat, index) => (isOver(game) ? picture : handButton(scene, picture, index, { chosen, choose }));
+  const drawn = last(ownNews(game, story), ({ type }) => type === "card_swapped")?.data;
   keepingFocus(() => {
-    drawTable(byId("table"), holding ? { ...game, trick: [] } : game, { bots, handCard, lastTrick: holding || underWay });
+    drawTable(byId("table"), holding ? { ...game, trick: [] } : game, { bots, handCard, drawn, lastTrick: holding || underWay });
     drawWords();
     drawSheet();
     byId("buttons").replaceChildren(...drawButtons());
@@ -197,7 +218,7 @@ function drawAside() {
   keepingFocus(() => byId("scores").replaceChildren(...drawScores(game, roundButton)));
   byId("last-trick").hidden = !game.last_trick;
   if (game.last_trick) byId("last-trick").replaceChildren(...drawLastTrick(scene));
-  byId("story").replaceChildren(...story.toReversed().map(({ text }) => html("li", {}, withChips(text.split("\n")[0], namesOf(game)))));
+  byId("story").replaceChildren(...[...story].reverse().map(({ text }) => html("li", {}, withChips(text.split("\n")[0], namesOf(game)))));
   byId("terms").textContent = termsOf(game);
   byId("action-help").replaceChildren(...drawActionHelp(scene));
   byId("aside").hidden = false;
@@ -209,12 +230,27 @@ function showConnection(state) {
   byId("connection").textContent = CONNECTION[state];
 }
 
+/** The height that the window leaves the table, under whatever the page shows above it. */
+function measureRoom() {
+  const above = root.getBoundingClientRect().top + scrollY;
+  root.style.setProperty("--room", `${document.documentElement.clientHeight - above}px`);
+}
+
 const setClock = countdown(byId("clock"), (seconds) => scene.choices && say(`${count(seconds, "second")} left.`));
 const send = connect(root.dataset.game, { onScene: receive, onState: showConnection, onError: (error) => explain(error.message) });
 
 root.addEventListener("pointerdown", () => (pressedUntil = performance.now() + LONGEST_PRESS_MS));
 for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => (pressedUntil = 0));
 byId("close-sheet").addEventListener("click", () => showSheet(null));
-byId("resign").addEventListener("click", () => resigning.showModal());
+byId("resign").addEventListener("click", () => openDialog(resigning));
 byId("really-resign").addEventListener("click", () => submit({ type: "resign" }));
-document.addEventListener("keydown", ({ key }) => key === "Escape" && sheet && !root.querySelector("dialog[open]") && showSheet(null));
+for (const answer of root.querySelectorAll(".answers button")) answer.addEventListener("click", () => closeDialog(answer.closest("dialog")));
+document.addEventListener("keydown", ({ key }) => {
+  if (key !== "Escape") return;
+  const dialog = root.querySelector("dialog[open]");
+  if (dialog) closeDialog(dialog);
+  else if (sheet) showSheet(null);
+});
+addEventListener("resize", measureRoom);
+onResize(document.body, measureRoom);
+measureRoom();

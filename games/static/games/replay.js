@@ -1,8 +1,8 @@
 // The replay page. After each step it dispatches `replay:moved` on the document, with the seq and round.
-import { get } from "./api.js";
+import { ApiError, get } from "./api.js";
 import { drawEvents, drawFacts, drawScores, headline } from "./commentary.js";
-import { html } from "./dom.js";
-import { drawTable } from "./table.js";
+import { html, last } from "./dom.js";
+import { drawTable, withNames } from "./table.js";
 
 const FRAMES_A_PAGE = 200;
 // Safari refuses a page that changes its address too often, as a dragged slider would.
@@ -30,6 +30,7 @@ function address(to) {
 const link = (to, ...children) => html("a", { href: address(to), "data-seq": to }, ...children);
 
 function tell(error) {
+  if (error && !(error instanceof ApiError)) throw error;
   byId("notice").hidden = !error;
   byId("notice-text").textContent = error?.message ?? "";
   byId("notice-login").hidden = error?.code !== "not_authenticated";
@@ -59,22 +60,20 @@ async function go(to) {
 }
 
 function show(frame) {
-  const { players, events } = reel;
+  const { names, events } = reel;
+  const view = withNames(frame.state, names);
   const where = frame.round ? `Round ${frame.round}, trick ${frame.trick}` : "Before the deal";
   const position = `${where} · event ${seq} of ${events.length}`;
   tell(null);
   byId("viewer").hidden = false;
-  const fresh = (picture, card, seat) => {
-    picture.classList.toggle("fresh", frame.data.seat === seat && frame.data.drawn === card);
-    return picture;
-  };
-  drawTable(byId("table"), frame.state, { lastTrick: frame.type === "trick_won", handCard: fresh });
-  byId("headline").replaceChildren(...headline(frame, players));
+  drawTable(byId("table"), view, { lastTrick: frame.type === "trick_won", drawn: frame.type === "card_swapped" ? frame.data : null });
+  byId("headline").replaceChildren(...headline(frame, names));
   byId("position").textContent = position;
   slider.setAttribute("aria-valuetext", position);
-  byId("facts").replaceChildren(...drawFacts(frame, players));
+  byId("facts").replaceChildren(...drawFacts(frame, names));
+  byId("facts").classList.toggle("scored", Boolean(frame.score_reasons));
   const scored = events.filter((entry) => entry.type === "round_scored");
-  byId("scores").replaceChildren(...drawScores(frame.state, (round, label) => link(scored[round - 1].seq, label)));
+  byId("scores").replaceChildren(...drawScores(view, (round, label) => link(scored[round - 1].seq, label)));
   byId("permalink").href = address(seq);
   markCurrent();
   clearTimeout(addressTimer);
@@ -99,7 +98,7 @@ function markCurrent() {
 function step(unit, direction) {
   pause();
   const stops = reel.events.filter(STOPS[unit]).map((entry) => entry.seq);
-  go(direction > 0 ? (stops.find((stop) => stop > seq) ?? Infinity) : (stops.findLast((stop) => stop < seq) ?? 1));
+  go(direction > 0 ? (stops.find((stop) => stop > seq) ?? Infinity) : (last(stops, (stop) => stop < seq) ?? 1));
 }
 
 const playing = () => playButton.dataset.playing === "true";
@@ -131,7 +130,7 @@ async function load(seat) {
   if (seat !== seatChoice.value) return;
   reel = { ...index, seat, pages: new Map() };
   slider.max = reel.events.length;
-  eventList.replaceChildren(...drawEvents(reel.events, reel.players, link));
+  eventList.replaceChildren(...drawEvents(reel.events, reel.names, link));
 }
 
 function onKey(event) {

@@ -3,10 +3,10 @@ import { cardName, drawCard, withChips } from "./cards.js";
 import { signed } from "./commentary.js";
 import { namesOf } from "./controls.js";
 import { timeInWords } from "./countdown.js";
-import { count, html } from "./dom.js";
+import { count, html, last } from "./dom.js";
 import { ORDINALS } from "./table.js";
 
-const POINTS_FOR_A_LIE = 5;
+const RULINGS = ["dispute_dismissed", "score_adjusted", "seat_ruled_out", "places_set"];
 
 const listed = (items) => new Intl.ListFormat("en-GB").format(items);
 const playersIn = (seats) => listed(seats.map((seat) => seat.player));
@@ -18,14 +18,18 @@ export const mustSit = (game) => game.status === "waiting" && Boolean(game.you) 
 /** A headline, and a sentence to go with it. */
 export function standing(game, story) {
   const me = ownSeat(game);
-  const told = (...types) => story.findLast((event) => types.includes(event.type))?.text ?? "";
+  const told = (...types) => last(story, (event) => types.includes(event.type))?.text ?? "";
   if (game.void) return ["Game set aside", "A referee set this game aside. It counts for nothing."];
+  if (game.status === "aborted" && last(story, ({ type }) => type === "game_aborted")?.data.reason === "resigned") {
+    const gone = game.seats.find((seat) => seat.forfeited);
+    return ["Game called off", `${gone === me ? "You" : gone.player} ${gone.ready ? "left before the deal" : "declined the game"}.`];
+  }
   if (game.status === "aborted") return ["Game aborted", told("game_aborted")];
   if (game.status === "finished") {
     const winners = game.seats.filter((seat) => seat.place === 1);
     const headline = me?.place === 1 ? "You won" : `${playersIn(winners)} won`;
-    const forfeit = game.seats.some((seat) => seat.forfeited) ? told("seats_forfeited", "seat_ruled_out") : "";
-    return [headline, `${forfeit} The game is over${me?.place > 1 ? `, and you came ${ORDINALS[me.place - 1]}` : ""}.`];
+    const forfeit = game.seats.some((seat) => seat.forfeited) ? told("seats_forfeited") : "";
+    return [headline, `${told(...RULINGS) || forfeit} The game is over${me?.place > 1 ? `, and you came ${ORDINALS[me.place - 1]}` : ""}.`];
   }
   if (game.status === "paused") return ["Paused", "A referee paused the game. The clock has stopped."];
   if (game.status === "waiting") {
@@ -34,29 +38,22 @@ export function standing(game, story) {
   }
   const headline = game.status === "scoring" ? "Scoring the round" : game.turn === me?.seat ? "Your turn" : `${game.seats[game.turn].player} to play`;
   if (me?.forfeited) return [headline, "Your seat is forfeited, and the server plays its cards."];
-  return [headline, story.at(-1)?.text.split("\n")[0] ?? ""];
+  return [headline, last(story)?.text.split("\n")[0] ?? ""];
 }
 
 /** It stands until the player plays a card themselves, as the count of timeouts does. */
 export function timeoutWarning({ game, timeouts_left: left }, story) {
   if (!game.you || ownSeat(game).forfeited || isOver(game) || left === game.rules.max_timeouts) return "";
-  const played = story.findLast(({ type, data }) => type === "card_played" && data.seat === game.you.seat && data.by === "clock");
+  const played = last(story, ({ type, data }) => type === "card_played" && data.seat === game.you.seat && data.by === "clock");
   const more = left === 1 ? "One more timeout in a row forfeits" : `${left} more timeouts in a row forfeit`;
   return `Your time ran out, and the server played ${played?.data.card ?? "a card"} for you. ${more} your seat.`;
 }
 
-/** How a challenge by or of the player came out, until their next card. */
-export function challengeResult({ game }, story) {
-  if (!game.you || game.status !== "playing") return "";
-  const me = game.you.seat;
-  const concernsMe = ({ type, data }) => ["claim_challenged", "card_played"].includes(type) && [data.seat, data.target].includes(me);
-  const latest = story.findLast((event) => event.type === "round_dealt" || concernsMe(event));
-  if (latest?.type !== "claim_challenged") return "";
-  const { seat, target, card, caught, tokens_lost: lost } = latest.data;
-  const [names, points] = [namesOf(game), count(POINTS_FOR_A_LIE, "point")];
-  const cost = lost ? ` lost ${count(lost, "more token")}` : " had no more tokens to lose";
-  if (seat !== me) return caught ? `${names[seat]} caught your lie, for ${points}.` : `${names[seat]} challenged your true claim, and${cost}.`;
-  return caught ? `You caught a lie, for ${points}: it was ${card}.` : `${names[target]} told the truth, and you${cost}.`;
+/** What the player's Swaps, and challenges by or of them, have come to since their last card. */
+export function ownNews(game, story) {
+  if (!game.you || game.status !== "playing") return [];
+  const since = last(story, ({ type, data }) => type === "round_dealt" || (type === "card_played" && data.seat === game.you.seat));
+  return story.filter((event) => event.for_you && event.seq > (since?.seq ?? 0));
 }
 
 export function trickHeadline({ last_trick: trick, seats, you }) {
@@ -85,13 +82,13 @@ function line(game, seats, lead, sum, detail) {
   );
 }
 
-export function drawRoundSheet({ game, score_parts: labels }, round) {
+export function drawRoundSheet({ game, score_sheets: sheets }, round) {
   const lines = game.rounds[round - 1];
-  const parts = (points) => Object.entries(labels).filter(([part]) => points[part]).map(([part, label]) => `${label}\u00a0${signed(points[part])}`);
-  const seats = game.seats.toSorted((a, b) => lines[b.seat].total - lines[a.seat].total);
+  const causes = ({ seat }) => sheets[round - 1][seat].map(({ label, points }) => `${label}\u00a0${signed(points)}`);
+  const seats = [...game.seats].sort((a, b) => lines[b.seat].total - lines[a.seat].total);
   return [
     html("h2", {}, `Round ${round} score sheet`),
-    html("ul", {}, seats.map((seat) => line(game, [seat], null, signed(lines[seat.seat].total), parts(lines[seat.seat]).join(" · ")))),
+    html("ul", {}, seats.map((seat) => line(game, [seat], null, signed(lines[seat.seat].total), causes(seat).join(" · ")))),
   ];
 }
 
@@ -103,7 +100,7 @@ export function drawPlaces(game) {
     const gone = playersIn(seats.filter((seat) => seat.forfeited));
     return line(game, seats, place, `${seats.reduce((sum, seat) => sum + seat.score, 0)} pts`, gone && `${gone} forfeited.`);
   };
-  return [html("h2", {}, "Final places"), html("ol", { class: "places" }, sides.toSorted(([a], [b]) => a.place - b.place).map(placed))];
+  return [html("h2", {}, "Final places"), html("ol", { class: "places" }, sides.sort(([a], [b]) => a.place - b.place).map(placed))];
 }
 
 export function termsOf({ rules }) {

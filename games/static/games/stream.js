@@ -13,22 +13,33 @@ function readFrame(text) {
   return fields.data && { event: fields.event ?? "message", id: fields.id, data: JSON.parse(fields.data) };
 }
 
+/** Returns a function that sends a message to the site's other tabs. Before Safari 15.4, only storage reaches them. */
+function betweenTabs(onMessage) {
+  if (window.BroadcastChannel) {
+    const channel = new BroadcastChannel("streams");
+    channel.onmessage = ({ data }) => onMessage(data);
+    return (data) => channel.postMessage(data);
+  }
+  addEventListener("storage", ({ key, newValue }) => key === "streams" && newValue && onMessage(JSON.parse(newValue)));
+  return (data) => localStorage.setItem("streams", JSON.stringify({ ...data, once: randomText() }));
+}
+
 /** Returns a function that says whether enough other streams have been used since this one. */
 function shareConnections(onChange) {
-  const [channel, me, newer] = [new BroadcastChannel("streams"), randomText(), new Set()];
-  channel.onmessage = ({ data }) => {
+  const [me, newer] = [randomText(), new Set()];
+  const tell = betweenTabs((data) => {
     newer[data.open ? "add" : "delete"](data.id);
     onChange();
-  };
+  });
   const claim = () => {
     if (document.hidden) return;
     newer.clear();
-    channel.postMessage({ id: me, open: true });
+    tell({ id: me, open: true });
     onChange();
   };
   for (const type of ["focus", "pageshow", "visibilitychange"]) addEventListener(type, claim);
-  addEventListener("pagehide", () => channel.postMessage({ id: me, open: false }));
-  channel.postMessage({ id: me, open: true });
+  addEventListener("pagehide", () => tell({ id: me, open: false }));
+  tell({ id: me, open: true });
   return () => newer.size >= OPEN_STREAMS;
 }
 
@@ -38,20 +49,25 @@ function shareConnections(onChange) {
  *   onState  "live" on each connection, so catch up then; "lost"; and at last "ended" or "refused"
  */
 export function follow(url, { onFrame, onState = () => {} }) {
-  let lastId, connection, timer, wake;
+  let lastId, connection, timer, wake, hungUpFor;
   let [stopped, failures, glancing] = [false, 0, false];
   const crowded = shareConnections(() => {
     if (crowded() !== glancing) restart();
   });
 
+  function hangUp(reason) {
+    hungUpFor ??= reason;
+    connection.abort();
+  }
+
   function restart() {
-    connection.abort("on purpose");
+    hangUp("on purpose");
     wake?.();
   }
 
   function hangUpIn(ms, reason) {
     clearTimeout(timer);
-    timer = setTimeout(() => connection.abort(reason), ms);
+    timer = setTimeout(() => hangUp(reason), ms);
   }
 
   async function listen() {
@@ -61,11 +77,11 @@ export function follow(url, { onFrame, onState = () => {} }) {
     if (!response.ok) return isPassing(response) || response.status === 500 ? "lost" : "refused";
     onState("live");
     if (glancing) hangUpIn(GLANCE_MS, "on purpose");
-    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    const [reader, decoder] = [response.body.getReader(), new TextDecoder()];
     for (let chunk, rest = ""; !(chunk = await reader.read()).done; ) {
       failures = 0;
       if (!glancing) hangUpIn(SILENCE_MS, "silence");
-      const texts = (rest + chunk.value).split("\n\n");
+      const texts = (rest + decoder.decode(chunk.value, { stream: true })).split("\n\n");
       rest = texts.pop();
       for (const frame of texts.map(readFrame).filter(Boolean)) {
         lastId = frame.id ?? lastId;
@@ -78,8 +94,8 @@ export function follow(url, { onFrame, onState = () => {} }) {
 
   async function run() {
     while (!stopped) {
-      [connection, glancing] = [new AbortController(), crowded()];
-      const state = await listen().catch(() => (connection.signal.reason === "on purpose" ? null : "lost"));
+      [connection, glancing, hungUpFor] = [new AbortController(), crowded(), null];
+      const state = await listen().catch(() => (hungUpFor === "on purpose" ? null : "lost"));
       clearTimeout(timer);
       connection.abort();
       if (state) onState(state);
@@ -89,7 +105,7 @@ export function follow(url, { onFrame, onState = () => {} }) {
     }
   }
 
-  addEventListener("offline", () => connection.abort("offline"));
+  addEventListener("offline", () => hangUp("offline"));
   addEventListener("online", restart);
   run();
   return () => {

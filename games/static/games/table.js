@@ -1,6 +1,6 @@
 // Draws a table from the API's view of a game. It needs cards.css and table.css.
 import { cardName, drawBack, drawCard, drawChip } from "./cards.js";
-import { count, html } from "./dom.js";
+import { count, html, onResize } from "./dom.js";
 
 // Where each seat sits, clockwise from the bottom.
 const PLACES = {
@@ -10,37 +10,52 @@ const PLACES = {
   5: ["bottom", "left", "top-left", "top-right", "right"],
   6: ["bottom", "left", "top-left", "top", "top-right", "right"],
 };
+const NARROW_PX = 544;
 export const ORDINALS = ["1st", "2nd", "3rd", "4th", "5th", "6th"];
 const STATUSES = { waiting: "Waiting", scoring: "Scoring", paused: "Paused", finished: "Game over", aborted: "Aborted" };
 
 /**
  * Fills `root` with the table. Every option may be left out.
- *   bottom     the seat nearest the reader: by default their own, or seat 0
+ *   bottom     the seat nearest the reader: by default their own, or the first
  *   lastTrick  show the trick just won, while no new one has begun
  *   handCard   (picture, card, seat, index) => element, to make a card that can be seen in a hand into a button
  *   bots       the seats to mark as bots
+ *   drawn      {seat, drawn} of a Swap, to mark the card that it drew
  */
 export function drawTable(root, view, options = {}) {
-  const { bottom = view.you?.seat ?? 0, lastTrick = false, handCard = same, bots = [] } = options;
+  const { bottom = view.you?.seat ?? 0, lastTrick = false, handCard = same, bots = [], drawn } = options;
   const size = view.seats.length;
   const placeOf = (seat) => PLACES[size][(seat - bottom + size) % size];
   const won = lastTrick && !view.trick.length ? view.last_trick : null;
   const felt = html(
     "div",
     { class: "felt", "data-seats": size },
-    view.seats.map((seat) => drawSeat(view, seat, placeOf(seat.seat), handCard, bots.includes(seat.seat))),
+    view.seats.map((seat) => drawSeat(view, seat, placeOf(seat.seat), bots.includes(seat.seat), drawHand(view, seat, handCard, drawn))),
     drawTrick(view, won, placeOf),
     drawPile(view),
     drawProgress(view),
   );
-  root.classList.add("card-table");
+  if (!root.classList.contains("card-table")) {
+    root.classList.add("card-table");
+    measure(root);
+    onResize(root, () => measure(root));
+  }
   root.replaceChildren(felt);
 }
 
-const same = (picture) => picture;
-const badge = (text, kind = "") => html("span", { class: `badge ${kind}` }, text);
+/** A view that calls its players as pages do, where the API gives usernames. */
+export const withNames = (view, names) => ({ ...view, seats: view.seats.map((seat) => ({ ...seat, player: names[seat.seat] })) });
 
-function drawSeat(view, seat, place, handCard, isBot) {
+/** In place of container queries, which the oldest browsers lack. */
+function measure(root) {
+  root.style.setProperty("--unit", `${root.clientWidth / 100}px`);
+  root.classList.toggle("narrow", root.clientWidth <= NARROW_PX);
+}
+
+const same = (picture) => picture;
+const badge = (text, kind = "", short = null) => html("span", { class: `badge ${kind}`, "data-short": short, title: short && text }, html("span", {}, text));
+
+function drawSeat(view, seat, place, isBot, hand) {
   const toPlay = view.turn === seat.seat && view.trick.length < view.seats.length;
   const team = view.rules.teams && "ABC"[seat.seat % (view.seats.length / 2)];
   return html(
@@ -59,22 +74,24 @@ function drawSeat(view, seat, place, handCard, isBot) {
       { class: "badges" },
       isBot && badge("Bot", "bot"),
       seat.place && badge(`${ORDINALS[seat.place - 1]} place`, seat.place === 1 ? "bright" : ""),
-      toPlay && badge("To play", "bright"),
+      toPlay && badge("To play", "bright turn"),
       view.status === "waiting" && badge(seat.ready ? "Ready" : "Not ready"),
-      view.dealer === seat.seat && badge("Dealer"),
+      view.dealer === seat.seat && badge("Dealer", "", "D"),
       team && badge(`Team ${team}`),
-      seat.doubling && badge("Double Down", "alarm"),
-      seat.forfeited && badge("Forfeited", "alarm"),
+      seat.doubling && badge("Double Down", "alarm", "×2"),
+      seat.forfeited && badge("Forfeited", "alarm", "Out"),
     ),
-    drawHand(view, seat, handCard),
+    hand,
   );
 }
 
-function drawHand(view, { seat, cards }, handCard) {
+function drawHand(view, { seat, cards }, handCard, swap) {
   const known = view.hands?.[seat] ?? (view.you?.seat === seat ? view.you.hand : null);
+  // With two decks a hand may hold the card twice, and only one of them is new.
+  const drawn = known && swap?.seat === seat ? known.indexOf(swap.drawn) : -1;
   const pictures = known?.map((card, index) => handCard(drawCard(card), card, seat, index)) ?? Array.from({ length: cards }, drawBack);
   const label = known ? { role: "group", "aria-label": "Hand" } : { role: "img", "aria-label": count(cards, "hidden card") };
-  return html("div", { class: "hand", ...label }, pictures.map((picture) => html("div", {}, picture)));
+  return html("div", { class: "hand", ...label }, pictures.map((picture, index) => html("div", {}, picture, index === drawn && html("span", { class: "drawn" }, "New"))));
 }
 
 function drawTrick(view, won, placeOf) {
@@ -97,7 +114,7 @@ function drawTrick(view, won, placeOf) {
 function drawPile(view) {
   if (!view.pile_size) return null;
   const top = view.draw_pile?.[0];
-  const words = html("span", {}, html("b", {}, "Draw pile"), count(view.pile_size, "card"));
+  const words = html("span", {}, html("b", {}, "Draw pile"), " ", count(view.pile_size, "card"));
   return html("div", { class: "pile" }, drawCard(top), words);
 }
 

@@ -1,4 +1,5 @@
 // Keeps each `data-live` part of a page up to date. A stream says when to look, and the server draws the page again.
+import { timeoutSignal } from "../games/api.js";
 import { follow } from "../games/stream.js";
 
 const BETWEEN_LOOKS_MS = 1000;
@@ -42,14 +43,14 @@ function arrange(parent, children) {
   const inOrder = elements.every((element, index) => element === parent.children[index]);
   const fixed = new Set(inOrder ? elements : []);
   let following = null;
-  for (const child of children.toReversed()) {
+  for (const child of [...children].reverse()) {
     if (!fixed.has(child) && (child.parentNode !== parent || child.nextSibling !== following)) parent.insertBefore(child, following);
     following = child;
   }
 }
 
 async function redraw() {
-  const response = await fetch(location.href, { signal: AbortSignal.timeout(PATIENCE_MS) });
+  const response = await fetch(location.href, { signal: timeoutSignal(PATIENCE_MS) });
   if (response.status === 404) return location.reload();
   if (!response.ok) throw new Error(response.statusText);
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
