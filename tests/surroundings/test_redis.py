@@ -35,15 +35,20 @@ def test_another_apps_keys_and_channels_are_left_alone(tmp_path, migrated, tls_r
         Installation(tmp_path, **settings, **elsewhere(redis_server)) as installation,
         client.pubsub() as everything,
     ):
-        theirs = {key: client.dump(key) for key in client.keys()}  # noqa: SIM118 - not a dict
         everything.psubscribe("*")
         players = Players(installation, ["ada"])
-        installation.start()
-        play_out(players, start_against_a_bot(players))
+        installation.start_web()
+        game = start_against_a_bot(players)
+        # The bot's task is left where a version with no prefix would have left it before an upgrade.
+        wait_until(lambda: client.rpoplpush("tongist:celery", "celery"), "the task")
+        theirs = {key: client.dump(key) for key in client.scan_iter() if b"tongist:" not in key}
+        installation.spawn("worker", *CELERY, "worker", "-c", 1, "--queues", "celery")
+        installation.spawn("beat", *CELERY, "beat")
+        play_out(players, game)
         ping = [*CELERY, "inspect", "ping", "--timeout", "2"]
         subprocess.run(ping, env=installation.environment, check=True, timeout=PATIENCE_SECONDS)
 
-        assert b"celery" in theirs
+        assert client.llen("celery") == 2
         assert {key: client.dump(key) for key in client.scan_iter() if b"tongist:" not in key} == theirs
         _, *heard = iter(everything.get_message, None)
         assert {message["channel"].partition(b":")[0] for message in heard} == {b"tongist"}

@@ -12,7 +12,7 @@ class Scheduler(beat.Scheduler):
 
     def tick(self, *args: Any, **kwargs: Any) -> float:
         for entry in self.schedule.values():
-            if entry.last_run_at > (now := entry.default_now()):
+            if entry.last_run_at and entry.last_run_at > (now := entry.default_now()):
                 entry.last_run_at = now
                 self._heap = None  # Celery plans anew.
         return super().tick(*args, **kwargs)
