@@ -109,3 +109,14 @@ def test_a_rebuild_mends_the_ratings_from_every_door(event, rate, api, client, o
     assert League.objects.get().journal.filter(action="ratings_rebuilt").count() == 3
     with pytest.raises(CommandError, match="No league has the id"):
         call_command("rebuild_ratings", "club")
+
+
+def test_seeding_by_rating_puts_a_newcomer_between_a_winner_and_a_loser(event, rate):
+    earlier = event(KNOCKOUT, entries=2).start()
+    earlier.play_to_the_end(strength=lambda name: name == "p02")
+    rate()
+
+    cup = event(SWISS, entries=3, league=earlier.league, seeding="rating").start()
+
+    positions = {entry["player"]: entry["position"] for entry in cup.rows("entries/")}
+    assert positions == {"p02": 1, "p03": 2, "p01": 3}
