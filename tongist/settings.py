@@ -61,6 +61,7 @@ RETIRED_PUBLIC_KEYS = environment.hex_keys("TONGIST_RETIRED_PUBLIC_KEYS")
 
 DEBUG = False
 ROOT_URLCONF = "tongist.urls"
+CSRF_FAILURE_VIEW = "tongist.core.api.errors.csrf_failure"
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False
@@ -89,6 +90,7 @@ MIDDLEWARE = [
     "tongist.monitoring.middleware.observe_requests",
     "tongist.monitoring.middleware.answer_probes",
     "django.middleware.security.SecurityMiddleware",
+    "tongist.core.http.request_checks.explain_wrong_methods",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "tongist.core.http.content_policy.content_security_policy",
     "tongist.core.http.once.send_forms_once",

@@ -1,4 +1,4 @@
-"""Turns every failure into `application/problem+json` under /api/, and into a plain page elsewhere."""
+"""Turns every failure into `application/problem+json` under /api/, and into an error page elsewhere."""
 
 import logging
 import math
@@ -11,12 +11,12 @@ import msgspec
 from django.core import exceptions as django_errors
 from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse
-from django.template.loader import render_to_string
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions
 from rest_framework.response import Response
 from rest_framework.settings import api_settings
 
+from tongist.core.http.error_pages import error_page
 from tongist.core.problems import Invalid, Problem, TooSoon
 
 logger = logging.getLogger(__name__)
@@ -30,6 +30,12 @@ MAX_FIELD_LENGTH = 200
 NOT_FOUND = Problem(404, "not_found", "There is nothing at this address. Check the address and any id in it.")
 TOO_LARGE = Problem(413, "too_large", "The request's body is too large. Send less at a time.")
 FORBIDDEN = Problem(403, "forbidden", "Your account may not do this.")
+FORM_EXPIRED = Problem(
+    403,
+    "form_expired",
+    "Nothing was changed. Go back, reload the page and send it again. "
+    "Your browser must accept this site's cookies.",
+)
 SERVER_ERROR = Problem(
     500, "server_error", "The server failed. Try again, and tell its operator if this lasts."
 )
@@ -60,6 +66,8 @@ def handle_exception(error: Exception, context: Mapping[str, Any]) -> Response |
 def handler400(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
     if isinstance(exception, django_errors.RequestDataTooBig):
         return refuse(request, TOO_LARGE)
+    if isinstance(exception, django_errors.TooManyFieldsSent):
+        return refuse(request, Problem(400, "bad_request", "The request has too many fields. Send fewer."))
     if isinstance(exception, django_errors.DisallowedHost):
         detail = "This server does not answer to that host name. Use the address that its operator gave you."
         return refuse(request, Problem(400, "unknown_host", detail))
@@ -67,7 +75,11 @@ def handler400(request: HttpRequest, exception: Exception | None = None) -> Http
 
 
 def handler403(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
-    return refuse(request, FORBIDDEN)
+    return refuse(request, Problem(403, FORBIDDEN.code, str(exception or "") or FORBIDDEN.detail))
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return refuse(request, FORM_EXPIRED)
 
 
 def handler404(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
@@ -167,9 +179,8 @@ def _problem_response(problem: Problem, **extra: object) -> Response:
 
 def refuse(request: HttpRequest, problem: Problem) -> HttpResponse:
     """For code outside DRF's views."""
-    document = _invalid([problem]).data if isinstance(problem, Invalid) else _document(problem)
     headers = _headers(problem)
-    if request.path_info.startswith("/api/"):
-        return HttpResponse(msgspec.json.encode(document), PROBLEM_JSON, problem.status, headers=headers)
-    # Rendered without the request, whose user would need the database that may have just failed.
-    return HttpResponse(render_to_string("core/error.html", document), status=problem.status, headers=headers)
+    if not request.path_info.startswith("/api/"):
+        return error_page(request, problem, headers)
+    document = _invalid([problem]).data if isinstance(problem, Invalid) else _document(problem)
+    return HttpResponse(msgspec.json.encode(document), PROBLEM_JSON, problem.status, headers=headers)

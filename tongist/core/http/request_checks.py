@@ -1,5 +1,6 @@
 """Turns away, before any view, what no page should have to think about."""
 
+from http import HTTPStatus
 from urllib.parse import unquote
 
 from django.conf import settings
@@ -18,6 +19,25 @@ def check_request(get_response: Handler) -> Handler:
             _hung_database() or _nul_in_address(request) or _too_many_pages(request) or _nul_in_form(request)
         )
         return refuse(request, problem) if problem else get_response(request)
+
+    return middleware
+
+
+def explain_wrong_methods(get_response: Handler) -> Handler:
+    """Django's own 405 has no body, so a browser shows a blank page."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if response.status_code != HTTPStatus.METHOD_NOT_ALLOWED or request.path_info.startswith("/api/"):
+            return response
+        detail = (
+            "This address works only through its button, so nothing was done. Go back, and press the button."
+            if request.method == "GET"
+            else "This address takes no form, so nothing was done. Go back, reload the page and try again."
+        )
+        page = refuse(request, Problem(response.status_code, "method_not_allowed", detail))
+        page["Allow"], page.cookies = response.get("Allow", ""), response.cookies
+        return page
 
     return middleware
 
