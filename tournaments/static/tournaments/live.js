@@ -13,8 +13,13 @@ let [looking, wanted] = [false, false];
 const alike = (old, fresh) => old.nodeName === fresh.nodeName && idOf(old) === idOf(fresh);
 const idOf = (node) => node.getAttribute?.("id");
 
+// The server knows a second press by the form's token, so a redraw must not change it after the first.
+const sentTokens = new WeakSet();
+document.addEventListener("submit", ({ target }) => target.querySelectorAll("[name=csrfmiddlewaretoken]").forEach((token) => sentTokens.add(token)));
+
 /** Changes only what differs, so focus, scrolling, typed text and opened details stay as the reader left them. */
 function patch(old, fresh) {
+  if (sentTokens.has(old) && old.name === fresh.name) return;
   if (old.nodeType !== Node.ELEMENT_NODE) {
     if (old.data !== fresh.data) old.data = fresh.data;
     return;
