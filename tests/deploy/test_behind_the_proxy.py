@@ -215,6 +215,12 @@ def test_with_no_replica_the_answer_is_coded_and_no_link_is_logged(stack, files,
         answer = proxy.client().get("/welcome/?key=hush", headers={"Referer": f"{URL}/welcome/?key=hush"})
         assert answer.status_code == answer.json()["status"] == 502
         assert answer.headers["Retry-After"]
+        assert answer.headers["Content-Type"] == "application/problem+json"
+        assert answer.json().keys() == {"type", "title", "status", "code", "detail"}
+        assert (answer.json()["type"], answer.json()["title"]) == ("about:blank", "Bad Gateway")
+        page = proxy.client().get("/", headers={"Accept": "text/html,*/*"})
+        assert (page.status_code, page.headers["Content-Type"]) == (502, "text/html; charset=utf-8")
+        assert "Error 502" in page.text
         log = proxy.log_file.read_text()
     assert '"request":' in log
     assert "hush" not in log
