@@ -24,6 +24,7 @@ class Club(Players):
     def begin_the_evening(self):
         """Leaves two friendlies and two semi-finals. One of each is over, and the other is in play."""
         self.keys = self.get("olga", "keys/")["results"]
+        self.sign_up_in_a_browser()
         self.finished = self.friendly()
         self.play_out(self.finished)
         stage = {"format": "knockout", "table_size": 2, "advance_per_table": 1}
@@ -40,6 +41,13 @@ class Club(Players):
             for _ in range(4):
                 assert self.move(game)
         self.records = {game: self.record(game) for game in (self.finished, self.won_semi_final)}
+
+    def sign_up_in_a_browser(self):
+        """Its sealed answer is a column of bytes."""
+        token = self.http.get("/signup/").cookies["csrftoken"]
+        form = {"csrfmiddlewaretoken": token, "username": "gus", "password": "seven of hearts"}
+        assert self.http.post("/signup/", data=form).status_code == 302
+        self.http.cookies.clear()
 
     def at(self, installation):
         """The same people, with the same tokens, at another server."""

@@ -1,5 +1,6 @@
 import subprocess
 
+import psycopg
 import pytest
 
 from tests.backup.club import check_it_carries_on, check_it_is_replayed, copy_of
@@ -54,6 +55,18 @@ def test_a_move_is_refused_while_the_server_runs_or_into_a_database_with_data(ev
         assert "Stop the server first" in refusal(clone, "move_to_postgresql", file)
         assert tables(clone) == {}
         assert file.exists()
+
+
+def test_an_ordinary_role_sees_that_another_role_uses_the_database(evening, postgresql, tmp_path):
+    url = postgresql.create_database()
+    name = url.rpartition("/")[2]
+    with psycopg.connect(url, autocommit=True) as other:
+        other.execute(f"CREATE ROLE {name} LOGIN")
+        other.execute(f"ALTER DATABASE {name} OWNER TO {name}")
+        other.execute(f"GRANT ALL ON SCHEMA public TO {name}")
+        installation = Installation(tmp_path, DATABASE_URL=url.replace("//tongist@", f"//{name}@"))
+        assert "in use (other connections: 1)" in refusal(installation, "restore", evening.backup)
+    installation.command("restore", evening.backup)
 
 
 def test_pg_dump_in_mid_play_then_pg_restore_and_finish_restore(

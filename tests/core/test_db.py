@@ -92,3 +92,13 @@ def test_a_shared_database_is_not_upgraded_unasked(distributed_installation):
     result = distributed_installation.run("adduser", "ada")
     assert result.returncode == 1
     assert "Run `tongist migrate`" in result.stderr
+
+
+def test_a_commit_is_synced_past_the_drives_cache(db):
+    wanted = {"PRAGMA synchronous": 2, "PRAGMA fullfsync": 1}
+    if connection.vendor == "postgresql":
+        wanted = {"SHOW synchronous_commit": "on"}
+    with connection.cursor() as cursor:
+        for question, answer in wanted.items():
+            cursor.execute(question)
+            assert cursor.fetchone() == (answer,)

@@ -48,6 +48,14 @@ def test_a_key_is_generated_once_and_for_its_owner_alone(tmp_path):
     assert list(file.parent.iterdir()) == [file]
 
 
+def test_a_key_is_generated_on_a_drive_with_no_hard_links(tmp_path, monkeypatch):
+    def refuse(*arguments, **options):
+        raise PermissionError("exFAT has none")
+
+    monkeypatch.setattr("os.link", refuse)
+    assert stored_key(tmp_path / "signing.key") == (tmp_path / "signing.key").read_text().strip()
+
+
 def test_a_key_saved_by_a_windows_editor_is_the_same_key(tmp_path):
     file = tmp_path / "signing.key"
     file.write_text("AB" * 32 + "\r\n", encoding="utf-8-sig")

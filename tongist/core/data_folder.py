@@ -11,6 +11,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError
 from filelock import FileLock, ReadWriteLock, Timeout
 
+from tongist.core.syncing import sync_file, sync_folder
+
 KEY_BYTES = 32
 SERVING_LOCK = "serving.lock"
 
@@ -78,12 +80,17 @@ def replace(file: Path, text: str) -> None:
             owner = (file if file.exists() else file.parent).stat()
             os.chown(draft, owner.st_uid, owner.st_gid)
         draft.replace(file)
+    sync_folder(file.parent)
 
 
 def _generate_key(file: Path) -> None:
-    # A link appears whole and, unlike a rename, never replaces the key of a process that came first.
-    with _draft(file, secrets.token_hex(KEY_BYTES)) as draft, suppress(FileExistsError):
-        os.link(draft, file)
+    """Under a lock, so that the first process's key stays. A hard link would do, but exFAT has none."""
+    lock = file.with_name(f"{file.name}.generating")
+    with FileLock(lock):
+        if not file.exists():
+            replace(file, secrets.token_hex(KEY_BYTES))
+    with suppress(OSError):  # Once there is a key, the lock guards nothing.
+        lock.unlink()
 
 
 @contextmanager
@@ -93,7 +100,7 @@ def _draft(file: Path, text: str) -> Iterator[Path]:
         with os.fdopen(descriptor, "w") as draft:
             draft.write(text + "\n")
             draft.flush()
-            os.fsync(descriptor)
+            sync_file(descriptor)
         yield Path(name)
     finally:
         Path(name).unlink(missing_ok=True)

@@ -170,6 +170,7 @@ def _sqlite(file: Path) -> dict[str, Any]:
             # A transaction that starts as a reader fails at once, without waiting, if it then has to write.
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
-            "init_command": "PRAGMA synchronous=FULL; PRAGMA recursive_triggers=ON",
+            # Without fullfsync, macOS leaves a commit in the drive's cache.
+            "init_command": "PRAGMA synchronous=FULL; PRAGMA fullfsync=ON; PRAGMA recursive_triggers=ON",
         },
     }

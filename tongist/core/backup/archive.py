@@ -14,9 +14,9 @@ from pathlib import Path
 import msgspec
 from django.core.management import CommandError
 
-from tongist.core.backup.disk import sync_folder
 from tongist.core.backup.keys import Keys
 from tongist.core.db.versions import Migration
+from tongist.core.syncing import sync_file, sync_folder
 
 FORMAT_NAME = "tongist-backup"
 FORMAT = f"{FORMAT_NAME}/1"
@@ -75,7 +75,7 @@ def writing(file: Path) -> Iterator[Writer]:
             with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as zip_file:
                 yield Writer(zip_file)
             stream.flush()
-            os.fsync(descriptor)
+            sync_file(descriptor)
         with reading(Path(draft)):
             pass
         Path(draft).replace(file)

@@ -13,8 +13,8 @@ from django.core.management import CommandError
 from django.db import connection, transaction
 
 from tongist.core import data_folder
-from tongist.core.backup.disk import sync_folder
 from tongist.core.db.preparation import MIGRATION_LOCK
+from tongist.core.syncing import sync_folder
 
 # A process that has just been stopped takes a moment to leave PostgreSQL's list.
 LEAVING_SECONDS = 2
@@ -78,9 +78,11 @@ def _require_no_other_clients() -> None:
     give_up_at = time.monotonic() + LEAVING_SECONDS
     with connection.cursor() as cursor:
         while True:
+            # Another role's backend_type is hidden. Autovacuum's is too, but that has no role.
             cursor.execute(
                 "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() "
-                "AND backend_type = 'client backend' AND pid <> pg_backend_pid()"
+                "AND coalesce(backend_type = 'client backend', usesysid IS NOT NULL) "
+                "AND pid <> pg_backend_pid()"
             )
             (others,) = cursor.fetchone()
             if not others:
@@ -126,7 +128,7 @@ def _keep(file: Path, aside: Path) -> None:
         for part in filter(Path.exists, [file, *logs]):
             try:
                 os.link(part, aside / part.name)
-            except OSError:  # DATABASE_URL may name a file on another disk.
+            except OSError:  # DATABASE_URL may name a file on another disk, and exFAT has no links.
                 shutil.copy2(part, aside)
         sync_folder(aside)
     for log in logs:
@@ -135,4 +137,5 @@ def _keep(file: Path, aside: Path) -> None:
 
 def _fold_log_in(file: Path) -> None:
     with closing(sqlite3.connect(file)) as database:
+        database.execute("PRAGMA fullfsync=ON")
         database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
