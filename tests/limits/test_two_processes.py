@@ -1,5 +1,6 @@
 """Two real web processes on one database. Only the first takes this test for its proxy."""
 
+import re
 import secrets
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -103,3 +104,21 @@ def test_a_form_that_is_too_big_is_a_413(hosts):
     host = hosts[1]
     form = {"csrfmiddlewaretoken": host.get("/login/").cookies["csrftoken"], "username": "a" * 8 * MEBIBYTE}
     assert host.post("/login/", data=form).status_code == 413
+
+
+def test_a_form_that_reaches_both_processes_at_once_is_done_once_and_answered_alike(hosts):
+    def press_four_times(address, cookies, **values):
+        form = values | {"csrfmiddlewaretoken": cookies["csrftoken"]}
+        headers = {"Cookie": "; ".join(map("=".join, cookies.items()))}
+        with ThreadPoolExecutor(4) as pool:
+            answers = list(pool.map(lambda host: host.post(address, data=form, headers=headers), hosts * 2))
+        for host in hosts:
+            host.cookies.clear()
+        assert len({(it.status_code, it.text, it.cookies.get("tongist_session")) for it in answers}) == 1
+        return answers[0]
+
+    welcome = press_four_times("/signup/", {"csrftoken": "w" * 32}, username="dee", password=PASSWORD)
+    assert welcome.status_code == 302
+    page = press_four_times("/tokens/", dict(welcome.cookies), name="bot")
+    token = {"Authorization": f"Bearer {re.search(r'tg_[^<]+', page.text)[0]}"}
+    assert len(hosts[0].get("/api/v1/tokens/", headers=token).json()["results"]) == 1
