@@ -76,7 +76,7 @@ def _files(request: HttpRequest) -> list[tuple[str, str | None, bytes]]:
     found = []
     for field, files in request.FILES.lists():
         for file in files:
-            found.append((field, file.name, hashlib.file_digest(file.file, "sha256").digest()))
+            found.append((field, file.name, hashlib.sha256(file.read()).digest()))
             file.seek(0)
     return found
 
