@@ -10,15 +10,18 @@ class TournamentsConfig(AppConfig):
         from games.access import register_hosts
         from games.signals import game_ended
         from tongist.accounts.services import erasure, export
+        from tongist.accounts.signals import renamed
         from tongist.core.db import waits
         from tournaments import metrics
         from tournaments.access import TournamentHosts
         from tournaments.models import AuditRun
+        from tournaments.services.entries.entries import follow_name
         from tournaments.services.play.progress import on_game_ended
         from tournaments.services.privacy import account_erasure, account_export
 
         register_hosts(TournamentHosts())
         game_ended.connect(on_game_ended)
+        renamed.connect(follow_name)
         metrics.register()
         waits.register(AuditRun, "heard_at")
         erasure.register(account_erasure.PART)

@@ -58,8 +58,7 @@ class AccountFeed(Feed):
 
     def __init__(self, account: User) -> None:
         self.account = account.id
-        topic = topics.player(account.id)
-        self.subjects = [Subject(topic, _progress, account.id), Subject(topic, _rulings_made, None)]
+        self.subjects = [games_of(account.id), Subject(topics.player(account.id), _rulings_made, None)]
         self.read_at = timezone.now()
         # What was over before the stream opened is not news.
         self.told = {text for text, waits in _news(self.account, self.read_at).items() if not waits}
@@ -76,6 +75,10 @@ class AccountFeed(Feed):
         frames += [text for text in news if text not in self.told]
         self.told, self.read_at, self.rulings_made, self.rulings = set(news), now, rulings_made, rulings
         return Batch(b"".join(frames))
+
+
+def games_of(account: UUID) -> Subject:
+    return Subject(topics.player(account), _progress, account)
 
 
 def _news(account: UUID, since: datetime) -> dict[bytes, bool]:

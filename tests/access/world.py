@@ -142,9 +142,8 @@ class World:
 
         ids.drafted, _ = self._tournament(SWISS | {"table_size": 4}, draft_rounds=True, rules={"teams": True})
         path = f"tournaments/{ids.drafted}/"
-        self.post(
-            path + "entries/", player=username("player"), partner=username("fourth"), name=hostile("Team")
-        )
+        team = {"player": username("player"), "partner": username("fourth"), "name": hostile("Team")}
+        ids.team = self.post(path + "entries/", **team)["id"]
         self.post(path + "bots/", count=3)
         ids.first, ids.second = (table["entries"][0]["entry"] for table in self._start(ids.drafted))
         ids.draft = self.call("get", path + "rounds/")["results"][0]["id"]

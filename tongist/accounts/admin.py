@@ -18,6 +18,7 @@ from tongist.accounts import services
 from tongist.accounts.models import Mail, Token, User
 from tongist.accounts.names import username_key
 from tongist.accounts.services import erasure, export
+from tongist.accounts.signals import renamed
 from tongist.accounts.web.forms import LogInForm
 from tongist.accounts.web.own_data import NameForm
 from tongist.core.http.pages import posted, refusals_on
@@ -117,7 +118,10 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         elif {"is_organiser", "is_superuser"} & set(form.changed_data):
             # An organiser may hold an invitation link from when this was a player's account.
             obj.login_links.all().delete()
+        was = User.objects.get(id=obj.id).name if change else obj.name
         super().save_model(request, obj, form, change)
+        if obj.name != was:
+            renamed.send(User, account=obj, was=was)
 
     @admin.action(description="Make a login link for each selected account", permissions=["change"])
     def make_login_links(self, request: HttpRequest, queryset: QuerySet[User]) -> HttpResponse | None:

@@ -1,5 +1,6 @@
 """Entries and their penalties."""
 
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -7,14 +8,17 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
+from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from tournaments.api.base import View
 from tournaments.api.resources import Resource, action
 from tournaments.api.serializers import entries as serializers
-from tournaments.api.serializers.common import NeededReasonSerializer
+from tournaments.api.serializers.common import EmptySerializer, NeededReasonSerializer
 from tournaments.models import Entry, Penalty, Tournament
 from tournaments.services.entries import bots, departures, entries, penalties
+from tournaments.services.reports import prospects
 
 
 class EntryResource(Resource):
@@ -42,6 +46,18 @@ class EntriesView(EntryResource):
         reason = body.pop("reason", "")
         (entry,) = entries.enter(self.actor, tournament, [entries.Newcomer(**body)], reason)
         return self.show(entry, 201)
+
+
+class OwnEntriesView(View):
+    permission_classes = [IsAuthenticated]
+
+    @extend_schema(
+        summary="List your entries, and what comes next in each",
+        responses=serializers.OwnEntrySerializer(many=True),
+    )
+    def get(self, request: Request) -> Response:
+        rows, prepare = prospects.entries_to_show(self.actor), partial(prospects.prospects_of, self.actor)
+        return self.listing(rows, serializers.OwnEntrySerializer, prepare=prepare)
 
 
 class BotsView(EntryResource):
@@ -108,12 +124,16 @@ class PenaltiesView(PenaltyResource):
 ENTRY = "tournaments/<uuid:id>/entries/<uuid:entry>/"
 PENALTIES = "tournaments/<uuid:id>/penalties/"
 urlpatterns = [
+    path("me/entries/", OwnEntriesView.as_view()),
     path("tournaments/<uuid:id>/entries/", EntriesView.as_view()),
     path("tournaments/<uuid:id>/bots/", BotsView.as_view()),
     path(ENTRY, EntryView.as_view()),
     action(ENTRY + "check-in/", EntryResource, entries.check_in, "Check in", serializers.CheckInSerializer),
     action(ENTRY + "admit/", EntryResource, entries.admit, "Let in an entry that waits or has left"),
     action(ENTRY + "withdraw/", EntryResource, departures.withdraw, "Withdraw"),
+    action(
+        ENTRY + "decline/", EntryResource, departures.decline, "Decline a place in a team", EmptySerializer
+    ),
     action(ENTRY + "disqualify/", EntryResource, departures.disqualify, "Disqualify", NeededReasonSerializer),
     action(
         ENTRY + "substitute/",

@@ -52,6 +52,26 @@ def seat_round(competition: Competition, stage: int, round_: int) -> list[Seatin
     ]
 
 
+def is_out(competition: Competition, stage: int, entry: EntryId) -> bool:
+    """Whether an entry missed the cut for `stage`, or has lost in the last stage with no table to drop to."""
+    fields = groups.fields_of(competition, stage).values()
+    field = next((field for field in fields if entry in field.entries), None)
+    if field is None:
+        return True
+    format_ = format_of(field.settings)
+    if not format_.is_bracket or stage < len(competition.stages):
+        return False
+    bracket = format_.bracket(field)
+    played = [
+        key for key, result in bracket.results.items() if any(o.entry == entry for o in result.outcomes)
+    ]
+    if not played or entry in bracket.split(max(played))[0]:
+        return False
+    return not any(
+        entry in bracket.expected(table) for key, table in bracket.plan.items() if key > max(played)
+    )
+
+
 def _seating_order(field: Field, rows: list[Row]) -> tuple[tuple[EntryId, Fraction], ...]:
     if not field.results:
         # The stage's own seeding, which after a cut is not the tournament's.

@@ -42,7 +42,7 @@ class Dispute(Identified):
         ordering = ["opened_at", "id"]
 
     def __str__(self) -> str:
-        return f"Dispute by {self.opened_by}"
+        return f"Dispute by {self.opened_by.name}"
 
 
 class Comment(Identified, AppendOnlyModel):

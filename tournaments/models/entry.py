@@ -27,6 +27,9 @@ class Entry(Identified):
     )
     status = models.CharField(max_length=12, choices=Status, default=Status.ENTERED)
     checked_in = models.BooleanField(default=False)
+    # Whether someone else put this member in the team.
+    player_unasked = models.BooleanField(default=False, editable=False)
+    partner_unasked = models.BooleanField(default=False, editable=False)
     seed = models.PositiveIntegerField(
         null=True, blank=True, validators=between(1, 1_000_000), help_text="As typed in. 1 is the best."
     )
@@ -50,6 +53,15 @@ class Entry(Identified):
     @property
     def account_ids(self) -> list[UUID]:
         return [self.player_id] if self.partner_id is None else [self.player_id, self.partner_id]
+
+    @property
+    def unasked_ids(self) -> list[UUID]:
+        flags = (self.player_unasked, self.partner_unasked)
+        return [account for account, unasked in zip(self.account_ids, flags, strict=False) if unasked]
+
+    @property
+    def is_live(self) -> bool:
+        return self.status in (self.Status.ENTERED, self.Status.WAITING)
 
     @property
     def is_bot(self) -> bool:

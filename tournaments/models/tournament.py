@@ -101,6 +101,18 @@ class Tournament(Identified):
         Section.ENTRIES,
         fixed_at_start=True,
     )
+    check_in_until = setting(
+        models.DateTimeField(
+            "check-in closes",
+            null=True,
+            blank=True,
+            help_text="Players are shown this time. If not given, check-in is open until you start.",
+        ),
+        Section.ENTRIES,
+        kind=Kind.LOCAL_TIME,
+        clean=cleaning.local_time,
+        fixed_at_start=True,
+    )
 
     first_round_at = setting(
         models.DateTimeField(
@@ -198,6 +210,11 @@ class Tournament(Identified):
     @property
     def teams(self) -> bool:
         return bool(self.rules.get("teams"))
+
+    @property
+    def check_in_has_closed(self) -> bool:
+        """For players. The staff can check someone in until the start."""
+        return self.check_in and self.check_in_until is not None and self.check_in_until <= timezone.now()
 
     @property
     def under_way(self) -> bool:

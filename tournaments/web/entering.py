@@ -1,4 +1,4 @@
-"""A player enters a tournament, checks in or withdraws."""
+"""A player enters a tournament, checks in, declines or withdraws."""
 
 from collections.abc import Callable
 from typing import cast
@@ -15,24 +15,24 @@ from django.views.decorators.http import require_POST
 from tongist.accounts.models import User
 from tongist.accounts.services import find_accounts
 from tongist.core.http.pages import form_page, posted, refusals_on
-from tongist.core.problems import Problem
+from tongist.core.problems import Invalid, Problem
 from tournaments import access
-from tournaments.models import Entry, Tournament
+from tournaments.models import Entry, Role, Tournament
 from tournaments.services.entries import departures, entries
+
+Change = Callable[[User, Entry], Entry]
 
 
 class EntryForm(forms.Form):
-    partner = forms.CharField(label="Your partner's username", max_length=150)
+    partner = forms.CharField(
+        label="Your partner's username", max_length=150, help_text="They are told, and may decline."
+    )
     name = forms.CharField(label="Team name (optional)", max_length=150, required=False)
 
 
 def held_entries(player: User) -> QuerySet[Entry]:
     """Withdrawing before taking part leaves a player free to enter again."""
     return entries.entries_of(player).exclude(status=Entry.Status.WITHDRAWN, position=None)
-
-
-def entry_of(player: User, tournament: Tournament) -> Entry | None:
-    return held_entries(player).filter(tournament=tournament).first()
 
 
 @login_required
@@ -45,6 +45,8 @@ def enter(request: HttpRequest, id: UUID) -> HttpResponse:
             newcomer = entries.Newcomer(player)
             if tournament.teams:
                 (partner,) = find_accounts([form.cleaned_data["partner"]], "partner")
+                if partner.is_house_bot and not access.has_role(player, tournament.league_id, Role.ORGANISER):
+                    raise Invalid("partner", f"{partner.name} is a house bot. Ask the organiser for one.")
                 newcomer = entries.Newcomer(player, partner, form.cleaned_data["name"])
             (entry,) = entries.enter(player, tournament, [newcomer])
             where = "entered in" if entry.status == Entry.Status.ENTERED else "on the waiting list for"
@@ -68,19 +70,36 @@ def withdraw(request: HttpRequest, id: UUID) -> HttpResponse:
     return render(request, "tournaments/public/withdraw.html", {"tournament": tournament})
 
 
-def _change_entry(
-    request: HttpRequest, id: UUID, change: Callable[[User, Entry], Entry], done: str
-) -> HttpResponse:
+@login_required
+@form_page
+def decline(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
+    """The address names the entry, so that a stale page cannot decline a later partner."""
     player, tournament = _player_and_tournament(request, id)
-    if (entry := entry_of(player, tournament)) is None:
+    entry = get_object_or_404(entries.entries_of(player), tournament=tournament, id=entry_id)
+    if request.method == "POST":
+        return _change(request, entry, departures.decline, "You have declined to play in")
+    context = {
+        "tournament": tournament,
+        "teammate": entry.partner if entry.player == player else entry.player,
+    }
+    return render(request, "tournaments/public/decline.html", context)
+
+
+def _change_entry(request: HttpRequest, id: UUID, change: Change, done: str) -> HttpResponse:
+    player, tournament = _player_and_tournament(request, id)
+    if (entry := held_entries(player).filter(tournament=tournament).first()) is None:
         messages.error(request, f"You are not entered in {tournament}.")
         return _back(request, tournament)
+    return _change(request, entry, change, done)
+
+
+def _change(request: HttpRequest, entry: Entry, change: Change, done: str) -> HttpResponse:
     try:
-        change(player, entry)
-        messages.success(request, f"{done} {tournament}.")
+        change(cast(User, request.user), entry)
+        messages.success(request, f"{done} {entry.tournament}.")
     except Problem as problem:
         messages.error(request, problem.detail)
-    return _back(request, tournament)
+    return _back(request, entry.tournament)
 
 
 def _player_and_tournament(request: HttpRequest, id: UUID) -> tuple[User, Tournament]:

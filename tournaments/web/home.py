@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from django.conf import settings
-from django.db.models import F, Prefetch, Q
+from django.db.models import Exists, F, OuterRef, Prefetch, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 
 from games.models import Seat
 from games.services.reading import open_seats_of, past_seats_of
@@ -15,8 +16,9 @@ from tongist.accounts.models import User
 from tongist.accounts.web.forms import TokenForm
 from tongist.core.http.pages import paged
 from tournaments import access
-from tournaments.models import Entry, Side, Table, TableGame, Tournament
+from tournaments.models import Entry, Side, Table, Tournament
 from tournaments.services.disputes import dispute_reading
+from tournaments.services.reports import prospects, whereabouts
 from tournaments.web.entering import held_entries
 from tournaments.web.leagues import SHORT_LIST, listed_leagues, listed_tournaments
 from tournaments.web.visiting import public_page, reader_of
@@ -27,7 +29,7 @@ FEW = 5
 class OwnGame(NamedTuple):
     seat: Seat
     others: list[User]
-    table: Table | None  # None for a friendly
+    where: whereabouts.Whereabouts | None  # None for a friendly
 
 
 @public_page
@@ -46,9 +48,9 @@ def _play_of(request: HttpRequest, player: User) -> dict[str, Any]:
     playing = paged(request, open_seats_of(player), SHORT_LIST, "playing")
     played = paged(request, past_seats_of(player), FEW, "played")
     open_games = _described(playing)
-    entries = held_entries(player).select_related("tournament__league")
-    entries = entries.order_by(F("tournament__ended_at").desc(nulls_first=True), "-tournament__created_at")
+    entries = paged(request, prospects.entries_to_show(player), FEW * 2, "entries")
     to_enter = access.visible_tournaments(player).filter(status=Tournament.Status.OPEN, self_entry=True)
+    to_enter = to_enter.exclude(check_in=True, check_in_until__lte=timezone.now())
     to_enter = listed_tournaments(to_enter.exclude(id__in=held_entries(player).values("tournament")))
     return {
         "playing": playing,
@@ -57,7 +59,9 @@ def _play_of(request: HttpRequest, player: User) -> dict[str, Any]:
         "next_tables": _next_tables(player),
         "played": played,
         "results": _described(played),
-        "entries": paged(request, entries, FEW * 2, "entries"),
+        "entries": entries,
+        "prospects": prospects.prospects_of(player, list(entries)),
+        "announcements": prospects.announcements_for(player)[:FEW],
         "to_enter": paged(request, to_enter, FEW, "open"),
         "disputes": dispute_reading.in_full(dispute_reading.at_tables_of(player))[:FEW],
         "tokens": paged(request, player.tokens.all(), FEW, "tokens"),
@@ -65,13 +69,10 @@ def _play_of(request: HttpRequest, player: User) -> dict[str, Any]:
 
 
 def _described(seats: Iterable[Seat]) -> list[OwnGame]:
-    links = TableGame.objects.filter(game__in=[seat.game_id for seat in seats])
-    tables = {
-        link.game_id: link.table for link in links.select_related("table__tournament__league").with_stage()
-    }
+    hosted = whereabouts.of_games([seat.game_id for seat in seats])
     return [
         OwnGame(
-            seat, [other.player for other in seat.game.seats.all() if other != seat], tables.get(seat.game_id)
+            seat, [other.player for other in seat.game.seats.all() if other != seat], hosted.get(seat.game_id)
         )
         for seat in seats
     ]
@@ -84,6 +85,7 @@ def _next_tables(player: User) -> Iterable[Side]:
         Side.objects.filter(
             Q(player=player) | Q(partner=player),
             Q(table__status=Table.Status.SEATED) | with_real_cards,
+            Exists(Side.objects.filter(table=OuterRef("table")).exclude(id=OuterRef("id"))),  # not a bye
             entry__status=Entry.Status.ENTERED,
             excused=False,
             table__round__published=True,

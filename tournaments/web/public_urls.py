@@ -19,4 +19,5 @@ urlpatterns = [
     path(TOURNAMENT + "enter/", entering.enter, name="enter"),
     path(TOURNAMENT + "check-in/", entering.check_in, name="check_in"),
     path(TOURNAMENT + "withdraw/", entering.withdraw, name="withdraw"),
+    path(TOURNAMENT + "entries/<uuid:entry_id>/decline/", entering.decline, name="decline"),
 ]

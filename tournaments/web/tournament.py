@@ -15,9 +15,8 @@ from tournaments.formats.registry import format_of
 from tournaments.models import Entry, Round, Side, Tournament
 from tournaments.models.tournament import MAX_ENTRIES
 from tournaments.services.base import reading
-from tournaments.services.reports import brackets
+from tournaments.services.reports import brackets, prospects
 from tournaments.web import wording
-from tournaments.web.entering import entry_of
 from tournaments.web.visiting import View, public_page, reader_of
 
 Context = dict[str, Any]
@@ -33,8 +32,8 @@ def _tab(fill: Callable[[HttpRequest, Tournament, list[Round]], Context]) -> Vie
         tournament = get_object_or_404(visible.prefetch_related("stages"), id=id)
         published = Round.objects.filter(stage__tournament=tournament, published=True)
         rounds = list(published.with_stage())
-        entry = entry_of(reader, tournament) if reader else None
-        own_tables = reading.tables_of(tournament).filter(round__in=rounds[-1:])
+        prospect = prospects.prospect_in(reader, tournament.id) if reader else None
+        own_side = prospect.side if prospect else None
         context = {
             "tournament": tournament,
             "tab": fill.__name__,
@@ -43,8 +42,8 @@ def _tab(fill: Callable[[HttpRequest, Tournament, list[Round]], Context]) -> Vie
             "has_bracket": any(format_of(round_.stage).is_bracket for round_ in rounds),
             "news": tournament.announcements.first(),
             "champion": reading.champion_of(tournament),
-            "own_entry": entry,
-            "own_table": entry and own_tables.filter(sides__entry=entry).first(),
+            "prospect": prospect,
+            "own_table": own_side and reading.tables_of(tournament).filter(id=own_side.table_id).first(),
             **fill(request, tournament, rounds),
         }
         return render(request, f"tournaments/public/tournament/{fill.__name__}.html", context)

@@ -59,7 +59,9 @@ def _entry(tournament: Tournament) -> Iterator[str]:
     if tournament.capacity:
         yield f"There are {tournament.capacity} places, and then a waiting list."
     if tournament.check_in:
-        yield "Check in before the start, or you are left out."
+        until = tournament.check_in_until
+        when = times.in_words(tournament.league, until) if until else "the start"
+        yield f"Check in before {when}, or you are left out."
 
 
 def _schedule(tournament: Tournament) -> Iterator[str]:

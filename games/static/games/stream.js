@@ -47,13 +47,12 @@ function shareConnections(onChange) {
  * Follows `url` until the stream ends or the returned function is called. It resumes by itself.
  *   onFrame  ({event, id, data}) for each frame, with `data` parsed. An unnamed frame's `event` is "message".
  *   onState  "live" on each connection, so catch up then; "lost"; and at last "ended" or "refused"
+ *   counted  false for a stream that all tabs share, which never has to give way
  */
-export function follow(url, { onFrame, onState = () => {} }) {
+export function follow(url, { onFrame, onState = () => {}, counted = true }) {
   let lastId, connection, timer, wake, hungUpFor;
   let [stopped, failures, glancing] = [false, 0, false];
-  const crowded = shareConnections(() => {
-    if (crowded() !== glancing) restart();
-  });
+  const crowded = counted ? shareConnections(() => crowded() === glancing || restart()) : () => false;
 
   function hangUp(reason) {
     hungUpFor ??= reason;

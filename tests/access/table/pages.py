@@ -84,4 +84,5 @@ ROWS = [
         get("tournaments/{open}/withdraw/", ACCOUNTS),
         post("tournaments/{open}/withdraw/", ENTRANTS, refusal=302),
     ),
+    *under("/tournaments/{drafted}/entries/{team}/", only(PLAYER), form("decline/", PLAYER)),
 ]

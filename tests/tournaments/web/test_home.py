@@ -48,4 +48,5 @@ def test_a_team_enters_by_naming_the_partner(event, ben, read):
     path = f"/tournaments/{cup.id}/enter/"
     assert "No account is named 'bne'" in read(path, "ada", partner="bne")
     assert "Aces (ada and ben)" in read(path, "ada", partner=" Ben", name="Aces")
-    assert "Withdraw from Cup" in read("/", "ben")
+    assert "Withdraw from Cup" in read("/", "ada")
+    assert "Decline to play in Cup" in read("/", "ben")

@@ -93,14 +93,14 @@ def test_names_are_listed_and_found_whatever_their_case_and_accents(event, read)
     for entry, name in zip(Entry.objects.all(), ["Zed", "Émile", "bo", "Fay"], strict=True):
         Entry.objects.filter(id=entry.id).update(name=name)
     listed = read(page_of(cup, "names/"))
-    assert sorted(["Zed", "Émile", "bo", "Fay"], key=lambda name: listed.index(f"{name} Table")) == [
+    assert sorted(["Zed", "Émile", "bo", "Fay"], key=lambda name: listed.index(f"{name} (p0")) == [
         "bo",
         "Émile",
         "Fay",
         "Zed",
     ]
     found = read(page_of(cup, "names/?name=+EMI"))
-    assert "Émile Table" in found
+    assert "Émile (p02) Table" in found
     assert "Zed" not in found
 
 

@@ -7,6 +7,7 @@ from django.db.models import Q
 
 from tongist.accounts.models import User
 from tongist.accounts.names import username_key
+from tongist.accounts.signals import renamed
 from tongist.core.db.transactions import write_transaction
 from tongist.core.problems import Invalid, Problem
 
@@ -99,7 +100,10 @@ def change_profile(
         if given.get("email", user.email) != user.email:
             user.login_links.all().delete()  # They may lie in the mailbox that is being left.
         User.objects.filter(pk=user.pk, erased_at=None).update(**given)
-    user.refresh_from_db()
+        was = user.name
+        user.refresh_from_db()
+        if user.name != was:
+            renamed.send(User, account=user, was=was)
 
 
 def set_league_staff(user: User, is_league_staff: bool) -> None:

@@ -73,7 +73,7 @@ class DetailsForm(forms.ModelForm):  # type: ignore[type-arg]
         model = User
         fields = ["display_name", "email"]
         labels = {"display_name": "Your name"}
-        help_texts = {"display_name": "Shown in ratings, and in the tournaments that you enter from now on."}
+        help_texts = {"display_name": "Every page calls you by it. With none, they use your username."}
 
 
 class TokenForm(forms.Form):

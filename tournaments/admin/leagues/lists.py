@@ -34,7 +34,7 @@ def tournaments_page(request: HttpRequest, tournaments: QuerySet[Tournament]) ->
 def journal_page(request: HttpRequest, entries: QuerySet[JournalEntry]) -> dict[str, Any]:
     """The context for journal_rows.html."""
     rows = paged(request, entries.select_related("actor", "reason", "tournament"))
-    return {"rows": rows, "lines": journal.lines(rows)}
+    return {"rows": rows, "lines": journal.lines(rows, lambda account: account.name)}
 
 
 def tournaments(request: HttpRequest) -> HttpResponse:

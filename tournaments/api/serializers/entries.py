@@ -54,6 +54,21 @@ class EntrySerializer(s.Serializer[Any]):
     position = s.IntegerField(allow_null=True, help_text="Its place in the seeding, once it takes part.")
 
 
+class OwnEntrySerializer(s.Serializer[Any]):
+    tournament = s.UUIDField(source="entry.tournament_id")
+    entry = EntrySerializer()
+    may_decline = s.BooleanField(help_text="Someone else put you in this team, and you have not yet played.")
+    waiting_place = s.IntegerField(allow_null=True, help_text="On the waiting list, from 1.")
+    left_by = s.CharField(
+        source="departure.action",
+        allow_null=True,
+        help_text="For a withdrawn entry: `withdrawn`, `declined`, or `left_out` for a missed check-in.",
+    )
+    table = s.UUIDField(source="side.table_id", allow_null=True, help_text="Your next, or else this round's.")
+    bye = s.BooleanField(source="has_bye")
+    out = s.BooleanField(source="is_out", help_text="The tournament goes on, and you play no more in it.")
+
+
 class NewPenaltySerializer(NeededReasonSerializer):
     entry = RowField(lambda context: context["subject"].entries.all(), help_text="An entry's id.")
     points = NumberField(help_text="To take off: above 0, with two decimals at most.")

@@ -1,8 +1,10 @@
 """Writes the journal, in the transaction of the action that it tells of, and reads it back in words."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from typing import NamedTuple
+
+from django.db.models import Q, QuerySet
 
 from tongist.accounts.models import User
 from tongist.core.models import Note
@@ -41,27 +43,38 @@ def record(
     )
 
 
+def about(entries: Iterable[Entry]) -> QuerySet[JournalEntry]:
+    """The lines whose first subject is one of these, newest first."""
+    either = Q(pk__in=[])
+    for entry in entries:
+        either |= Q(tournament=entry.tournament_id, subjects__0__1=str(entry.id))
+    return JournalEntry.objects.filter(either)
+
+
 def require_reason(reason: str) -> None:
     if not reason.strip():
         raise Invalid("reason", "Say why. It goes into the journal.")
 
 
-def lines(entries: Iterable[JournalEntry]) -> list[Line]:
-    """Fetch `entries` with `select_related("actor", "reason", "tournament")`."""
+def lines(entries: Iterable[JournalEntry], call: Callable[[User], str] = str) -> list[Line]:
+    """People are called by their usernames, unless `call` says otherwise.
+
+    Fetch `entries` with `select_related("actor", "reason", "tournament")`.
+    """
     rows = list(entries)
 
     def ids(kind: str) -> set[str]:
         return {value for row in rows for of_kind, value in row.subjects if of_kind == kind}
 
     named = [
-        *User.objects.filter(id__in=ids("account")).values_list("id", "username"),
+        *((account.id, call(account)) for account in User.objects.filter(id__in=ids("account"))),
         *Entry.objects.filter(id__in=ids("entry")).values_list("id", "name"),
     ]
     names = {str(id_): name for id_, name in named}
     return [
         Line(
             row.at,
-            row.actor.username if row.actor else None,
+            call(row.actor) if row.actor else None,
             row.action,
             row.template.format(*(value if kind == "text" else names[value] for kind, value in row.subjects)),
             row.reason.text if row.reason else "",

@@ -19,12 +19,12 @@ def tell_referees(dispute: Dispute) -> None:
         league_roles__league=dispute.table.tournament.league_id, league_roles__role__in=Role.REFEREE.and_above
     )
     readers = [dispute.referee] if dispute.referee else staff.exclude(id=dispute.opened_by_id)
-    body = f"{dispute.opened_by} disputes round {dispute.round} of a game:\n\n{dispute.reason}"
+    body = f"{dispute.opened_by.name} disputes round {dispute.round} of a game:\n\n{dispute.reason}"
     _send(readers, dispute.table, "a dispute waits", body, reverse("admin:dispute", args=[dispute.id]))
 
 
 def tell_of_ruling(ruling: Ruling, table: Table) -> None:
-    body = f"{verdict_of(ruling).summary}\n\n{ruling.author} ruled so, for this reason:\n\n{ruling.reason}"
+    body = f"{verdict_of(ruling).words}\n\n{ruling.author.name} ruled so, for this reason:\n\n{ruling.reason}"
     if ruling.dispute_id:
         path = reverse("disputes:dispute", args=[ruling.dispute_id])
     else:
@@ -33,7 +33,7 @@ def tell_of_ruling(ruling: Ruling, table: Table) -> None:
 
 
 def tell_of_lapse(dispute: Dispute) -> None:
-    body = f"No referee answered the dispute by {dispute.opened_by} in time, so nothing changes."
+    body = f"No referee answered the dispute by {dispute.opened_by.name} in time, so nothing changes."
     path = reverse("disputes:dispute", args=[dispute.id])
     _send(_players(dispute.game_id), dispute.table, "a dispute lapsed", body, path)
 

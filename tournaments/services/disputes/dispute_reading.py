@@ -21,7 +21,8 @@ from tournaments.services.base.layout import entries_at, layout_of
 class Verdict(NamedTuple):
     ruling: Ruling
     terms: dict[str, Any]
-    summary: str
+    summary: str  # with usernames, for the API
+    words: str  # with names
 
 
 def in_full(disputes: InStage[Dispute]) -> InStage[Dispute]:
@@ -72,8 +73,11 @@ def verdict_of(ruling: Ruling) -> Verdict:
     (link,) = history.links(ruling.game, after=ruling.seq - 1, limit=1)
     event = chain.read_event(link.text)[0]
     terms = {name: getattr(event, name) for name in terms_of(ruling.kind)}
-    names = list(ruling.game.seats.values_list("player__username", flat=True))
-    return Verdict(ruling, terms, in_words(ruling.kind, terms, names))
+    players = [seat.player for seat in Seat.objects.filter(game=ruling.game_id).select_related("player")]
+    usernames, names = [player.username for player in players], [player.name for player in players]
+    return Verdict(
+        ruling, terms, in_words(ruling.kind, terms, usernames), in_words(ruling.kind, terms, names)
+    )
 
 
 def in_words(kind: str, terms: dict[str, Any], names: list[str]) -> str:

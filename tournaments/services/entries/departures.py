@@ -1,4 +1,4 @@
-"""Leaving a tournament: withdrawal, disqualification and substitution."""
+"""Leaving a tournament: withdrawal, declining, disqualification and substitution."""
 
 from games.services import officiating
 from tongist.accounts.models import User
@@ -8,7 +8,7 @@ from tournaments import access
 from tournaments.models import Entry, Role, Side, Table, Tournament
 from tournaments.services.base import journal
 from tournaments.services.base.locking import acting, locked, require_amendable, require_not_ended
-from tournaments.services.entries import entries
+from tournaments.services.entries import entries, partners
 from tournaments.services.play import matches, progress, seating
 
 
@@ -23,9 +23,27 @@ def withdraw_whatever_the_role(actor: User, entry: Entry, reason: str = "") -> E
     with locked(entry.tournament_id) as tournament:
         require_not_ended(tournament)
         entry.refresh_from_db()
-        if entry.status in (Entry.Status.ENTERED, Entry.Status.WAITING):
+        if entry.is_live:
             journal.record(actor, tournament, "withdrawn", "Withdrew {}", entry, reason=reason)
             _leave(actor, tournament, entry, Entry.Status.WITHDRAWN)
+    return entry
+
+
+def decline(actor: User, entry: Entry) -> Entry:
+    """Withdraws a team that `actor` was put in by someone else, and tells its other member."""
+    with locked(entry.tournament_id) as tournament:
+        entry.refresh_from_db()
+        if actor.id not in entry.unasked_ids:
+            raise Problem(403, "forbidden", "Only a player whom someone else put in this team may decline.")
+        require_not_ended(tournament)
+        if entry.is_live:
+            if not partners.declinable(actor, [entry]):
+                raise Problem(409, "already_played", "You have played for this team. To leave it, withdraw.")
+            journal.record(
+                actor, tournament, "declined", "Declined to play for {}, which withdraws it", entry
+            )
+            _leave(actor, tournament, entry, Entry.Status.WITHDRAWN)
+            partners.tell_of_declining(actor, entry)
     return entry
 
 
@@ -63,6 +81,7 @@ def substitute(
         )
         seat = "player" if leaving == entry.player else "partner"
         setattr(entry, seat, joining)
+        setattr(entry, f"{seat}_unasked", entry.partner is not None and joining != actor)
         if named_after_players:
             entry.name = entries.name_for([account for account in (entry.player, entry.partner) if account])
         entry.save()
@@ -73,6 +92,8 @@ def substitute(
         journal.record(
             actor, tournament, "substituted", "Brought {} in for {}", joining, leaving, reason=reason
         )
+        if entry.is_live:
+            partners.tell_unasked(actor, tournament, [entry], only=joining)
         progress.advance_locked(tournament)
     return entry
 

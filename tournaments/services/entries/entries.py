@@ -1,6 +1,6 @@
 """Getting into a tournament: entry, the waiting list, check-in, seeds and late entry."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 from uuid import UUID
 
@@ -9,14 +9,15 @@ from django.db.models import Max, Q, QuerySet
 from tongist.accounts.models import User
 from tongist.accounts.services import hold_unerased
 from tongist.core.problems import Invalid, Problem
-from tournaments import access
+from tongist.core.streams.wakeups import wake
+from tournaments import access, topics
 from tournaments.formats.registry import format_of
 from tournaments.models import Entry, Role, Tournament
 from tournaments.models.tournament import MAX_ENTRIES
-from tournaments.services.base import journal, reading
+from tournaments.services.base import journal, reading, times
 from tournaments.services.base.checks import fill
 from tournaments.services.base.locking import acting, locked, require_not_ended, require_open
-from tournaments.services.entries import invitations
+from tournaments.services.entries import invitations, partners
 from tournaments.services.play import progress, seating
 
 Status = Entry.Status
@@ -38,7 +39,11 @@ class Newcomer(NamedTuple):
 
 
 def name_for(accounts: Sequence[User]) -> str:
-    return " & ".join(account.name for account in accounts)[:150]
+    return _joined(account.name for account in accounts)
+
+
+def _joined(names: Iterable[str]) -> str:
+    return " & ".join(names)[:150]
 
 
 def enter(
@@ -62,6 +67,8 @@ def enter(
         for index, newcomer in enumerate(newcomers):
             status = Status.ENTERED if index < places else Status.WAITING
             entry = _draft(tournament, newcomer, holders, status=status, number=number + index + 1)
+            if tournament.teams:
+                entry.player_unasked, entry.partner_unasked = entry.player != actor, entry.partner != actor
             holders |= dict.fromkeys(entry.account_ids, entry)
             entries.append(entry)
         Entry.objects.bulk_create(entries, batch_size=500)
@@ -74,6 +81,7 @@ def enter(
             journal.record(actor, tournament, "entered", template, len(entries), reason=reason)
         if tournament.under_way and entries[:places]:
             _join_late(tournament, entries[:places])
+        partners.tell_unasked(actor, tournament, entries)
     return entries
 
 
@@ -93,6 +101,7 @@ def admit(actor: User, entry: Entry, reason: str = "") -> Entry:
         for account in entry.account_ids:
             if holders.get(account, entry) != entry:
                 raise Problem(409, "already_entered", f"{holders[account]} is already entered.")
+        had_left = not entry.is_live
         entry.status, entry.checked_in = Status.ENTERED, True
         entry.save()
         journal.record(actor, tournament, "admitted", "Let {} in", entry, reason=reason)
@@ -102,6 +111,8 @@ def admit(actor: User, entry: Entry, reason: str = "") -> Entry:
             _join_late(tournament, [entry])
         else:
             seating.refresh_draft(tournament)
+        if had_left:
+            partners.tell_unasked(actor, tournament, [entry])
     return entry
 
 
@@ -111,9 +122,13 @@ def check_in(actor: User, entry: Entry, present: bool = True) -> Entry:
     with locked(entry.tournament_id) as tournament:
         require_open(tournament)
         entry.refresh_from_db()
-        if entry.status not in (Status.ENTERED, Status.WAITING):
+        if not entry.is_live:
             raise Problem(409, "not_entered", f"{entry} is {entry.status}.")
         if entry.checked_in != present:
+            if tournament.check_in_has_closed and not access.has_role(
+                actor, tournament.league_id, Role.REFEREE
+            ):
+                raise _check_in_closed(tournament)
             entry.checked_in = present
             entry.save(update_fields=["checked_in"])
             template = "Checked {} in" if present else "Took back the check-in of {}"
@@ -139,6 +154,15 @@ def change_entry(actor: User, entry: Entry, **values: object) -> Entry:
                 User.objects.filter(id__in=unclaimed.values("account")).update(display_name=entry.name)
         entry.save()
     return entry
+
+
+def follow_name(account: User, was: str, **kwargs: object) -> None:
+    """Renames the entries that were named after an account. One with a name of its own keeps it."""
+    for entry in entries_of(account).select_related("player", "partner"):
+        members = [member for member in (entry.player, entry.partner) if member]
+        if entry.name == _joined(was if member == account else member.name for member in members):
+            Entry.objects.filter(id=entry.id, name=entry.name).update(name=name_for(members))
+            wake(topics.tournament(entry.tournament_id))
 
 
 def holders_of_accounts(tournament: Tournament) -> dict[UUID, Entry]:
@@ -170,7 +194,12 @@ def fill_from_waiting_list(tournament: Tournament, only: Q | None = None) -> Non
 
 
 def leave_out_unchecked(actor: User, tournament: Tournament) -> None:
-    for entry in tournament.entries.filter(status=Status.ENTERED, checked_in=False):
+    unchecked = tournament.entries.filter(status=Status.ENTERED, checked_in=False)
+    if unchecked and tournament.check_in_until and not tournament.check_in_has_closed:
+        when = times.in_words(tournament.league, tournament.check_in_until)
+        advice = f"Check-in is open until {when}, and not all have come. Wait, or change when it closes."
+        raise Problem(409, "check_in_open", advice)
+    for entry in unchecked:
         entry.status = Status.WITHDRAWN
         entry.save(update_fields=["status"])
         journal.record(actor, tournament, "left_out", "Left out {}, who had not checked in", entry)
@@ -185,6 +214,16 @@ def _require_may_enter(actor: User, tournament: Tournament, newcomers: Sequence[
     if not tournament.self_entry:
         raise Problem(403, "forbidden", "Entry to this tournament is through its organiser.")
     require_open(tournament)
+    if tournament.check_in_has_closed:
+        raise _check_in_closed(tournament)
+    for account in newcomers[0].accounts:
+        if account != actor and tournament.teams:
+            partners.require_may_name(actor, tournament, account)
+
+
+def _check_in_closed(tournament: Tournament) -> Problem:
+    when = times.in_words(tournament.league, tournament.check_in_until)
+    return Problem(409, "check_in_closed", f"Check-in closed on {when}. Speak to the organiser.")
 
 
 def free_places(tournament: Tournament) -> int:

@@ -147,8 +147,8 @@ def _save(actor: User, tournament: Tournament, plan: Plan) -> None:
         for it in plan.candidates
         if it.is_added
     ]
+    invitations.invite(actor, tournament, accounts)  # First, so that they get no notice as partners too.
     entries.enter(actor, tournament, newcomers, as_reserves=entries.is_too_late(tournament))
-    invitations.invite(actor, tournament, accounts)
 
 
 def _plan(tournament: Tournament, roster: Roster) -> Plan:

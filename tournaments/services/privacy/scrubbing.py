@@ -151,7 +151,7 @@ def _mail_of(tournaments: QuerySet[Tournament]) -> QuerySet[Mail]:
         | Q(user__in=tournaments.values("league__staff__account"))
         | Q(kind="dispute", user__is_league_staff=True)
     )
-    return Mail.objects.filter(readers, kind__in=["table", "dispute", "announcement"])
+    return Mail.objects.filter(readers, kind__in=["table", "dispute", "announcement", "partner"])
 
 
 def _replace(rows: QuerySet[Any], field: str, mentions: Mentions, by: str) -> None:

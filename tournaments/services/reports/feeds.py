@@ -26,8 +26,9 @@ class Snapshot(NamedTuple):
 class TournamentFeed(Feed):
     rest_seconds: ClassVar[float] = 0.25
 
-    def __init__(self, viewer: User | None, tournament: Tournament) -> None:
-        self.viewer, self.id, self.digest = viewer, tournament.id, b""
+    def __init__(self, viewer: User | None, tournament: Tournament, *, stay: bool = False) -> None:
+        """With `stay` it outlasts the tournament's end, since a ruling may change the result or reopen it."""
+        self.viewer, self.id, self.stay, self.digest = viewer, tournament.id, stay, b""
         self.subjects = [Subject(topics.tournament(self.id), _activity, self.id), audience_of(self.id)]
 
     def read(self, shared: Shared) -> Batch:
@@ -36,9 +37,9 @@ class TournamentFeed(Feed):
             return Batch(last=True)
         frames = b"" if now.digest == self.digest else frame(now.summary, event="changed")
         self.digest = now.digest
-        if now.ended:
-            frames += frame({"status": now.summary["status"]}, event="end")
-        return Batch(frames, last=now.ended)
+        if self.stay or not now.ended:
+            return Batch(frames)
+        return Batch(frames + frame({"status": now.summary["status"]}, event="end"), last=True)
 
 
 def _snapshot(id: UUID) -> Snapshot:
@@ -57,7 +58,8 @@ def _snapshot(id: UUID) -> Snapshot:
             TableGame.objects.filter(table__in=tables).values_list("game", "void"),
             Penalty.objects.filter(stage__tournament=id, revoked_at=None).values_list("id"),
         ]
-        settings = [tournament.name, tournament.place_points, tournament.tie_breaks]
+        settings: list[object] = [tournament.name, tournament.place_points, tournament.tie_breaks]
+        settings += [tournament.first_round_at, tournament.check_in, tournament.check_in_until]
         public = [summary, settings, *(list(of_a_kind.order_by("id")) for of_a_kind in rows)]
     digest = hashlib.sha256(msgspec.json.encode(public)).digest()
     return Snapshot(summary, digest, tournament.ended_at is not None)

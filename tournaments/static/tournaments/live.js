@@ -1,14 +1,14 @@
 // Keeps each `data-live` part of a page up to date. A stream says when to look, and the server draws the page again.
-import { timeoutSignal } from "../games/api.js";
+import { sleep, timeoutSignal } from "../games/api.js";
 import { follow } from "../games/stream.js";
 
 const BETWEEN_LOOKS_MS = 1000;
-// Some changes have no frame, such as a table that is seated and not yet open.
+// Some changes have no frame, such as a new tournament to enter.
 const UNPROMPTED_MS = 60_000;
 const PATIENCE_MS = 20_000;
 
 const stale = document.getElementById("stale");
-let [looking, wanted] = [false, false];
+let [looking, wanted, sending, drawnTitle] = [false, false, false];
 
 const alike = (old, fresh) => old.nodeName === fresh.nodeName && idOf(old) === idOf(fresh);
 const idOf = (node) => node.getAttribute?.("id");
@@ -24,6 +24,8 @@ function patch(old, fresh) {
     if (old.data !== fresh.data) old.data = fresh.data;
     return;
   }
+  // The server knows a second press by its token.
+  if (sending && old.name === "csrfmiddlewaretoken") return;
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
     if (name === "open" || value === old.getAttribute(name)) continue;
@@ -65,7 +67,9 @@ async function redraw() {
     if (!drawn) return location.reload(); // The reader has logged out in another tab.
     patch(part, drawn);
   }
-  document.title = fresh.title;
+  // Other scripts add to the title, so it is left alone until the server has a new one.
+  if (drawnTitle && drawnTitle !== fresh.title) document.title = fresh.title;
+  drawnTitle = fresh.title;
   if (document.activeElement !== focused) focused.focus({ preventScroll: true });
 }
 
@@ -75,21 +79,33 @@ async function look() {
   looking = true;
   while (wanted) {
     wanted = false;
-    stale.hidden = await redraw().then(() => true, () => false);
-    wanted ||= !stale.hidden;
-    await new Promise((resolve) => setTimeout(resolve, BETWEEN_LOOKS_MS * (stale.hidden ? 1 : 5)));
+    const drawn = await redraw().then(() => true, () => false);
+    if (stale) stale.hidden = drawn;
+    wanted ||= !drawn;
+    await sleep(BETWEEN_LOOKS_MS * (drawn ? 1 : 5));
   }
   looking = false;
 }
 
-const stream = document.querySelector("[data-stream]")?.dataset.stream;
-if (stream) {
+function listen({ dataset }) {
   const lookIfShown = () => document.hidden || look();
-  follow(stream, { onFrame: look, onState: lookIfShown });
+  follow(dataset.stream, { onFrame: lookIfShown, onState: (state) => state === "live" || lookIfShown() });
   document.addEventListener("visibilitychange", lookIfShown);
   setInterval(lookIfShown, UNPROMPTED_MS);
 }
 
+const source = document.querySelector("[data-stream]");
+if (source?.hasAttribute("data-once-shown")) {
+  const watcher = new ResizeObserver(() => {
+    if (!source.offsetParent) return;
+    watcher.disconnect();
+    listen(source);
+  });
+  watcher.observe(source);
+} else if (source) listen(source);
+
+addEventListener("submit", () => (sending = true));
+addEventListener("pageshow", () => (sending = false));
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-print]")) print();
 });

@@ -1,0 +1,125 @@
+"""What comes next for a player in each of their tournaments. Nothing here tells of a draft."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from uuid import UUID
+
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from tongist.accounts.models import User
+from tournaments.formats import stages
+from tournaments.formats.registry import format_of
+from tournaments.models import Announcement, Entry, JournalEntry, Round, Side, Table
+from tournaments.services.base import journal, reading
+from tournaments.services.entries import entries, partners
+
+# How long after its end a tournament still has news for its players.
+AFTERMATH = timedelta(weeks=1)
+
+
+@dataclass
+class Prospect:
+    entry: Entry
+    teammate: User | None
+    may_decline: bool
+    waiting_place: int | None = None
+    departure: JournalEntry | None = None  # how a withdrawn entry left
+    round: Round | None = None
+    side: Side | None = None  # where it plays next or, failing that, where it played in `round`
+    has_bye: bool = False
+    is_out: bool = False
+
+    @property
+    def holds_place(self) -> bool:
+        """Withdrawing before taking part leaves a player free to enter again."""
+        return self.entry.status != Entry.Status.WITHDRAWN or self.entry.position is not None
+
+
+def is_current(path: str = "tournament") -> Q:
+    return Q(**{f"{path}__ended_at": None}) | Q(**{f"{path}__ended_at__gte": timezone.now() - AFTERMATH})
+
+
+def entries_to_show(player: User) -> QuerySet[Entry]:
+    """One for each tournament. An entry that is gone stays for a while, so that the player learns why."""
+    own, gone = entries.entries_of(player), Q(status=Entry.Status.WITHDRAWN, position=None)
+    replaced = own.filter(~gone | Q(number__gt=OuterRef("number")), tournament=OuterRef("tournament"))
+    return (
+        own.filter(~gone | (is_current() & ~Exists(replaced)))
+        .select_related("tournament__league", "player", "partner")
+        .order_by(F("tournament__ended_at").desc(nulls_first=True), "-tournament__created_at")
+    )
+
+
+def announcements_for(player: User) -> QuerySet[Announcement]:
+    live = entries.entries_of(player).filter(
+        is_current(), status__in=[Entry.Status.ENTERED, Entry.Status.WAITING]
+    )
+    found = Announcement.objects.filter(tournament__in=live.values("tournament"))
+    return found.select_related("tournament__league")
+
+
+def prospect_in(player: User, tournament: UUID) -> Prospect | None:
+    return next(iter(prospects_of(player, list(entries_to_show(player).filter(tournament=tournament)))), None)
+
+
+def prospects_of(player: User, shown: Sequence[Entry]) -> list[Prospect]:
+    """For rows of `entries_to_show`."""
+    declinable, places = partners.declinable(player, shown), waiting_places(shown)
+    withdrawn = [entry for entry in shown if entry.status == Entry.Status.WITHDRAWN]
+    lines = journal.about(withdrawn).filter(action__in=["withdrawn", "left_out", "declined"])
+    departures = {line.subjects[0][1]: line for line in lines.select_related("actor").reverse()}
+    found = [
+        Prospect(
+            entry,
+            teammate=entry.partner if entry.player_id == player.id else entry.player,
+            may_decline=entry.id in declinable,
+            waiting_place=places.get(entry.id),
+            departure=departures.get(str(entry.id)),
+        )
+        for entry in shown
+    ]
+    _add_play(
+        [one for one in found if one.entry.status == Entry.Status.ENTERED and one.entry.tournament.under_way]
+    )
+    return found
+
+
+def waiting_places(some: Collection[Entry]) -> dict[UUID, int]:
+    """Counted from 1, for every entry that waits in a tournament where one of these does."""
+    tournaments = {entry.tournament_id for entry in some if entry.status == Entry.Status.WAITING}
+    waiting = Entry.objects.filter(tournament__in=tournaments, status=Entry.Status.WAITING)
+    places, counts = {}, dict.fromkeys(tournaments, 0)
+    for id_, tournament in waiting.order_by("number").values_list("id", "tournament"):
+        places[id_] = counts[tournament] = counts[tournament] + 1
+    return places
+
+
+def _add_play(playing: Sequence[Prospect]) -> None:
+    published = Round.objects.filter(
+        stage__tournament__in=[one.entry.tournament_id for one in playing], published=True
+    )
+    latest = {round_.stage.tournament_id: round_ for round_ in published.with_stage()}
+    unfinished = Q(
+        table__status__in=[Table.Status.SEATED, Table.Status.PLAYING], table__round__published=True
+    )
+    sides = (
+        Side.objects.filter(
+            unfinished | Q(table__status=Table.Status.FINISHED, table__round__in=latest.values()),
+            entry__in=[one.entry for one in playing],
+        )
+        .with_stage()
+        .annotate(company=Count("table__sides"))
+        .order_by("table__round__stage__number", "table__round__number")
+    )
+    for one in playing:
+        # A table that a ruling has reopened comes before those of later rounds.
+        side = next((side for side in sides if side.entry_id == one.entry.id), None)
+        one.side, one.round = side, side.table.round if side else latest.get(one.entry.tournament_id)
+        one.has_bye = side is not None and side.company == 1
+        if one.round and (side is None or side.table.status == Table.Status.FINISHED):
+            stage = one.round.stage
+            if stage.number > 1 or format_of(stage).is_bracket:
+                competition = reading.published_competition(one.entry.tournament)
+                one.is_out = stages.is_out(competition, stage.number, str(one.entry.id))

@@ -1,0 +1,15 @@
+from uuid import UUID
+
+from django import template
+from django.contrib.humanize.templatetags.humanize import ordinal
+
+from tournaments.services.reports import prospects, whereabouts
+
+register = template.Library()
+register.filter(ordinal)
+register.simple_tag(prospects.prospect_in)
+
+
+@register.simple_tag
+def whereabouts_of(game: UUID) -> whereabouts.Whereabouts | None:
+    return whereabouts.of_games([game]).get(game)
