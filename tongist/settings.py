@@ -101,6 +101,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "tongist.core.http.request_checks.check_request",
+    "tongist.accounts.web.returning.return_to_the_form",
 ]
 
 TEMPLATES = [
@@ -122,6 +123,7 @@ WHITENOISE_USE_FINDERS = True  # Straight from each app, with no collectstatic s
 
 AUTH_USER_MODEL = "accounts.User"
 LOGIN_URL = "accounts:login"
+LOGIN_REDIRECT_URL = "admin:index"  # For the admin's own log-in, when its `next` is refused.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},

@@ -14,6 +14,7 @@ from tests.games.playing import state_of
 from tests.tournaments.events import KNOCKOUT, SWISS, ok
 from tongist.accounts import services
 from tongist.accounts.models import Mail, User
+from tongist.accounts.services.addresses import make_key
 from tongist.accounts.services.subscriptions import unsubscribe_link
 from tournaments.services.leagues import ratings
 from tournaments.services.play import progress
@@ -182,6 +183,8 @@ class World:
         ids.mail = str(Mail.objects.create(user=spare, kind="reset", key="a", subject=hostile("Mail")).id)
         ids.user_type = str(ContentType.objects.get_for_model(User).id)
         ids.link_key = services.make_login_link(spare, "http://localhost/").partition("key=")[2]
+        User.objects.filter(id=spare.id).update(confirmed_email="former@mail.example")
+        ids.address_key = make_key(spare)
         ids.stop_key = unsubscribe_link(spare, "turn").partition("key=")[2]
 
     def hand_of(self, person):

@@ -28,6 +28,7 @@ def test_sign_up_then_log_in(api):
         "username": "Zoë",
         "display_name": "Zoë Q",
         "email": "z@example.org",
+        "confirmed_email": "",
         "is_organiser": False,
         "is_bot": False,
     }

@@ -10,7 +10,7 @@ from django.test import Client
 from django.utils import timezone
 
 from tongist.accounts.models import Mail, User
-from tongist.accounts.services import create_account, delivery
+from tongist.accounts.services import addresses, create_account, delivery
 from tongist.accounts.services.notices import Notice, emit
 from tongist.core import environment
 
@@ -194,7 +194,11 @@ def test_a_reset_link_ends_with_its_hour_or_its_address(smtp, zoe, api, time_mac
     time_machine.move_to(timezone.now() + timedelta(minutes=61))
     assert api().post(RESET + "confirm/", {"key": old, "password": PASSWORD}).status_code == 410
     fresh = asked_key(smtp, api)
+    zoe.set_password(PASSWORD)
+    zoe.save()
     api(zoe).patch("/api/v1/me/", {"email": "new@example.org"})
+    confirmation = {"key": addresses.make_key(User.objects.get()), "password": PASSWORD}
+    assert api().post("/api/v1/address/confirm/", confirmation).status_code == 204
     assert api().post(RESET + "confirm/", {"key": fresh, "password": PASSWORD}).status_code == 410
 
 

@@ -1,22 +1,5 @@
-import pytest
-
-from tests.support.mail import MailServer
-
-
-@pytest.fixture
-def mail_server():
-    server = MailServer()
-    yield server
-    server.stop()
-
-
 def test_a_seated_player_is_mailed_by_the_real_workers(installation, mail_server):
-    mail_server.start()
-    installation.environment |= {
-        "EMAIL_URL": f"smtp://127.0.0.1:{mail_server.port}",
-        "TONGIST_MAIL_FROM": "cards@example.org",
-        "TONGIST_URL": installation.url,
-    }
+    installation.environment |= mail_server.variables(installation.url)
     installation.start()
     token = installation.command("adduser", "olga", "--organiser").split()[1]
     with installation.client(token) as client:
@@ -27,6 +10,7 @@ def test_a_seated_player_is_mailed_by_the_real_workers(installation, mail_server
             client.post("/api/v1/signup/", json=account).raise_for_status()
             client.post(f"{path}entries/", json={"player": name}).raise_for_status()
         client.post(f"{path}start/").raise_for_status()
-    installation.processes["web"].wait_until(lambda: len(mail_server.messages) >= 2, "the mail")
-    assert sorted(message["To"] for message in mail_server.messages) == ["ada@example.org", "ben@example.org"]
-    assert installation.url in mail_server.messages[0]["List-Unsubscribe"]
+    installation.processes["web"].wait_until(lambda: len(mail_server.messages) >= 4, "the mail")
+    tables = [message for message in mail_server.messages if "Confirm" not in message["Subject"]]
+    assert sorted(message["To"] for message in tables) == ["ada@example.org", "ben@example.org"]
+    assert installation.url in tables[0]["List-Unsubscribe"]

@@ -10,7 +10,7 @@ import pytest
 from tests.backup.stores import refusal, sql, tables
 from tests.released.answers import changes, differences
 from tests.released.recording import record
-from tests.released.releases import ROOT, Release
+from tests.released.releases import FIRST, ROOT, Release
 from tests.released.story import Members
 from tests.support.installation import TONGIST, Installation
 
@@ -77,6 +77,15 @@ def test_a_data_folder_keeps_every_row_and_answer_and_play_goes_on(release, sour
         assert as_far_as(before, tables(installation)) == before
         installation.command("migrate", "--check")
         check_it_carries_on(release, installation)
+
+
+def test_an_address_that_got_resets_counts_as_confirmed(tmp_path):
+    with upgraded(FIRST, tmp_path) as installation:
+        sql(installation, "UPDATE accounts_user SET email = 'olga@example.org' WHERE username = 'olga'")
+        installation.command("migrate")
+        accounts = tables(installation)["accounts_user"]
+    assert all(account["confirmed_email"] == account["email"] for account in accounts)
+    assert "olga@example.org" in {account["confirmed_email"] for account in accounts}
 
 
 def test_the_same_holds_ten_years_on_and_the_clock_gets_the_time_back(release, tmp_path):

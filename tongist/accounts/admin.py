@@ -4,11 +4,12 @@ from importlib import import_module
 from typing import Any, cast
 from uuid import UUID
 
+from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.forms import AdminAuthenticationForm
 from django.contrib.auth.models import Group
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
@@ -16,8 +17,8 @@ from django.urls import URLPattern, path
 
 from tongist.accounts import services
 from tongist.accounts.models import Mail, Token, User
-from tongist.accounts.names import username_key
-from tongist.accounts.services import erasure, export
+from tongist.accounts.names import refuse_address, username_key
+from tongist.accounts.services import addresses, delivery, erasure, export
 from tongist.accounts.signals import renamed
 from tongist.accounts.web.forms import LogInForm
 from tongist.accounts.web.own_data import NameForm
@@ -39,13 +40,28 @@ import_module("django.contrib.auth.admin")  # Registers Groups, and would otherw
 admin.site.unregister(Group)
 
 
+class AccountForm(forms.ModelForm):  # type: ignore[type-arg]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if email := self.fields.get("email"):
+            email.help_text = "An address that you type here counts as confirmed, and can reset the password."
+            email.show_hidden_initial = True  # So that a stale page confirms no address that it only showed.
+
+    def clean_username(self) -> str:
+        username: str = self.cleaned_data["username"]
+        if "username" in self.changed_data:
+            refuse_address(username)
+        return username
+
+
 @admin.register(User)
 class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    form = AccountForm
     list_display = ["username", "display_name", "email", "is_organiser", "is_bot", "is_active", "date_joined"]
     list_filter = ["is_organiser", "is_superuser", "is_bot", "is_house_bot", "is_active"]
     search_fields = ["username_key", "display_name"]
     fieldsets = [
-        (None, {"fields": ["username", "display_name", "email"]}),
+        (None, {"fields": ["username", "display_name", "email", "confirmed_email"]}),
         ("Role", {"fields": ["is_active", "is_bot", "is_organiser", "is_superuser"]}),
     ]
     actions = ["make_login_links"]
@@ -96,8 +112,8 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
         """Nobody can shut themselves out, so a superuser always remains."""
         if obj and obj.is_house_bot:
-            return ["email", "is_bot", "is_organiser", "is_superuser"]
-        return ["is_active", "is_superuser"] if obj == request.user else []
+            return ["email", "confirmed_email", "is_bot", "is_organiser", "is_superuser"]
+        return ["confirmed_email", *(["is_active", "is_superuser"] if obj == request.user else [])]
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[User], search_term: str
@@ -105,23 +121,29 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         term = search_term.replace("\x00", "").strip()
         found, _ = super().get_search_results(request, queryset, term)
         found |= queryset.filter(username_key__contains=username_key(term))
-        return found | queryset.filter(email__icontains=term), False
+        return found | queryset.filter(Q(email__icontains=term) | Q(confirmed_email__icontains=term)), False
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         if not change:
             obj.set_unusable_password()
+            obj.confirmed_email = obj.email
             self.message_user(
                 request, f"To let {obj} in, tick the account in the list and make a login link."
             )
-        elif User.objects.select_for_update(no_key=True).get(id=obj.id).erased_at:
+            obj.save()
+            return
+        stored = User.objects.select_for_update(no_key=True).get(id=obj.id)
+        if stored.erased_at:
             raise PermissionDenied  # It was erased just now, and saving would write its details back.
-        elif {"is_organiser", "is_superuser"} & set(form.changed_data):
+        if "email" in form.changed_data and obj.email != stored.email:
+            addresses.set_confirmed_address(stored, obj.email)
+        if {"is_organiser", "is_superuser"} & set(form.changed_data):
             # An organiser may hold an invitation link from when this was a player's account.
             obj.login_links.all().delete()
-        was = User.objects.get(id=obj.id).name if change else obj.name
-        super().save_model(request, obj, form, change)
-        if obj.name != was:
-            renamed.send(User, account=obj, was=was)
+        # Not the whole row, which would undo a reset that came between.
+        obj.save(update_fields={"username_key", *form.fields} - {"email"})
+        if obj.name != stored.name:
+            renamed.send(User, account=obj, was=stored.name)
 
     @admin.action(description="Make a login link for each selected account", permissions=["change"])
     def make_login_links(self, request: HttpRequest, queryset: QuerySet[User]) -> HttpResponse | None:
@@ -163,7 +185,8 @@ class MailAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     exclude = ["body"]
     list_display = ["subject", "user", "kind", "created_at", "sent_at", "due_at", "error"]
-    list_filter = ["kind", ("sent_at", admin.EmptyFieldListFilter)]
+    list_filter = ["kind", ("sent_at", admin.EmptyFieldListFilter), ("due_at", admin.EmptyFieldListFilter)]
+    actions = ["try_again"]
     list_select_related = ["user"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
@@ -171,3 +194,9 @@ class MailAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def has_change_permission(self, request: HttpRequest, obj: Mail | None = None) -> bool:
         return False
+
+    @admin.action(description="Try the selected mail again now", permissions=["view"])
+    def try_again(self, request: HttpRequest, queryset: QuerySet[Mail]) -> None:
+        self.message_user(
+            request, f"Waiting mails that will be tried now: {delivery.try_again_now(queryset)}."
+        )

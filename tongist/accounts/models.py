@@ -37,6 +37,7 @@ class UserManager(BaseUserManager["User"]):
     def create_superuser(self, username: str, password: str | None = None, **fields: Any) -> "User":
         """For Django's `createsuperuser`."""
         user = self.model(username=username, is_organiser=True, is_superuser=True, **fields)
+        user.confirmed_email = user.email
         user.set_password(password)
         user.save()
         return user
@@ -55,6 +56,10 @@ class User(AbstractBaseUser):
     username_key = models.TextField(unique=True, editable=False)
     display_name = models.CharField(max_length=150, blank=True)
     email = models.EmailField("e-mail address", blank=True)
+    confirmed_email = models.EmailField(
+        "confirmed address", blank=True, editable=False, help_text="Password resets go here."
+    )
+    password_changed_at = models.DateTimeField(null=True, editable=False)
     is_active = models.BooleanField(
         "active", default=True, help_text="Turn this off to shut the account out. Its games stay."
     )
@@ -116,9 +121,17 @@ class User(AbstractBaseUser):
     def is_staff(self) -> bool:
         return self.is_organiser or self.is_superuser or self.is_league_staff
 
-    def takes_mail(self, kind: str) -> bool:
+    @property
+    def has_password(self) -> bool:
+        return bool(self.password) and self.has_usable_password()
+
+    @property
+    def address_is_pending(self) -> bool:
+        return self.email.lower() != self.confirmed_email.lower()
+
+    def takes_mail(self, kind: str, address: str = "") -> bool:
         wanted = kind not in MAIL_SWITCHES or getattr(self, MAIL_SWITCHES[kind])
-        return bool(wanted and self.email and self.is_active and not self.is_bot)
+        return bool(wanted and (address or self.email) and self.is_active and not self.is_bot)
 
     def has_perm(self, perm: str, obj: object = None) -> bool:
         return self.is_active and self.is_superuser
@@ -153,6 +166,9 @@ class LoginLink(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="login_links")
     digest = models.CharField(max_length=64, primary_key=True, editable=False)
     expires_at = models.DateTimeField()
+    address = models.EmailField(
+        blank=True, help_text="It was mailed here, so using it confirms this address."
+    )
 
     def __str__(self) -> str:
         return f"Login link of {self.user}"
@@ -162,6 +178,7 @@ class Mail(models.Model):
     """A message in the outbox. Its body may hold a link into the account, so it is wiped once sent."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="mail", verbose_name="account")
+    address = models.EmailField(blank=True, help_text="If empty, the account's when it is sent.")
     kind = models.CharField(max_length=20)
     key = models.CharField(max_length=150, help_text="An account gets one message for each key.")
     subject = models.TextField()
@@ -170,6 +187,7 @@ class Mail(models.Model):
     due_at = models.DateTimeField("next attempt", null=True, help_text="Null once sent or given up.")
     useless_at = models.DateTimeField(null=True, help_text="It is not sent after this.")
     failures = models.PositiveSmallIntegerField(default=0)
+    refusals = models.PositiveSmallIntegerField(default=0)
     error = models.TextField(blank=True)
     sent_at = models.DateTimeField("sent", null=True)
 

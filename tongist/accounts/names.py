@@ -5,6 +5,7 @@ import unicodedata
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
 
 MAX_USERNAME_LENGTH = 150
 PUNCTUATION = "@.+-_'"
@@ -37,6 +38,24 @@ def validate_username(username: str) -> None:
         raise ValidationError(
             f"Use letters or digits of any script, with no spaces and no signs but these: {signs}",
             code="invalid",
+        )
+
+
+def is_address(typed: str) -> bool:
+    try:
+        validate_email(clean_username(typed))
+    except ValidationError:
+        return False
+    return typed.strip().isprintable()
+
+
+def refuse_address(username: str) -> None:
+    """For forms. Programs and older accounts may have such a name."""
+    if is_address(username):
+        raise ValidationError(
+            "Everyone can see a username, so it cannot be an e-mail address. Choose another name. "
+            "An address that is given below stays private, and works for logging in too.",
+            code="address",
         )
 
 

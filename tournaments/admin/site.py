@@ -7,12 +7,15 @@ from typing import Any, cast
 from django.contrib import admin
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import include, path
 from django.utils.decorators import method_decorator
 
 from tongist.accounts.models import User
+from tongist.accounts.web import passwords
 from tongist.accounts.web.login_guard import guard_login
+from tongist.accounts.web.returning import own_path
 from tongist.core.api.errors import MAX_FIELD_LENGTH, refuse
 from tongist.core.problems import Invalid
 from tournaments import access
@@ -52,7 +55,15 @@ class Desk(admin.AdminSite):
 
     @method_decorator(guard_login)
     def login(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        wanted = own_path(request.GET.get("next", ""))
+        if wanted and request.method == "GET" and self.has_permission(request):
+            return redirect(wanted)  # They logged in meanwhile, in another tab.
         return super().login(request, extra_context)
+
+    def password_change(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
+        context = {**self.each_context(request), "title": "Change password"}
+        template = "admin/accounts/change_password.html"
+        return passwords.change(request, template, "admin:password_change_done", context)
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
         user = cast(User, request.user)

@@ -39,6 +39,11 @@ ROWS = [
         post("password-reset/confirm/", EVERYONE, {"key": "{link_key}", **NEW_PASSWORD}, needs_csrf=False),
         get("me/", ACCOUNTS),
         patch("me/", ACCOUNTS, {"display_name": hostile("Name")}),
+        post("address/confirm/", EVERYONE, {"key": "{address_key}", "password": PASSWORD}, needs_csrf=False),
+        # The walkers have no password, and their addresses are confirmed. Only the way in is tested here.
+        post("me/password/", ACCOUNTS, {"old_password": PASSWORD, **NEW_PASSWORD}, answer=409, changes=False),
+        post("me/address/send-link/", ACCOUNTS, answer=409, changes=False),
+        post("me/address/remove/", ACCOUNTS, {"password": PASSWORD}, answer=409, changes=False),
         get("me/stream/", ACCOUNTS),
         get("me/waiting/stream/", ACCOUNTS),
         get("me/home/stream/", ACCOUNTS),

@@ -39,6 +39,11 @@ ROWS = [
         form("mail/stop/?key={stop_key}", EVERYONE, answer=200, needs_csrf=False),
         form("mail/", ACCOUNTS, {"email": "new@example.org"}),
         form("details/", ACCOUNTS, {"display_name": hostile("Name")}),
+        form("address/confirm/?key={address_key}", EVERYONE, {"password": PASSWORD}),
+        # The walkers have no password, and their addresses are confirmed. Only the way in is tested here.
+        form("details/password/", ACCOUNTS, answer=200, changes=False),
+        form("details/address/", ACCOUNTS, changes=False),
+        form("details/address/remove/", ACCOUNTS, answer=200, changes=False),
         get("details/export/", ACCOUNTS),
         form("details/erase/", ACCOUNTS, {"username": username("spare")}, answer=200, changes=False),
         form("tokens/", ACCOUNTS, NAME, answer=200),

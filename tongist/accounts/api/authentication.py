@@ -3,7 +3,8 @@ from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated
 from rest_framework.request import Request
 
 from tongist.accounts.models import Token, User
-from tongist.accounts.services import find_token
+from tongist.accounts.services import attempts, find_token
+from tongist.core.api.throttling import client_address
 
 
 def account_of(request: Request) -> User:
@@ -29,6 +30,7 @@ class BearerAuthentication(BaseAuthentication):
             raise AuthenticationFailed("Write the header as `Authorization: Bearer TOKEN`.")
         token = find_token(words[1])
         if token is None:
+            attempts.count_wrong_token(client_address(request))
             raise AuthenticationFailed("This token is unknown or was revoked. Log in to get another.")
         return token.user, token
 

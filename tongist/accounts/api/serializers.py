@@ -4,15 +4,30 @@ from rest_framework import serializers
 
 from tongist.accounts.models import MAIL_SWITCHES, Token, User
 from tongist.accounts.names import MAX_USERNAME_LENGTH
-from tongist.accounts.services.tokens import MAX_PASSWORD_LENGTH
+from tongist.accounts.services.tokens import MAX_PASSWORD_LENGTH, MOST_TOKENS
 from tongist.core.api.serializers import StrictBooleanField, StrictCharField, StrictSerializer
 
 
-class CredentialsSerializer(StrictSerializer):
-    username = StrictCharField(max_length=MAX_USERNAME_LENGTH, help_text="In any script, with no spaces.")
-    password = StrictCharField(
+def _password() -> StrictCharField:
+    return StrictCharField(
         max_length=MAX_PASSWORD_LENGTH, trim_whitespace=False, style={"input_type": "password"}
     )
+
+
+def _keep_tokens() -> serializers.ListField:
+    return serializers.ListField(
+        child=StrictCharField(max_length=100),
+        max_length=MOST_TOKENS,
+        required=False,
+        help_text="The ids or names of the tokens that are not to be revoked.",
+    )
+
+
+class CredentialsSerializer(StrictSerializer):
+    username = StrictCharField(
+        max_length=MAX_USERNAME_LENGTH, help_text="In any script, with no spaces. Everyone can see it."
+    )
+    password = _password()
 
 
 class ProfileSerializer(StrictSerializer):
@@ -31,11 +46,23 @@ class ResetRequestSerializer(StrictSerializer):
     account = StrictCharField(max_length=254, help_text="An e-mail address or a username.")
 
 
-class NewPasswordSerializer(StrictSerializer):
+class PasswordSerializer(StrictSerializer):
+    password = _password()
+
+
+class KeyAndPasswordSerializer(StrictSerializer):
     key = StrictCharField(max_length=200, help_text="What follows `key=` in the link.")
-    password = StrictCharField(
-        max_length=MAX_PASSWORD_LENGTH, trim_whitespace=False, style={"input_type": "password"}
-    )
+    password = _password()
+
+
+class NewPasswordSerializer(KeyAndPasswordSerializer):
+    keep_tokens = _keep_tokens()
+
+
+class PasswordChangeSerializer(StrictSerializer):
+    old_password = _password()
+    password = _password()
+    keep_tokens = _keep_tokens()
 
 
 class SignUpSerializer(CredentialsSerializer, ProfileSerializer):
@@ -43,6 +70,7 @@ class SignUpSerializer(CredentialsSerializer, ProfileSerializer):
 
 
 class LogInSerializer(CredentialsSerializer):
+    username = StrictCharField(max_length=254, help_text="Or the account's e-mail address.")
     token_name = StrictCharField(max_length=100, required=False, help_text="Shown in your list of tokens.")
 
 
@@ -51,7 +79,10 @@ class NewTokenSerializer(StrictSerializer):
 
 
 class AccountSerializer(serializers.ModelSerializer[User]):
-    email = serializers.CharField(read_only=True, help_text="Empty if there is none.")
+    email = serializers.CharField(read_only=True, help_text="The last one given. Empty if there is none.")
+    confirmed_email = serializers.CharField(
+        read_only=True, help_text="Where password resets go. While `email` differs, that one is pending."
+    )
 
     class Meta:
         model = User
@@ -60,6 +91,7 @@ class AccountSerializer(serializers.ModelSerializer[User]):
             "username",
             "display_name",
             "email",
+            "confirmed_email",
             "is_organiser",
             "is_bot",
             *MAIL_SWITCHES.values(),

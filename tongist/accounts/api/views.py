@@ -30,7 +30,7 @@ TAGS = ["accounts"]
 ISSUED = {201: IssuedTokenSerializer}
 
 
-def _issued(row: Token, text: str) -> Response:
+def issued(row: Token, text: str) -> Response:
     body = IssuedTokenSerializer({"row": row, "token": text}).data
     return Response(body, status=201, headers={"Cache-Control": "no-store"})
 
@@ -48,14 +48,14 @@ class SignUpView(PasswordView):
         """403 `signup_closed` where sign-up is turned off."""
         details = SignUpSerializer.read(request)
         attempts.count_sign_up(client_address(request))
-        return _issued(*services.sign_up(**details))
+        return issued(*services.sign_up(**details))
 
 
 @extend_schema(tags=TAGS)
 class LogInView(PasswordView):
     @extend_schema(summary="Get a token for your password", request=LogInSerializer, responses=ISSUED)
     def post(self, request: Request) -> Response:
-        return _issued(*services.log_in(**LogInSerializer.read(request), address=client_address(request)))
+        return issued(*services.log_in(**LogInSerializer.read(request), address=client_address(request)))
 
 
 @extend_schema(tags=TAGS)
@@ -74,9 +74,15 @@ class NewPasswordView(PasswordView):
         summary="Set a password with a link's key", request=NewPasswordSerializer, responses=ISSUED
     )
     def post(self, request: Request) -> Response:
-        """Takes invitations and login links too. 410 `link_spent` for a key that no longer works."""
-        user = resets.set_password(**NewPasswordSerializer.read(request))
-        return _issued(*issue_token_for_password(user, "password reset"))
+        """Ends every session, and every token that is not kept. Takes invitations and login links too.
+
+        410 `link_spent` for a key that no longer works.
+        """
+        given = NewPasswordSerializer.read(request)
+        if not services.find_link_holder(given["key"]):
+            attempts.count_wrong_token(client_address(request))
+        user = resets.set_password(**given)
+        return issued(*issue_token_for_password(user, "password reset"))
 
 
 @extend_schema(tags=TAGS)
@@ -89,6 +95,7 @@ class MeView(APIView):
         summary="Change your details", request=AccountChangeSerializer, responses=AccountSerializer
     )
     def patch(self, request: Request) -> Response:
+        """A new `email` is pending until it is confirmed, and the old address is told."""
         services.change_profile(account_of(request), **AccountChangeSerializer.read(request))
         return self.get(request)
 
@@ -104,7 +111,7 @@ class TokensView(GenericAPIView[Any]):
 
     @extend_schema(summary="Create a token", request=NewTokenSerializer, responses=ISSUED)
     def post(self, request: Request) -> Response:
-        return _issued(*services.issue_token(account_of(request), **NewTokenSerializer.read(request)))
+        return issued(*services.issue_token(account_of(request), **NewTokenSerializer.read(request)))
 
 
 @extend_schema(tags=TAGS)

@@ -7,6 +7,8 @@ from django.db.models import Q
 
 from tongist.accounts.models import User
 from tongist.accounts.names import username_key
+from tongist.accounts.services import addresses
+from tongist.accounts.services.guards import hold_login
 from tongist.accounts.signals import renamed
 from tongist.core.db.transactions import write_transaction
 from tongist.core.problems import Invalid, Problem
@@ -25,10 +27,20 @@ def create_account(
     email: str = "",
     bot: bool = False,
 ) -> User:
-    """The installation's first organiser is also its superuser. With no password, a login link sets one."""
-    return save_account(
-        draft_account(name, organiser, password=password, display_name=display_name, email=email, bot=bot)
-    )
+    """The installation's first organiser is also its superuser. With no password, a login link sets one.
+
+    The caller vouches for the address. People who sign themselves up go through `register`.
+    """
+    user = draft_account(name, organiser, password=password, display_name=display_name, email=email, bot=bot)
+    user.confirmed_email = user.email
+    return save_account(user)
+
+
+def register(user: User) -> User:
+    """Saves the draft of someone's own account, whose address they must then confirm."""
+    with write_transaction():
+        addresses.offer_link(save_account(user))
+    return user
 
 
 def draft_account(
@@ -94,12 +106,14 @@ def save_account(user: User) -> User:
 def change_profile(
     user: User, display_name: str | None = None, email: str | None = None, **mail_switches: bool
 ) -> None:
-    changes = {"display_name": display_name, "email": email and User.objects.normalize_email(email)}
-    given = {field: value for field, value in (changes | mail_switches).items() if value is not None}
+    """A new address is pending until it is confirmed."""
+    changes = {"display_name": display_name, **mail_switches}
+    given = {field: value for field, value in changes.items() if value is not None}
     with write_transaction():
-        if given.get("email", user.email) != user.email:
-            user.login_links.all().delete()  # They may lie in the mailbox that is being left.
-        User.objects.filter(pk=user.pk, erased_at=None).update(**given)
+        unerased = User.objects.filter(pk=user.pk, erased_at=None)
+        if email is not None and unerased.exists():
+            addresses.change_address(hold_login(user), User.objects.normalize_email(email))
+        unerased.update(**given)
         was = user.name
         user.refresh_from_db()
         if user.name != was:

@@ -1,4 +1,4 @@
-"""Limits on guessing passwords, signing up and asking for resets. None touches a token or a session.
+"""Limits on guessing passwords and tokens, signing up and asking for resets. None touches a good token.
 
 Nothing is counted by account alone, or a stranger could keep its owner out from anywhere.
 """
@@ -13,6 +13,8 @@ from tongist.core.problems import TooSoon
 GUESSES_AT_A_NAME = RateLimit("guesses at a name", 10, timedelta(minutes=5))
 # A hall of a thousand shares one address, and some of them mistype.
 GUESSES_FROM_AN_ADDRESS = RateLimit("guesses from an address", 300, timedelta(minutes=5))
+# Apart from passwords, or a bot that keeps sending a revoked token would keep its hall from logging in.
+WRONG_TOKENS = RateLimit("wrong tokens", 300, timedelta(minutes=5))
 # That hall, or a field of bots, may all sign up at once.
 SIGN_UPS = RateLimit("sign-ups", 1200, timedelta(minutes=10))
 RESETS = RateLimit("resets", 60, timedelta(minutes=1))
@@ -38,6 +40,16 @@ class Guess:
     def count_as_wrong(self) -> None:
         for limit, caller in self._counts:
             limit.take(caller)
+
+    def count_at_the_name(self) -> None:
+        for limit, caller in self._counts[:1]:
+            limit.take(caller)
+
+
+def count_wrong_token(address: str) -> None:
+    """A bearer token or a link's key."""
+    if request_limiter():
+        _refuse_for(WRONG_TOKENS.take(address))
 
 
 def count_sign_up(address: str) -> None:

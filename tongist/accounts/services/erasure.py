@@ -16,7 +16,7 @@ from django.utils import timezone
 from tongist.accounts.models import Token, User
 from tongist.accounts.names import erased_names, username_key
 from tongist.accounts.services.accounts import refuse_erased, refuse_house_bot
-from tongist.accounts.services.attempts import Guess
+from tongist.accounts.services.guards import require_password
 from tongist.core.db.transactions import write_transaction
 from tongist.core.problems import Invalid, Problem
 
@@ -47,10 +47,6 @@ def obstacles(account: User) -> list[Problem]:
     return found
 
 
-def has_password(account: User) -> bool:
-    return bool(account.password) and account.has_usable_password()
-
-
 def require_name(account: User, typed: str) -> None:
     if username_key(typed) != account.username_key:
         raise Invalid("username", f"To confirm, give the account's username, {account}.")
@@ -58,10 +54,10 @@ def require_name(account: User, typed: str) -> None:
 
 def erase_own(account: User, password: str = "", username: str = "") -> User:
     """A stolen token or an open browser is not enough, where there is a password to ask for."""
-    if not has_password(account):
+    if not account.has_password:
         require_name(account, username)
     else:
-        _require_password(account, password)
+        require_password(account, password)
     return erase(account, account)
 
 
@@ -85,15 +81,6 @@ def erase(actor: User, account: User) -> User:
         for rows in (was.tokens, was.login_links, was.mail, Session.objects.filter(pk__in=sessions)):
             rows.all().delete()
     return erased
-
-
-def _require_password(account: User, password: str) -> None:
-    # Counted by account, since only someone who is already in it can guess here.
-    guess = Guess(account.username, address="", device=str(account.id))
-    guess.check()
-    if not account.check_password(password):
-        guess.count_as_wrong()
-        raise Invalid("password", "That is not your password." if password else "Confirm with your password.")
 
 
 def _all_parts() -> list[Part]:

@@ -70,12 +70,12 @@ def tokens(account: User) -> Rows:
 
 
 def login_links(account: User) -> Rows:
-    return rows(account.login_links.order_by("expires_at"), "expires_at")
+    return rows(account.login_links.order_by("expires_at"), "expires_at", "address")
 
 
 def mail(account: User) -> Rows:
     """Never a body, which may hold a link into the account."""
-    return rows(account.mail.order_by("id"), "kind", "subject", "created_at", "sent_at")
+    return rows(account.mail.order_by("id"), "kind", "subject", "created_at", "sent_at", "address")
 
 
 def words(account: User) -> Rows:

@@ -1,13 +1,17 @@
 """Single-use links that set an account's password."""
 
 import secrets
+from collections.abc import Collection
 from datetime import timedelta
 
+from django.contrib.auth.hashers import make_password
 from django.urls import reverse
 from django.utils import timezone
 
-from tongist.accounts.models import User, digest_of
+from tongist.accounts.models import LoginLink, User, digest_of
+from tongist.accounts.services import addresses
 from tongist.accounts.services.accounts import ACTIVE_STAFF, create_account, refuse_erased, refuse_house_bot
+from tongist.accounts.services.passwords import replace_password
 from tongist.core.db.transactions import write_transaction
 from tongist.core.problems import Problem
 
@@ -25,22 +29,44 @@ def make_login_link(user: User, base_url: str) -> str:
         return add_link(user, base_url)
 
 
+def find_link(secret: str) -> LoginLink | None:
+    """A link that still opens its account. Looking does not use it up, as mail scanners look too."""
+    live = LoginLink.objects.filter(user__is_active=True, expires_at__gt=timezone.now())
+    return live.filter(digest=digest_of(secret)).select_related("user").first()
+
+
 def find_link_holder(secret: str) -> User | None:
-    """The account that a link still opens. Looking does not use the link up, as mail scanners look too."""
-    return User.objects.filter(
-        is_active=True, login_links__digest=digest_of(secret), login_links__expires_at__gt=timezone.now()
-    ).first()
+    link = find_link(secret)
+    return link.user if link else None
 
 
-def redeem_login_link(secret: str, user: User, password: str) -> bool:
-    """Sets the password and uses up the account's links. False if this one no longer opens it."""
-    user.set_password(password)
+def link_spent() -> Problem:
+    return Problem(410, "link_spent", "This link has been used or has expired. Ask for another.")
+
+
+def kept_by_default(link: LoginLink) -> list[str]:
+    """A link that is handed over to set a first password is no reset, so the tokens of `adduser` stay."""
+    if link.address or link.user.has_password:
+        return []
+    return [str(id_) for id_ in link.user.tokens.values_list("id", flat=True)]
+
+
+def redeem_login_link(
+    secret: str, user: User, password: str, keep_tokens: Collection[str] | None = None
+) -> bool:
+    """Sets the password and ends the account's other ways in. False if this link no longer opens it."""
+    hashed = make_password(password)
     with write_transaction():
         User.objects.select_for_update().get(pk=user.pk)
-        if find_link_holder(secret) != user:
+        link = find_link(secret)
+        if link is None or link.user != user:
             return False
-        user.login_links.all().delete()
-        user.save(update_fields=["password"])
+        holder, is_first = link.user, not link.user.has_password
+        holder.confirmed_email = holder.confirmed_email or link.address
+        replace_password(holder, hashed, kept_by_default(link) if keep_tokens is None else keep_tokens)
+        if is_first:
+            addresses.offer_link(holder)
+        user.refresh_from_db()
     return True
 
 
@@ -48,17 +74,17 @@ def first_organiser_link(base_url: str) -> str | None:
     """A fresh link for the first organiser, made if need be, while no organiser has a password."""
     with write_transaction():
         staff = list(User.objects.filter(ACTIVE_STAFF).order_by("-is_superuser", "date_joined"))
-        if any(user.password and user.has_usable_password() for user in staff):
+        if any(user.has_password for user in staff):
             return None
         first = staff[0] if staff else create_account(_free_name(), organiser=True)
         # Earlier links stay, or starting the server would spoil one that `login_link` has just printed.
         return add_link(first, base_url)
 
 
-def add_link(user: User, base_url: str, lifetime: timedelta = LINK_LIFETIME) -> str:
+def add_link(user: User, base_url: str, lifetime: timedelta = LINK_LIFETIME, address: str = "") -> str:
     refuse_house_bot(user)
     secret = secrets.token_urlsafe(32)
-    user.login_links.create(digest=digest_of(secret), expires_at=timezone.now() + lifetime)
+    user.login_links.create(digest=digest_of(secret), expires_at=timezone.now() + lifetime, address=address)
     return f"{base_url.rstrip('/')}{reverse('accounts:welcome')}?key={secret}"
 
 

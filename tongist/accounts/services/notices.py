@@ -17,6 +17,7 @@ class Notice(NamedTuple):
     key: str = ""  # an account is told once for each key, so a sweep may emit a notice again and again
     until: datetime | None = None  # it is dropped if it cannot be sent before this
     secret: bool = False  # it holds a way into the account
+    to: str = ""  # the one mailbox that it is for, whatever becomes of the account's address
 
 
 class Told(NamedTuple):

@@ -26,7 +26,7 @@ class MailTransport:
         return mail_is_set_up()
 
     def queue(self, notices: Sequence[Notice]) -> int:
-        wanted = [_mail(notice) for notice in notices if notice.user.takes_mail(notice.kind)]
+        wanted = [_mail(notice) for notice in notices if notice.user.takes_mail(notice.kind, notice.to)]
         for start in range(0, len(wanted), BATCH):
             batch = wanted[start : start + BATCH]
             # Sweeps emit the same notices again and again, which should cost no write.
@@ -47,6 +47,8 @@ class MailTransport:
 def _mail(notice: Notice) -> Mail:
     return Mail(
         user=notice.user,
+        # A way into the account must not follow a change of address while it waits.
+        address=notice.to or (notice.user.email if notice.secret else ""),
         kind=notice.kind,
         key=notice.key or uuid.uuid4().hex,
         subject=" ".join(notice.subject.split()),  # A line break would start a header of its own.

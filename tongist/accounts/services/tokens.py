@@ -3,12 +3,12 @@ from collections.abc import Iterable
 from uuid import UUID, uuid4
 
 from django.conf import settings
-from django.contrib.auth import authenticate
 
 from tongist.accounts.models import Token, User, digest_of
 from tongist.accounts.names import username_key
-from tongist.accounts.services.accounts import create_account, draft_account, refuse_house_bot, save_account
-from tongist.accounts.services.attempts import Guess
+from tongist.accounts.services.accounts import create_account, draft_account, refuse_house_bot, register
+from tongist.accounts.services.credentials import authenticate
+from tongist.accounts.services.guards import hold_login
 from tongist.core.db.statements import Columns, fetch
 from tongist.core.db.transactions import write_transaction
 from tongist.core.problems import Invalid, Problem
@@ -52,7 +52,7 @@ def issue_token_for_password(user: User, name: str) -> tuple[Token, str]:
 
 def _tokens_held(user: User) -> int:
     """Locks the account, so that the count stays true until the commit."""
-    User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    hold_login(user)
     return user.tokens.count()
 
 
@@ -99,14 +99,12 @@ def sign_up(
         username, False, password=password, display_name=display_name, email=email, bot=is_bot
     )
     with write_transaction():
-        return issue_token(save_account(user), "sign-up")
+        return issue_token(register(user), "sign-up")
 
 
 def log_in(username: str, password: str, token_name: str = "log-in", *, address: str) -> tuple[Token, str]:
-    guess = Guess(username, address)
-    guess.check()
-    user = authenticate(username=username, password=password)
+    """`username` may be an e-mail address. `address` is the caller's, on the network."""
+    user = authenticate(username, password, address)
     if user is None:
-        guess.count_as_wrong()
         raise Problem(401, "bad_credentials", "The username or the password is wrong.")
     return issue_token_for_password(user, token_name)

@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 from uuid import uuid4
 
@@ -5,13 +6,15 @@ from django import forms
 from django.contrib.auth.forms import AuthenticationForm, SetPasswordForm
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator
+from django.utils.timesince import timesince
 
 from tongist.accounts.models import MAIL_SWITCHES, User
-from tongist.accounts.names import MAX_USERNAME_LENGTH
-from tongist.accounts.services.attempts import Guess
+from tongist.accounts.names import MAX_USERNAME_LENGTH, refuse_address
+from tongist.accounts.services.credentials import authenticate
 from tongist.accounts.services.tokens import MAX_PASSWORD_LENGTH
 from tongist.accounts.web.login_guard import known_device
 from tongist.core.api.throttling import client_address
+from tongist.core.problems import Problem, TooSoon
 
 
 class LogInForm(AuthenticationForm):
@@ -22,24 +25,65 @@ class LogInForm(AuthenticationForm):
         "invalid_login": "The username or the password is wrong.",
     }
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        name = self.fields["username"]
+        name.label, name.max_length = "Username or e-mail address", 254  # type: ignore[attr-defined]
+        name.widget.attrs["maxlength"] = 254
+
     def clean(self) -> dict[str, Any]:
         assert self.request
-        name = self.cleaned_data.get("username", "")
-        guess = Guess(name, client_address(self.request), known_device(self.request, name))
-        guess.check()
+        if self.errors:
+            return self.cleaned_data
+        name, password = self.cleaned_data["username"], self.cleaned_data["password"]
+        address = client_address(self.request)
         try:
-            return super().clean()
-        except ValidationError:
-            guess.count_as_wrong()
+            user = authenticate(name, password, address, partial(known_device, self.request))
+        except TooSoon:
             raise
+        except Problem as problem:
+            raise ValidationError(problem.detail) from None
+        if user is None:
+            raise self.get_invalid_login_error()
+        self.confirm_login_allowed(user)
+        self.user_cache = user
+        return self.cleaned_data
+
+
+def _current_password(label: str) -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": "current-password"})
+    return forms.CharField(label=label, max_length=MAX_PASSWORD_LENGTH, strip=False, widget=widget)
+
+
+class PasswordForm(forms.Form):
+    password = _current_password("Your password")
 
 
 class NewPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
+    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(user, *args, **kwargs)
+        if tokens := list(user.tokens.all()):
+            self.fields["keep_tokens"] = forms.MultipleChoiceField(
+                label="Tokens to keep",
+                choices=[
+                    (it.id, f"{it.name or 'Unnamed'}, made {timesince(it.created_at)} ago") for it in tokens
+                ],
+                required=False,
+                widget=forms.CheckboxSelectMultiple,
+                help_text="Tick only one that you know, such as your bot's. Its holder can play as you.",
+                error_messages={"invalid_choice": "A token that you ticked has been revoked. Choose again."},
+            )
+
     def clean_new_password1(self) -> str:
         """A longer one could not be sent to the API's log-in."""
         password: str = self.cleaned_data["new_password1"]
         MaxLengthValidator(MAX_PASSWORD_LENGTH)(password)
         return password
+
+
+class ChangePasswordForm(NewPasswordForm):
+    old_password = _current_password("Old password")
+    field_order = ["old_password"]
 
 
 class ResetForm(forms.Form):
@@ -49,7 +93,8 @@ class ResetForm(forms.Form):
 class SignUpForm(forms.Form):
     username = forms.CharField(
         max_length=MAX_USERNAME_LENGTH,
-        help_text="In any script, with no spaces. Friends invite you by it.",
+        validators=[refuse_address],
+        help_text="Everyone can see it, and friends invite you by it. In any script, with no spaces.",
         widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}),
     )
     password = forms.CharField(
@@ -64,7 +109,8 @@ class SignUpForm(forms.Form):
         label="E-mail address (optional)",
         max_length=254,
         required=False,
-        help_text="For word of your tables, and to reset your password. Other players never see it.",
+        help_text="For word of your tables, to log in, and to reset your password once you confirm it. "
+        "Other players never see it.",
     )
 
 

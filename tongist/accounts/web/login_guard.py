@@ -10,7 +10,6 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from tongist.accounts.models import User, digest_of
-from tongist.accounts.names import username_key
 from tongist.core.api.errors import refuse
 from tongist.core.problems import TooSoon
 
@@ -23,16 +22,16 @@ def guard_login(view: Callable[..., Any]) -> Callable[..., HttpResponse]:
 
     @wraps(view)
     def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        before = request.user.pk
+        before = _salt(request.user) if isinstance(request.user, User) else None
         try:
             response: HttpResponse = view(request, *args, **kwargs)
         except TooSoon as problem:
             return refuse(request, problem)
-        if isinstance(request.user, User) and request.user.pk != before:
+        if isinstance(request.user, User) and _salt(request.user) != before:
             response.set_signed_cookie(
                 DEVICE_COOKIE,
                 secrets.token_hex(16),
-                salt=_salt(request.user.username),
+                salt=_salt(request.user),
                 max_age=DEVICE_LIFETIME,
                 secure=settings.SESSION_COOKIE_SECURE,
                 httponly=True,
@@ -43,10 +42,24 @@ def guard_login(view: Callable[..., Any]) -> Callable[..., HttpResponse]:
     return guarded
 
 
-def known_device(request: HttpRequest, username: str) -> str | None:
-    """This browser's mark, if the last account that it got into has this name. It opens nothing."""
-    return request.get_signed_cookie(DEVICE_COOKIE, None, _salt(username), DEVICE_LIFETIME)
+def keeps_its_key(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Keeps a link's key out of Referer. `no-referrer` would also blank the Origin that CSRF checks read."""
+
+    @wraps(view)
+    def discreet(request: HttpRequest) -> HttpResponse:
+        response = view(request)
+        response["Referrer-Policy"] = "strict-origin"
+        return response
+
+    return discreet
 
 
-def _salt(username: str) -> str:
-    return digest_of(username_key(username))
+def known_device(request: HttpRequest, user: User) -> str | None:
+    """This browser's mark, if this is the last account that it got into. It opens nothing."""
+    return request.get_signed_cookie(DEVICE_COOKIE, None, _salt(user), DEVICE_LIFETIME)
+
+
+def _salt(user: User) -> str:
+    """A new password voids the marks that an intruder collected with the old one."""
+    changed = f" {user.password_changed_at.timestamp()}" if user.password_changed_at else ""
+    return digest_of(user.username_key + changed)

@@ -15,7 +15,7 @@ from tongist.accounts.services import attempts, resets, subscriptions
 from tongist.accounts.web.forms import MailForm, ResetForm
 from tongist.accounts.web.login_guard import guard_login
 from tongist.core.api.throttling import client_address
-from tongist.core.http.pages import form_page, posted
+from tongist.core.http.pages import form_page, posted, refusals_on
 
 
 @form_page
@@ -38,8 +38,9 @@ def choose_mail(request: HttpRequest) -> HttpResponse:
     # A copy, because a model form writes into its instance while it validates.
     form = MailForm(posted(request), instance=copy(user))
     if form.is_valid():
-        services.change_profile(user, **form.cleaned_data)
-        return redirect(f"{request.path}?saved")
+        with refusals_on(form):
+            services.change_profile(user, **form.cleaned_data)
+            return redirect(f"{request.path}?saved")
     saved = "saved" in request.GET and not form.is_bound
     context = {"form": form, "saved": saved, "set_up": services.mail_is_set_up()}
     return render(request, "accounts/mail.html", context)

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from tongist.accounts import services
 from tongist.accounts.models import User
 from tongist.accounts.web.forms import DetailsForm, TokenForm
-from tongist.core.http.pages import form_page, paged, posted
+from tongist.core.http.pages import form_page, paged, posted, refusals_on
 from tongist.core.problems import Problem
 
 
@@ -25,9 +25,11 @@ def details(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
     form = DetailsForm(posted(request), instance=copy(user))
     if form.is_valid():
-        services.change_profile(user, **form.cleaned_data)
-        messages.success(request, "Your details are saved.")
-        return redirect("accounts:home")
+        with refusals_on(form):
+            services.change_profile(user, **form.cleaned_data)
+            messages.success(request, "Your details are saved.")
+            to_confirm = "email" in form.changed_data and user.address_is_pending
+            return redirect("accounts:address" if to_confirm else "accounts:home")
     return render(request, "accounts/details.html", {"form": form})
 
 

@@ -13,17 +13,8 @@ from django.views.decorators.http import require_safe
 
 from tongist.accounts.models import User
 from tongist.accounts.services import erasure, export
-from tongist.accounts.services.tokens import MAX_PASSWORD_LENGTH
+from tongist.accounts.web.forms import PasswordForm
 from tongist.core.http.pages import form_page, posted, refusals_on
-
-
-class PasswordForm(forms.Form):
-    password = forms.CharField(
-        label="Your password",
-        max_length=MAX_PASSWORD_LENGTH,
-        strip=False,
-        widget=forms.PasswordInput({"autocomplete": "current-password"}),
-    )
 
 
 class NameForm(forms.Form):
@@ -45,7 +36,7 @@ def download(request: HttpRequest) -> FileResponse:
 @form_page
 def erase(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
-    form = (PasswordForm if erasure.has_password(user) else NameForm)(posted(request))
+    form = (PasswordForm if user.has_password else NameForm)(posted(request))
     if form.is_valid():
         with refusals_on(form):
             erasure.erase_own(user, **form.cleaned_data)

@@ -19,7 +19,9 @@ if TYPE_CHECKING:  # DRF's views import this module.
     from rest_framework.views import APIView
 
 # The routes that hash a password, on the API, the pages and the admin.
-PASSWORD_PATH = re.compile(r"/(login|signup|welcome|password-reset/confirm|password_change|erase)/\Z")
+PASSWORD_PATH = re.compile(
+    r"/(login|signup|welcome|password-reset/confirm|password|password_change|address/(confirm|remove)|erase)/\Z"
+)
 MAX_CALLERS = 100_000
 RATE = re.compile(r"(?P<count>[1-9][0-9]{0,11})/(?P<period>s|sec|second|m|min|minute|h|hour|d|day)")
 PERIOD_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}

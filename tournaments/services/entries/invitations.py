@@ -67,7 +67,7 @@ def _mail(actor: User, tournament: Tournament, invitations: Sequence[Invitation]
     subject = f"Your invitation to {tournament}"
     mailed = emit(
         Notice(invitation.account, "account", subject, LETTER.format(**link._asdict(), **about), secret=True)
-        for invitation, link in zip(to_mail, _open_links(to_mail), strict=True)
+        for invitation, link in zip(to_mail, _open_links(to_mail, mailed=True), strict=True)
     )
     if mailed:
         journal.record(actor, tournament, "invited", "Mailed invitations: {}", mailed)
@@ -127,19 +127,24 @@ def download_links(actor: User, tournament: Tournament, kind: str) -> HttpRespon
     )
 
 
-def _open_links(invitations: Sequence[Invitation]) -> list[Link]:
+def _open_links(invitations: Sequence[Invitation], mailed: bool = False) -> list[Link]:
     expires_at = timezone.now() + LIFETIME
     page = f"{settings.PUBLIC_URL.rstrip('/')}{reverse('accounts:welcome')}"
     keys = [(invitation.account, _secret(invitation)) for invitation in invitations]
     LoginLink.objects.bulk_create(
         [
-            LoginLink(user_id=account.id, digest=digest_of(key), expires_at=expires_at)
+            LoginLink(
+                user_id=account.id,
+                digest=digest_of(key),
+                expires_at=expires_at,
+                address=account.email if mailed else "",
+            )
             for account, key in keys
         ],
         batch_size=500,
         update_conflicts=True,
         unique_fields=["digest"],
-        update_fields=["expires_at"],
+        update_fields=["expires_at", "address"] if mailed else ["expires_at"],
     )
     return [Link(user.name, user.username, user.email, f"{page}?key={key}", expires_at) for user, key in keys]
 

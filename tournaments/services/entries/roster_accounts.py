@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Q
 
 from tongist.accounts.models import User
-from tongist.accounts.names import clean_username, username_key
+from tongist.accounts.names import clean_username, is_address, username_key
 from tongist.core.problems import Invalid
 from tournaments import access
 from tournaments.models import Entry, League, Side
@@ -54,6 +54,8 @@ def match_accounts(league: League, roster: Roster) -> list[Match]:
             found.append((person, known))
         except Invalid as invalid:
             roster.fault(person, invalid.field, invalid.reason)
+    if exposed := sum(is_address(person.username) for person, known in found if not known):
+        roster.notes.append(f"Usernames are public, and these new ones are e-mail addresses: {exposed}.")
     accounts = User.objects.in_bulk([known.id for _, known in found if known])
     usernames = Usernames({*directory.by_username, *directory.asked_for}, username_key)
     return [
@@ -72,12 +74,14 @@ class _Directory:
         self.by_email: dict[str, set[Known]] = defaultdict(set)
         self.by_name: dict[str, set[Known]] = defaultdict(set)
         names_in_league = _names_in(league)
-        rows = User.objects.order_by().values_list("id", "username_key", "display_name", "email", "is_active")
-        for id_, key, display_name, email, is_active in rows.iterator():
+        columns = ("id", "username_key", "display_name", "email", "confirmed_email", "is_active")
+        rows = User.objects.order_by().values_list(*columns)
+        for id_, key, display_name, email, confirmed, is_active in rows.iterator():
             known = self.by_username[key] = Known(id_, key, display_name or key, email.casefold(), is_active)
             if key in self.asked_for:
                 continue  # It has a row of its own, so no other row means it.
-            self.by_email[known.email].add(known)
+            for address in (known.email, confirmed.casefold()):
+                self.by_email[address].add(known)
             if id_ in names_in_league:
                 for name in {known.name, *names_in_league[id_]}:
                     self.by_name[name_key(name)].add(known)

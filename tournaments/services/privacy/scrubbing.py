@@ -36,7 +36,7 @@ GONE = "(erased)"
 def forget(was: User, erased: User) -> None:
     singles = entries_of(was).filter(partner=None)
     names = {was.username, was.display_name, *singles.values_list("name", flat=True)}
-    mentions = Mentions([*names, was.email])
+    mentions = Mentions([*names, was.email, was.confirmed_email])
     lines = JournalEntry.objects.filter(Q(actor=was) | Q(id__in=involvement.lines_naming(was)))
     entered = involvement.entries_ever_of(was).values("tournament")
     tournaments = Tournament.objects.filter(Q(id__in=entered) | Q(id__in=lines.values("tournament")))

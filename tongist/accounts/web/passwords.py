@@ -1,0 +1,77 @@
+"""Choosing a password, with a link or with the old one."""
+
+from typing import Any, cast
+
+from django.contrib import messages
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+
+from tongist.accounts.models import User
+from tongist.accounts.services import attempts, links, passwords
+from tongist.accounts.web.forms import ChangePasswordForm, NewPasswordForm
+from tongist.accounts.web.login_guard import guard_login, keeps_its_key
+from tongist.accounts.web.views import landing_page
+from tongist.core.api.throttling import client_address
+from tongist.core.http.pages import form_page, posted, refusals_on
+
+
+@never_cache
+@sensitive_post_parameters()
+@form_page
+@keeps_its_key
+@guard_login
+def welcome(request: HttpRequest) -> HttpResponse:
+    """Where a login link leads."""
+    key = request.GET.get("key", "").strip()
+    link = links.find_link(key)
+    if link is None:
+        attempts.count_wrong_token(client_address(request))
+        return render(request, "accounts/link_spent.html", status=410)
+    user = link.user
+    form = NewPasswordForm(user, posted(request), initial={"keep_tokens": links.kept_by_default(link)})
+    is_reset = user.has_password or "keep_tokens" in form.fields
+    if form.is_valid():
+        with refusals_on(form):
+            kept = form.cleaned_data.get("keep_tokens", [])
+            if not links.redeem_login_link(key, user, form.cleaned_data["new_password1"], kept):
+                return render(request, "accounts/link_spent.html", status=410)
+            login(request, user)
+            if is_reset:
+                _say_what_ended(request, kept)
+            return redirect(landing_page(user))
+    return render(request, "accounts/welcome.html", {"form": form, "holder": user, "is_reset": is_reset})
+
+
+@never_cache
+@sensitive_post_parameters()
+@login_required
+@form_page
+@guard_login
+def change(
+    request: HttpRequest,
+    template: str = "accounts/change_password.html",
+    then: str = "accounts:home",
+    context: dict[str, Any] | None = None,
+) -> HttpResponse:
+    """The admin shows it too, in its own frame."""
+    user = cast(User, request.user)
+    form = ChangePasswordForm(user, posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            given, kept = form.cleaned_data, form.cleaned_data.get("keep_tokens", [])
+            passwords.change_password(user, given["old_password"], given["new_password1"], kept)
+            update_session_auth_hash(request, user)
+            _say_what_ended(request, kept)
+            return redirect(then)
+    return render(request, template, {**(context or {}), "form": form, "holder": user})
+
+
+def _say_what_ended(request: HttpRequest, kept: list[str]) -> None:
+    tokens = f"every token but the {len(kept)} that you kept" if kept else "every token"
+    messages.success(
+        request, f"Your password is saved. Other browsers are logged out, and {tokens} is revoked."
+    )
