@@ -7,14 +7,16 @@ from playwright.sync_api import expect
 
 from games.services import clocks, rulings
 from tests.browser.test_table import PASSWORD, PATIENCE, Player
-from tests.games.playing import move, new_game, play_round, started_game, state_of
+from tests.games.playing import move, new_game, play_round, stacked, started_game, state_of
 from tests.support.axe import serious_violations
+from tests.tournaments.events import Event
 from tongist.accounts.services import create_account
 from tongist.core.models import Note
 
 # An iPhone SE, less Safari's bars.
 PHONE = {"viewport": {"width": 375, "height": 553}, "has_touch": True}
 NAMES = ["Ada Lovelace", "Ben", "Cyrille de la Fontaine-Duval", "Di", "Evangeline", "Flo"]
+CUP = "The Riverside and District Winter Championship"
 HANDS = [
     "AH AH 10C 10C JOKER 2S POISON",
     *(f"{rank}H {rank}H {rank}D {rank}D {rank}S {rank}S {rank}C" for rank in range(3, 8)),
@@ -32,8 +34,7 @@ delete AbortSignal.prototype.reason;
 """
 
 
-def cast(count):
-    accounts = [create_account(name) for name in ("ada", "ben", "cy", "di", "eve", "flo")[:count]]
+def named(accounts):
     accounts[0].set_password(PASSWORD)
     for account, name in zip(accounts, NAMES, strict=False):
         account.display_name = name
@@ -50,17 +51,28 @@ def assert_fits(page, label):
     assert page.evaluate(CUT_HEADINGS) == [], label
 
 
-def test_a_whole_turn_fits_a_small_phone_at_every_size_of_table(browser, live_server):
-    accounts, ada = cast(6), None
-    new_game(*accounts[:2])
+def test_a_whole_turn_fits_a_small_phone_at_every_size_of_table(
+    browser, live_server, api, run_tasks, organiser
+):
+    ada = None
     for seats, teams in ((2, False), (3, False), (4, True), (5, False), (6, False), (6, True)):
-        game = started_game(*accounts[:seats], hands=HANDS[:seats], teams=teams, **LARGEST)
-        for rank, other in enumerate(accounts[1:seats], 3):
+        sides = seats // (1 + teams)
+        stage = {"format": "swiss", "table_size": seats, "rounds": 1}
+        cup = Event(
+            api, run_tasks, organiser, [stage], sides, name=CUP, rules=LARGEST | {"teams": teams}
+        ).start()
+        with stacked(HANDS[:seats]):
+            game = cup.deal("p01")
+        accounts = named([seat.player for seat in game.seats.all()])
+        for rank, other in enumerate(accounts[1:], 3):
             move(game, other, type="double_down")
             move(game, other, type="play", card=f"{rank}H", claim="10H")
-        address = f"{live_server.url}/games/{game.id}/"
-        ada = ada or Player(browser, address, "ada", **PHONE)
-        ada.page.goto(address)
+        new_game(*accounts[:2])
+        if ada:
+            ada.page.context.close()
+        ada = Player(browser, f"{live_server.url}/games/{game.id}/", accounts[0].username, **PHONE)
+        for above in ("#waiting-game", ".whereabouts"):
+            expect(ada.page.locator(above)).to_be_in_viewport(**PATIENCE)
         ada.choose()
         assert_fits(ada.page, f"{seats}-seats-{teams}")
         assert ada.page.locator(".play .card").first.bounding_box()["height"] >= 44
@@ -80,7 +92,7 @@ def test_a_whole_turn_fits_a_small_phone_at_every_size_of_table(browser, live_se
 
 
 def test_an_old_browser_plays_and_a_button_acts_only_on_what_is_shown(browser, live_server):
-    account, ben, referee = cast(3)
+    account, ben, referee = named([create_account(name) for name in ("ada", "ben", "rita")])
     offered = new_game(ben, account)
     game = started_game(
         account, ben, hands=["3H 4H 5H 3C 4C 5C 6C", "7H 8H 9H 3D 4D 5D 6D"], target_score=2000

@@ -31,8 +31,12 @@ def started_game(*players, hands=None, **options):
     game = new_game(*players, **options)
     if hands is None:
         return ready(game, *players)
-    with patch("games.engine.flow.shuffled_deck", lambda rules, *_: _stacked_deck(rules, hands)):
+    with stacked(hands):
         return ready(game, *players)
+
+
+def stacked(hands):
+    return patch("games.engine.flow.shuffled_deck", lambda rules, *_: _stacked_deck(rules, hands))
 
 
 def _stacked_deck(rules, hands):
