@@ -22,7 +22,7 @@ HANDS = [
     *(f"{rank}H {rank}H {rank}D {rank}D {rank}S {rank}S {rank}C" for rank in range(3, 8)),
 ]
 LARGEST = {"decks": 2, "jokers": 4, "power_cards": ["POISON"], "turn_seconds": 86_400, "target_score": 2000}
-CUT_HEADINGS = """() => [...document.querySelectorAll("#live h2, #live h2 *, #live th, #turn button")]
+CUT_HEADINGS = """() => [...document.querySelectorAll("#live :is(h2, h2 *, th, .score-table, #turn button)")]
     .filter((one) => one.clientWidth && one.scrollWidth > one.clientWidth).map((one) => one.textContent)"""
 # What Safari 14.1 lacks, as far as a new browser can be made to forget it.
 FORGET = """
@@ -75,7 +75,7 @@ def test_a_whole_turn_fits_a_small_phone_at_every_size_of_table(
             expect(ada.page.locator(above)).to_be_in_viewport(**PATIENCE)
         ada.choose()
         assert_fits(ada.page, f"{seats}-seats-{teams}")
-        assert ada.page.locator(".play .card").first.bounding_box()["height"] >= 44
+        assert ada.page.locator(".play .card").first.bounding_box()["height"] >= 60
     assert serious_violations(ada.page) == []
 
     ada.button("Challenge…").click()
@@ -87,6 +87,11 @@ def test_a_whole_turn_fits_a_small_phone_at_every_size_of_table(
     ada.page.reload()
     ada.choose()
     assert_fits(ada.page, "sideways")
+    ada.page.set_viewport_size(PHONE["viewport"])
+    ada.button("Play").click()
+    ada.sees("#last-trick", "won")
+    ada.choose()
+    assert_fits(ada.page, "next-trick")
     assert ada.complaints == []
     ada.page.close()
 

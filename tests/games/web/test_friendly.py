@@ -50,6 +50,8 @@ def test_naming_a_partner_is_enough_to_play_two_bots_in_teams(start, ben):
 def test_declining_calls_a_game_off_and_a_stale_page_forfeits_nothing(client, ada, ben):
     client.force_login(ben)
     offered, dealt = new_game(ada, ben), started_game(ada, ben)
+    home = client.get("/").text
+    assert [f"/games/{game.id}/decline/" in home for game in (offered, dealt)] == [True, False]
     for game, words, status in ((offered, "You declined", "aborted"), (dealt, "too late", "playing")):
         assert words in client.post(f"/games/{game.id}/decline/", follow=True).text
         assert state_of(game).status == status
