@@ -32,7 +32,7 @@ def test_a_backup_made_in_mid_play_is_restored_on_a_new_machine(evening, tmp_pat
         assert tables(new)["core_sharedkeys"] == tables(evening.installation)["core_sharedkeys"]
         for private in (evening.backup, new.data_dir / "signing.key", new.data_dir):
             assert stat.S_IMODE(private.stat().st_mode) & 0o077 == 0
-        held = "SELECT count(*) FROM core_holding JOIN games_game ON id = subject WHERE ended_at IS NULL"
+        held = "SELECT count(*) FROM core_quotaitem JOIN games_game ON id = subject WHERE ended_at IS NULL"
         assert sql(new, held) == [(2,)]
         check_it_is_replayed(evening.club, new)
         assert "Stop the server first" in refusal(new, "restore", evening.backup, "--replace")
