@@ -16,7 +16,7 @@ from rest_framework import exceptions
 from rest_framework.response import Response
 from rest_framework.settings import api_settings
 
-from tongist.core.http.error_pages import error_page
+from tongist.core.api.error_pages import error_page
 from tongist.core.problems import Invalid, Problem, TooSoon
 
 logger = logging.getLogger(__name__)

@@ -4,6 +4,7 @@ import re
 import string
 from collections.abc import Hashable
 from contextlib import AsyncExitStack
+from functools import partial
 from typing import Any
 from urllib.parse import quote_from_bytes
 
@@ -15,6 +16,7 @@ from django.utils.http import parse_header_parameters
 
 from tongist.core.api.errors import refuse
 from tongist.core.api.throttling import PASSWORD_PATH, network_of
+from tongist.core.http.content_policy import content_security_policy
 from tongist.core.limits.concurrency import ConcurrencyLimit
 from tongist.core.problems import Problem, TooSoon
 from tongist.core.serving.second_press import answer_patiently
@@ -121,7 +123,7 @@ async def _refuse(scope: HTTPScope, send: Send, problem: Problem) -> None:
     """Takes no thread."""
     request = HttpRequest()
     request.path_info = scope["path"]
-    response = refuse(request, problem)
+    response = content_security_policy(partial(refuse, problem=problem))(request)
     headers = [(name.lower().encode(), value.encode()) for name, value in response.items()]
     await send({"type": "http.response.start", "status": problem.status, "headers": headers})
     await send({"type": "http.response.body", "body": response.content})

@@ -5,7 +5,6 @@ from http import HTTPStatus
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
-from tongist.core.http.content_policy import POLICY
 from tongist.core.problems import Problem
 
 SEND_AGAIN = "Reload this page to try again. If it sends a form again, that is still done only once."
@@ -41,6 +40,4 @@ def error_page(request: HttpRequest, problem: Problem, headers: dict[str, str]) 
         context["after_log_in"] = request.path
     if problem.status == HTTPStatus.INTERNAL_SERVER_ERROR:
         context["request_id"] = getattr(request, "id", "")
-    # Some refusals are made before the middleware that adds the policy.
-    headers = headers | {"Content-Security-Policy": POLICY}
     return HttpResponse(render_to_string("core/error.html", context), status=problem.status, headers=headers)
