@@ -8,7 +8,7 @@ const UNPROMPTED_MS = 60_000;
 const PATIENCE_MS = 20_000;
 
 const stale = document.getElementById("stale");
-let [looking, wanted, sending, drawnTitle] = [false, false, false];
+let [looking, wanted, drawnTitle] = [false, false];
 
 const alike = (old, fresh) => old.nodeName === fresh.nodeName && idOf(old) === idOf(fresh);
 const idOf = (node) => node.getAttribute?.("id");
@@ -24,8 +24,6 @@ function patch(old, fresh) {
     if (old.data !== fresh.data) old.data = fresh.data;
     return;
   }
-  // The server knows a second press by its token.
-  if (sending && old.name === "csrfmiddlewaretoken") return;
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
     if (name === "open" || value === old.getAttribute(name)) continue;
@@ -104,8 +102,6 @@ if (source?.hasAttribute("data-once-shown")) {
   watcher.observe(source);
 } else if (source) listen(source);
 
-addEventListener("submit", () => (sending = true));
-addEventListener("pageshow", () => (sending = false));
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-print]")) print();
 });
