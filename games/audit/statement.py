@@ -1,6 +1,8 @@
 """Says what a record that holds has shown, and what it cannot show."""
 
 from collections.abc import Iterable, Iterator
+from datetime import datetime
+from typing import NamedTuple
 
 import msgspec
 
@@ -16,6 +18,16 @@ _ACTS: dict[type[commands.Command], str] = {
     commands.RemoveSeats: "removed players",
     commands.Abort: "called the game off",
 }
+
+
+class StatedOverride(NamedTuple):
+    """Something that rests on somebody's word, as a verdict lists it."""
+
+    seq: int | None  # of the log's line, or a record's event. A bundle of version 1 has neither.
+    kind: str
+    at: datetime | None
+    by: str | None  # an account's id
+    text: str
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,37 +1,20 @@
 """The `verify` command. It starts without Django, so it runs on any machine, whatever is set up there."""
 
 import argparse
+import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-from games.audit import Fault, Unreadable, reader
-from games.audit.receipts import Finding, Receipt, read_receipt, weigh
-from games.audit.records import check_record, read_record
-from games.audit.statement import section
-from games.audit.statement import statement as record_statement
-from games.engine.chain import RECORD_FORMAT
-from tournaments.audit.bundle import BUNDLE_FORMAT
-from tournaments.audit.checking import check_bundle
-from tournaments.audit.statement import statement as bundle_statement
-from tournaments.audit.tables import BundleFault
+from games.audit import Unreadable
+from tournaments.audit import verdict
+from tournaments.audit.verdict import Verdict
 
 HELP = (
     "Checks a game's record or a tournament's bundle, with no database, server or network. "
     "Exits 0 if it holds, 1 if it or a receipt does not, and 2 if the file is neither."
 )
-HOLDS, AT_FAULT, NO_RECORD = 0, 1, 2
-MEGABYTE = 2**20
-LARGEST_FILE = 256 * MEGABYTE
-LONGEST_RECORD = 16 * MEGABYTE  # in characters
-
-
-class Shown(NamedTuple):
-    lines: list[str]
-    key: str
-    chains: dict[str, list[str]]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -61,64 +44,35 @@ def main(arguments: Sequence[str]) -> int:
 
 def run(file: str, given_receipts: Sequence[str], pinned: Sequence[str]) -> int:
     """Prints the verdict, and returns the exit status."""
+    found = _verdict(file, given_receipts, pinned)
+    _say(found)
+    return found.status
+
+
+def _verdict(file: str, given_receipts: Sequence[str], pinned: Sequence[str]) -> Verdict:
     try:
-        receipts = [_receipt(given) for given in given_receipts]
+        receipts = [_receipts(given) for given in given_receipts]
     except Unreadable as unreadable:
-        return _say([f"A --receipt could not be read. {unreadable}"], NO_RECORD)
+        return verdict.unreadable_receipt(unreadable)
     try:
-        shown = _check(_load(file), pinned)
+        data = _load(file)
     except Unreadable as unreadable:
-        return _say([f"{file} is not a record or a bundle. {unreadable}"], NO_RECORD)
-    except Fault as fault:
-        return _say(
-            [f"The record does not hold. The first fault is at event {fault.seq}.", fault.reason], AT_FAULT
-        )
-    except BundleFault as fault:
-        return _say(["The bundle does not hold.", str(fault)], AT_FAULT)
-    findings = [weigh(receipt, shown.chains, pinned or [shown.key]) for receipt in receipts]
-    told = [
-        f"The receipt for event {receipt.seq} of game {receipt.game} {finding.value}"
-        for receipt, finding in zip(receipts, findings, strict=True)
-    ]
-    if any(finding is not Finding.IN_RECORD for finding in findings):
-        return _say(
-            ["The file agrees with itself, but not with every receipt.", *section("Receipts", told)], AT_FAULT
-        )
-    return _say([*shown.lines, *(section("Receipts", told) if told else [])], HOLDS)
+        return verdict.unreadable_file(file, unreadable)
+    return verdict.verdict_on(data, receipts, pinned, name=file)
 
 
-def _check(document: reader.Json, pinned: Sequence[str]) -> Shown:
-    if document.get("format") == BUNDLE_FORMAT:
-        whole = check_bundle(document, pinned)
-        chains = {game: checked.hashes for game, checked in whole.games.items()}
-        return Shown(bundle_statement(whole, pinned=bool(pinned)), whole.bundle.public_key, chains)
-    if document.get("format") != RECORD_FORMAT:
-        raise Unreadable(f'Its "format" is neither {RECORD_FORMAT} nor {BUNDLE_FORMAT}.')
-    record = read_record(document)
-    checked = check_record(record, pinned)
-    lines = record_statement(checked, record.public_key, pinned=bool(pinned))
-    return Shown(lines, record.public_key, {record.game: checked.hashes})
-
-
-def _load(file: str) -> reader.Json:
+def _load(file: str) -> bytes:
     try:
         with Path(file).open("rb") as opened:
-            # A pipe has no size, so the read is bounded too.
-            data = (
-                b"" if (large := Path(file).stat().st_size > LARGEST_FILE) else opened.read(LARGEST_FILE + 1)
-            )
+            if Path(file).stat().st_size > verdict.LARGEST_FILE:
+                raise Unreadable(verdict.TOO_LARGE)
+            return opened.read(verdict.LARGEST_FILE + 1)  # A pipe has no size.
     except OSError as error:
         raise Unreadable(f"{file} cannot be opened: {error.strerror}.") from None
-    if large or len(data) > LARGEST_FILE:
-        raise Unreadable(f"It is too large: over {LARGEST_FILE // MEGABYTE} MB.")
-    text = reader.decode(data)
-    if len(text) > LONGEST_RECORD and BUNDLE_FORMAT.partition("/")[0] not in text:
-        raise Unreadable(f"It is too large: only a bundle may be over {LONGEST_RECORD // MEGABYTE} MB.")
-    return reader.parse(text)
 
 
-def _receipt(given: str) -> Receipt:
-    return read_receipt(reader.parse(given) if given.lstrip().startswith("{") else _load(given))
+def _receipts(given: str) -> bytes:
+    return os.fsencode(given) if given.lstrip().startswith(("{", "[")) else _load(given)
 
 
 def _key(given: str) -> str:
@@ -128,11 +82,10 @@ def _key(given: str) -> str:
     return key
 
 
-def _say(lines: Iterable[str], status: int) -> int:
-    stream = sys.stderr if status == NO_RECORD else sys.stdout
+def _say(found: Verdict) -> None:
+    stream = sys.stderr if found.status == verdict.NO_RECORD else sys.stdout
     encoding = getattr(stream, "encoding", None) or "utf-8"
-    for line in lines:
+    for line in found.lines:
         # The file's own text must not move the cursor, or start a line that looks like a verdict.
         plain = "".join(character if character.isprintable() else "?" for character in line)
         print(plain.encode(encoding, "replace").decode(encoding), file=stream)
-    return status

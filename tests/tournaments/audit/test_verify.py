@@ -14,6 +14,7 @@ from django.core.management import call_command, get_commands
 from tests.games.audit.forging import receipt_for, signed_anew
 from tests.games.playing import bot_move, move, started_game
 from tongist.core.keys import signing
+from tournaments.audit import verdict
 from tournaments.audit import verify as command
 
 ROOT = Path(__file__).parents[3]
@@ -142,10 +143,10 @@ def test_what_is_no_record(verify, words):
 
 
 def test_a_huge_file_is_refused_unparsed(verify, tmp_path, capsys):
-    status, said = verify(b'{"events": [' + b"{}," * (command.LONGEST_RECORD // 3))
+    status, said = verify(b'{"events": [' + b"{}," * (verdict.LONGEST_RECORD // 3))
     assert (status, "too large" in said) == (2, True)
     with (sparse := tmp_path / "sparse").open("wb") as file:
-        file.truncate(command.LARGEST_FILE + 1)
+        file.truncate(verdict.LARGEST_FILE + 1)
     assert command.main([str(sparse)]) == command.main([str(tmp_path)]) == 2
     assert "too large" in capsys.readouterr().err
 

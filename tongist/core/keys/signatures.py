@@ -12,3 +12,8 @@ def is_signed_by(public_key: str, message: str, signature: str) -> bool:
     except (InvalidSignature, ValueError):
         return False
     return True
+
+
+def fingerprint(public_key: str) -> str:
+    """Short enough to compare by eye."""
+    return " ".join(public_key[at : at + 4].lower() for at in range(0, 16, 4))
