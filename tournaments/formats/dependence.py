@@ -8,9 +8,7 @@ from msgspec.structs import replace
 from tournaments.formats import groups, stages
 from tournaments.formats.bracket import Seed
 from tournaments.formats.registry import format_of
-from tournaments.formats.values import Competition, EntryId, Seating, TableKey
-
-Groups = tuple[tuple[EntryId, ...], ...]
+from tournaments.formats.values import Competition, EntryId, Groups, Seating, TableKey
 
 
 class Where(NamedTuple):
@@ -78,18 +76,15 @@ def cut_again(competition: Competition, stage: int, pinned: Collection[EntryId] 
     return tuple(tuple(next(refill) for _ in group) for group in new)
 
 
-def with_groups(competition: Competition, stage: int, new: Groups) -> Competition:
-    """Results of entries that are no longer in their group are left out."""
-    records = list(competition.stages)
-    group_of = {entry: number for number, group in enumerate(new, start=1) for entry in group}
-    record = records[stage - 1]
-    results = tuple(
-        result
-        for result in record.results
-        if all(group_of.get(outcome.entry) == result.group for outcome in result.outcomes)
-    )
-    records[stage - 1] = replace(record, groups=new, results=results)
-    return replace(competition, stages=tuple(records))
+def seat_gaps(
+    competition: Competition, stage: int, round_: int, standing: Mapping[tuple[int, int], Collection[EntryId]]
+) -> list[Seating]:
+    """The tables that a round lacks. One that is seated whole gains none in a group where any stands."""
+    expected = stages.seat_round(competition, stage, round_)
+    if format_of(competition.stages[stage - 1].settings).follows_standings:
+        kept_groups = {group for group, _ in standing}
+        expected = [table for table in expected if table.group not in kept_groups]
+    return fill_gaps(expected, standing)
 
 
 def fill_gaps(

@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import TypeVar
 
-from tournaments.formats.values import Competition, Field, Settings
+from msgspec.structs import replace
+
+from tournaments.formats.values import Competition, Field, Groups, Settings
 
 T = TypeVar("T")
 
@@ -39,3 +41,17 @@ def fields_of(competition: Competition, stage: int) -> dict[int, Field]:
         )
         for group, entries in enumerate(record.groups, start=1)
     }
+
+
+def with_groups(competition: Competition, stage: int, new: Groups) -> Competition:
+    """Results of entries that are no longer in their group are left out."""
+    records = list(competition.stages)
+    group_of = {entry: number for number, group in enumerate(new, start=1) for entry in group}
+    record = records[stage - 1]
+    results = tuple(
+        result
+        for result in record.results
+        if all(group_of.get(outcome.entry) == result.group for outcome in result.outcomes)
+    )
+    records[stage - 1] = replace(record, groups=new, results=results)
+    return replace(competition, stages=tuple(records))

@@ -1,6 +1,7 @@
 """Stages in sequence: who enters each, and how its rounds are seated over all its groups."""
 
 from fractions import Fraction
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -8,14 +9,25 @@ from tournaments.formats import groups, standings
 from tournaments.formats.registry import format_of
 from tournaments.formats.separation import Qualifier, keep_apart
 from tournaments.formats.tally import Row
-from tournaments.formats.values import Competition, EntryId, Field, Seating
+from tournaments.formats.values import Competition, EntryId, Field, Groups, Seating
+
+# Logs name it, and `verify` runs it again. A change to any seating is a new version, beside this one.
+ALGORITHM = 1
+
+
+class NextRound(NamedTuple):
+    stage: int
+    number: int
+    seatings: list[Seating]  # empty if there is nothing left to play
+    groups: Groups | None  # the stage's, with its first round
+    skipped: dict[int, Groups]  # the stages on the way that have nothing to play
 
 
 class Unworkable(ValueError):
     """The stages cannot be played with these entries. The message is for the organiser."""
 
 
-def open_stage(competition: Competition, stage: int) -> tuple[tuple[EntryId, ...], ...]:
+def open_stage(competition: Competition, stage: int) -> Groups:
     """The stage's groups, each best seed first. There may be a single entry, or none."""
     settings = competition.stages[stage - 1].settings
     out = competition.withdrawn | competition.disqualified
@@ -24,6 +36,23 @@ def open_stage(competition: Competition, stage: int) -> tuple[tuple[EntryId, ...
     else:
         seeded = keep_apart(_qualifiers(competition, stage - 1, out), settings, competition.draw)
     return groups.snake(seeded, settings.groups)
+
+
+def next_round(competition: Competition, last: tuple[int, int] | None) -> NextRound:
+    """The first that is needed after `last`, a stage and a round in it."""
+    first_stage, played = last or (1, 0)
+    skipped = {}
+    for stage in range(first_stage, len(competition.stages) + 1):
+        opened = None if played else open_stage(competition, stage)
+        if opened is not None:
+            competition = groups.with_groups(competition, stage, opened)
+        for number in range(played + 1, round_count(competition, stage) + 1):
+            if seatings := seat_round(competition, stage, number):
+                return NextRound(stage, number, seatings, opened, skipped)
+        if opened is not None:
+            skipped[stage] = opened
+        played = 0
+    return NextRound(0, 0, [], None, skipped)
 
 
 def round_count(competition: Competition, stage: int) -> int:

@@ -8,6 +8,7 @@ from fractions import Fraction
 from msgspec import Struct
 
 EntryId = str
+Groups = tuple[tuple[EntryId, ...], ...]  # a stage's, each best seed first
 TableKey = tuple[int, int]  # a round, and a table's number in its group
 
 MAX_ROUNDS = 200  # of a Swiss or a round robin

@@ -4,6 +4,7 @@ from tournaments.models.entry import Entry, Penalty
 from tournaments.models.invitation import Invitation
 from tournaments.models.journal import JournalEntry
 from tournaments.models.league import League, Role, Staff
+from tournaments.models.log import LogHead, LogLine
 from tournaments.models.play import Round, Side, Table, TableGame
 from tournaments.models.rating import Rating, RatingChange
 from tournaments.models.season import Division, DivisionMember, Season
@@ -20,6 +21,8 @@ __all__ = [
     "Invitation",
     "JournalEntry",
     "League",
+    "LogHead",
+    "LogLine",
     "Penalty",
     "Rating",
     "RatingChange",

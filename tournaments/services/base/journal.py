@@ -9,7 +9,9 @@ from django.db.models import Q, QuerySet
 from tongist.accounts.models import User
 from tongist.core.models import Note
 from tongist.core.problems import Invalid
+from tournaments.log.lines import Line as LogLine
 from tournaments.models import Entry, JournalEntry, League, Tournament
+from tournaments.services.base import log
 
 MAX_REASON_LENGTH = 500
 
@@ -29,9 +31,17 @@ def record(
     action: str,
     template: str,
     *subjects: object,
-    reason: str | Note = "",
+    reason: str | Note | None = "",
+    line: LogLine | None = None,
 ) -> None:
-    """`template` is our own text, with {} for each subject. Users' text goes in subjects or `reason`."""
+    """`template` is our own text, with {} for each subject. Users' text goes in subjects or `reason`.
+
+    `line` goes into the tournament's log, with the same actor and reason.
+    """
+    words = note(actor, reason) if isinstance(reason, str) else reason
+    if line is not None:
+        assert isinstance(scope, Tournament)
+        log.append(scope, line, by=actor, reason=words)
     JournalEntry.objects.create(
         league_id=scope.league_id if isinstance(scope, Tournament) else scope.id,
         tournament=scope if isinstance(scope, Tournament) else None,
@@ -39,7 +49,7 @@ def record(
         action=action,
         template=template,
         subjects=[_reference(subject) for subject in subjects],
-        reason=reason if isinstance(reason, Note) else _note(actor, reason),
+        reason=words,
     )
 
 
@@ -84,7 +94,7 @@ def lines(entries: Iterable[JournalEntry], call: Callable[[User], str] = str) ->
     ]
 
 
-def _note(author: User | None, text: str) -> Note | None:
+def note(author: User | None, text: str) -> Note | None:
     if len(text) > MAX_REASON_LENGTH:
         raise Invalid("reason", f"Keep it to {MAX_REASON_LENGTH} characters.")
     return (

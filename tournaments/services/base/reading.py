@@ -12,6 +12,7 @@ from tongist.accounts.models import User
 from tournaments.formats import standings
 from tournaments.formats.registry import format_of
 from tournaments.formats.values import Competition, Outcome, Penalty, Result, Scoring, Settings, StageRecord
+from tournaments.log.state import format_settings
 from tournaments.models import Entry, Round, Side, Stage, Table, TableGame, Tournament
 from tournaments.models import Penalty as PenaltyRow
 
@@ -22,15 +23,7 @@ class Ranked(NamedTuple):
 
 
 def settings_of(tournament: Tournament, stage: Stage) -> Settings:
-    return Settings(
-        format=stage.format,
-        sides=stage.table_size // (2 if tournament.teams else 1),
-        rounds=stage.rounds,
-        advance_per_table=stage.advance_per_table or 1,
-        third_place=stage.third_place,
-        groups=stage.groups,
-        advance=stage.advance,
-    )
+    return format_settings(vars(stage), tournament.teams)
 
 
 def taking_part(tournament: Tournament) -> QuerySet[Entry]:

@@ -12,8 +12,10 @@ from tongist.core.db.transactions import write_transaction
 from tongist.core.models import Note
 from tongist.core.problems import Problem
 from tournaments import access
+from tournaments.log import lines
 from tournaments.models import Dispute, League, Role, Ruling, Table, TableGame, Tournament
-from tournaments.services.base import journal
+from tournaments.services.base import journal, log
+from tournaments.services.base.layout import where
 from tournaments.services.base.locking import locked, require_amendable
 from tournaments.services.disputes import dispute_notices, disputes
 from tournaments.services.disputes.consequences import Consequences, Snapshot
@@ -98,6 +100,9 @@ def _apply(referee: User, link: TableGame, proposal: Proposal) -> tuple[Ruling, 
     reason = Note.objects.create(author=referee.id, text=disputes.read_text(proposal.reason, "reason"))
     with propagation.correcting(referee, tournament, table, proposal.later_tables) as affected:
         seq = game_rulings.rule(link.game_id, referee, kind, proposal.terms, reason)
+        head = Game.objects.values_list("seq", "head_hash").get(id=link.game_id)
+        line = lines.GameRuled(*where(table), kind, str(link.game_id), seq, *head)
+        log.append(tournament, line, by=referee, reason=reason)
         if kind == "set_places":
             _require_absent_last(link)
         if kind != "dismiss":

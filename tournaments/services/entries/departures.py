@@ -5,6 +5,7 @@ from tongist.accounts.models import User
 from tongist.accounts.services import hold_unerased
 from tongist.core.problems import Invalid, Problem
 from tournaments import access
+from tournaments.log import lines
 from tournaments.models import Entry, Role, Side, Table, Tournament
 from tournaments.services.base import journal
 from tournaments.services.base.locking import acting, locked, require_amendable, require_not_ended
@@ -24,7 +25,8 @@ def withdraw_whatever_the_role(actor: User, entry: Entry, reason: str = "") -> E
         require_not_ended(tournament)
         entry.refresh_from_db()
         if entry.is_live:
-            journal.record(actor, tournament, "withdrawn", "Withdrew {}", entry, reason=reason)
+            line = lines.EntryWithdrawn(str(entry.id))
+            journal.record(actor, tournament, "withdrawn", "Withdrew {}", entry, reason=reason, line=line)
             _leave(actor, tournament, entry, Entry.Status.WITHDRAWN)
     return entry
 
@@ -39,8 +41,9 @@ def decline(actor: User, entry: Entry) -> Entry:
         if entry.is_live:
             if not partners.declinable(actor, [entry]):
                 raise Problem(409, "already_played", "You have played for this team. To leave it, withdraw.")
+            line = lines.EntryWithdrawn(str(entry.id))
             journal.record(
-                actor, tournament, "declined", "Declined to play for {}, which withdraws it", entry
+                actor, tournament, "declined", "Declined to play for {}, which withdraws it", entry, line=line
             )
             _leave(actor, tournament, entry, Entry.Status.WITHDRAWN)
             partners.tell_of_declining(actor, entry)
@@ -54,7 +57,10 @@ def disqualify(actor: User, entry: Entry, reason: str) -> Entry:
         require_amendable(tournament)
         entry.refresh_from_db()
         if entry.status != Entry.Status.DISQUALIFIED:
-            journal.record(actor, tournament, "disqualified", "Disqualified {}", entry, reason=reason)
+            line = lines.EntryDisqualified(str(entry.id))
+            journal.record(
+                actor, tournament, "disqualified", "Disqualified {}", entry, reason=reason, line=line
+            )
             _leave(actor, tournament, entry, Entry.Status.DISQUALIFIED)
     return entry
 
@@ -89,8 +95,16 @@ def substitute(
             if matches.take_back_undealt_game(actor, table):
                 Side.objects.filter(table=table, entry=entry).update(**{seat: joining})
                 Table.objects.filter(id=table.id).update(announced=False)
+        line = lines.PlayerSubstituted(str(entry.id), str(leaving.id), str(joining.id))
         journal.record(
-            actor, tournament, "substituted", "Brought {} in for {}", joining, leaving, reason=reason
+            actor,
+            tournament,
+            "substituted",
+            "Brought {} in for {}",
+            joining,
+            leaving,
+            reason=reason,
+            line=line,
         )
         if entry.is_live:
             partners.tell_unasked(actor, tournament, [entry], only=joining)

@@ -12,9 +12,10 @@ from tongist.core.problems import Invalid, Problem
 from tongist.core.streams.wakeups import wake
 from tournaments import access, topics
 from tournaments.formats.registry import format_of
+from tournaments.log import lines
 from tournaments.models import Entry, Role, Tournament
 from tournaments.models.tournament import MAX_ENTRIES
-from tournaments.services.base import journal, reading, times
+from tournaments.services.base import journal, log, log_parts, reading, times
 from tournaments.services.base.checks import fill
 from tournaments.services.base.locking import acting, locked, require_not_ended, require_open
 from tournaments.services.entries import invitations, partners
@@ -72,15 +73,16 @@ def enter(
             holders |= dict.fromkeys(entry.account_ids, entry)
             entries.append(entry)
         Entry.objects.bulk_create(entries, batch_size=500)
+        line = lines.EntriesAdded(tuple(map(log_parts.entrant, entries)))
         if len(entries) == 1:
             template = "Entered {}" if places else "Put {} on the waiting list"
-            journal.record(actor, tournament, "entered", template, entries[0], reason=reason)
+            journal.record(actor, tournament, "entered", template, entries[0], reason=reason, line=line)
         elif entries:
             house = all(newcomer.are_house_bots for newcomer in newcomers)
             template = "Filled {} places with house bots" if house else "Added {} entries"
-            journal.record(actor, tournament, "entered", template, len(entries), reason=reason)
+            journal.record(actor, tournament, "entered", template, len(entries), reason=reason, line=line)
         if tournament.under_way and entries[:places]:
-            _join_late(tournament, entries[:places])
+            _join_late(actor, tournament, entries[:places])
         partners.tell_unasked(actor, tournament, entries)
     return entries
 
@@ -104,11 +106,12 @@ def admit(actor: User, entry: Entry, reason: str = "") -> Entry:
         had_left = not entry.is_live
         entry.status, entry.checked_in = Status.ENTERED, True
         entry.save()
-        journal.record(actor, tournament, "admitted", "Let {} in", entry, reason=reason)
+        line = lines.EntryAdmitted(str(entry.id), entry.checked_in)
+        journal.record(actor, tournament, "admitted", "Let {} in", entry, reason=reason, line=line)
         if tournament.under_way and not any(
             str(entry.id) in group for group in tournament.stages.all()[0].field
         ):
-            _join_late(tournament, [entry])
+            _join_late(actor, tournament, [entry])
         else:
             seating.refresh_draft(tournament)
         if had_left:
@@ -132,7 +135,8 @@ def check_in(actor: User, entry: Entry, present: bool = True) -> Entry:
             entry.checked_in = present
             entry.save(update_fields=["checked_in"])
             template = "Checked {} in" if present else "Took back the check-in of {}"
-            journal.record(actor, tournament, "checked_in", template, entry)
+            line = lines.EntryCheckedIn(str(entry.id), present)
+            journal.record(actor, tournament, "checked_in", template, entry, line=line)
     return entry
 
 
@@ -143,8 +147,15 @@ def change_entry(actor: User, entry: Entry, **values: object) -> Entry:
         changed = fill(entry, values)
         if "seed" in changed:
             require_open(tournament)
+            line = lines.SeedSet(str(entry.id), entry.seed)
             journal.record(
-                actor, tournament, "seeded", "Set the seed of {} to {}", entry, entry.seed or "none"
+                actor,
+                tournament,
+                "seeded",
+                "Set the seed of {} to {}",
+                entry,
+                entry.seed or "none",
+                line=line,
             )
         if "name" in changed:
             journal.record(actor, tournament, "renamed", "Renamed an entry to {}", entry)
@@ -190,7 +201,10 @@ def fill_from_waiting_list(tournament: Tournament, only: Q | None = None) -> Non
         for entry in waiting[: free_places(tournament)]:
             entry.status = Status.ENTERED
             entry.save(update_fields=["status"])
-            journal.record(None, tournament, "admitted", "{} moved up from the waiting list", entry)
+            line = lines.EntryAdmitted(str(entry.id), entry.checked_in)
+            journal.record(
+                None, tournament, "admitted", "{} moved up from the waiting list", entry, line=line
+            )
 
 
 def leave_out_unchecked(actor: User, tournament: Tournament) -> None:
@@ -202,7 +216,8 @@ def leave_out_unchecked(actor: User, tournament: Tournament) -> None:
     for entry in unchecked:
         entry.status = Status.WITHDRAWN
         entry.save(update_fields=["status"])
-        journal.record(actor, tournament, "left_out", "Left out {}, who had not checked in", entry)
+        line = lines.EntryWithdrawn(str(entry.id))
+        journal.record(actor, tournament, "left_out", "Left out {}, who had not checked in", entry, line=line)
     fill_from_waiting_list(tournament, Q(checked_in=True))
 
 
@@ -253,7 +268,7 @@ def _draft(
     return entry
 
 
-def _join_late(tournament: Tournament, entries: Sequence[Entry]) -> None:
+def _join_late(actor: User, tournament: Tournament, entries: Sequence[Entry]) -> None:
     round_ = reading.current_round(tournament)
     assert round_ is not None  # The start seats one.
     stage = round_.stage
@@ -270,6 +285,7 @@ def _join_late(tournament: Tournament, entries: Sequence[Entry]) -> None:
         entry.save(update_fields=["position", "checked_in"])
         min(stage.field, key=len).append(str(entry.id))
     stage.save(update_fields=["field"])
+    log.append(tournament, lines.EntriesJoinedLate(tuple(str(entry.id) for entry in entries)), by=actor)
     # A Swiss round that someone has arranged by hand stands, and the newcomers join the next.
     if seating.is_unopened(round_) and not (round_.edited and format_of(stage).follows_standings):
         seating.seat_again(tournament, round_)

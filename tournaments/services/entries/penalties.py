@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid, Problem
+from tournaments.log import lines
 from tournaments.models import Entry, Penalty, Role
 from tournaments.services.base import journal
 from tournaments.services.base.checks import fill
@@ -28,8 +29,18 @@ def penalise(actor: User, entry: Entry, points: Decimal, reason: str) -> Penalty
         penalty = Penalty(entry=entry, stage=reached[-1])
         fill(penalty, {"points": points, "reason": reason})
         penalty.save()
+        line = lines.PenaltyGiven(
+            str(penalty.id), str(entry.id), penalty.stage.number, f"{penalty.points:.2f}"
+        )
         journal.record(
-            actor, tournament, "penalised", "Took {} points off {}", _points(penalty), entry, reason=reason
+            actor,
+            tournament,
+            "penalised",
+            "Took {} points off {}",
+            _points(penalty),
+            entry,
+            reason=reason,
+            line=line,
         )
         seating.refresh_draft(tournament)
     return penalty
@@ -43,8 +54,16 @@ def revoke(actor: User, penalty: Penalty, reason: str = "") -> Penalty:
             penalty.revoked_at = timezone.now()
             penalty.save(update_fields=["revoked_at"])
             template = "Took back the penalty of {} points on {}"
+            line = lines.PenaltyLifted(str(penalty.id))
             journal.record(
-                actor, tournament, "penalty_revoked", template, _points(penalty), penalty.entry, reason=reason
+                actor,
+                tournament,
+                "penalty_revoked",
+                template,
+                _points(penalty),
+                penalty.entry,
+                reason=reason,
+                line=line,
             )
             seating.refresh_draft(tournament)
     return penalty

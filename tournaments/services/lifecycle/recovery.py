@@ -11,6 +11,7 @@ from tongist.accounts.services import recovery as accounts
 from tongist.core import heartbeat
 from tongist.core.db.transactions import write_transaction
 from tongist.core.models import Heartbeat
+from tournaments.log import lines
 from tournaments.models import Dispute, Table, TableGame, Tournament
 from tournaments.services.base import journal
 from tournaments.services.base.locking import locked
@@ -43,11 +44,19 @@ def recover(*, pause: bool = False, revoke_tokens: bool = False) -> Recovered:
 
 
 def _replay(tournament: Tournament, pause: bool) -> int:
-    journal.record(None, tournament, "restored", "The server was restored from a backup")
+    journal.record(
+        None, tournament, "restored", "The server was restored from a backup", line=lines.ServerRestored()
+    )
     if pause and tournament.status == Tournament.Status.RUNNING:
         tournament.status = Tournament.Status.PAUSED
         tournament.save(update_fields=["status"])
-        journal.record(None, tournament, "paused", "Paused the tournament after the restore")
+        journal.record(
+            None,
+            tournament,
+            "paused",
+            "Paused the tournament after the restore",
+            line=lines.TournamentPaused(),
+        )
     replayed = 0
     unfinished = TableGame.objects.filter(table__tournament=tournament, game__ended_at=None)
     for link in unfinished.with_stage():

@@ -1,6 +1,6 @@
 """What an organiser does to a whole tournament: start, pause, resume, close and cancel."""
 
-from random import Random
+from collections.abc import Iterable
 
 from django.db.models import QuerySet
 
@@ -9,8 +9,9 @@ from tongist.accounts.models import User
 from tongist.core.problems import Problem
 from tournaments.formats import stages
 from tournaments.formats.preview import StagePreview, preview
+from tournaments.log import lines
 from tournaments.models import Entry, Rating, Round, Table, Tournament
-from tournaments.services.base import journal, reading, times
+from tournaments.services.base import journal, log, reading, times
 from tournaments.services.base.locking import acting, require_not_ended, require_open, require_under_way
 from tournaments.services.entries import entries
 from tournaments.services.leagues.ratings import STARTING_VALUE
@@ -36,12 +37,16 @@ def start(actor: User, tournament: Tournament) -> Tournament:
         if tournament.check_in:
             entries.leave_out_unchecked(actor, tournament)
         times.check_schedule(tournament, sum(len(stage.rounds) for stage in preview_of(tournament)))
-        seeded = _seeded(tournament)
-        for position, entry in enumerate(seeded, start=1):
-            entry.position = position
-        Entry.objects.bulk_update(seeded, ["position"], batch_size=500)
-        _set_status(tournament, Tournament.Status.RUNNING)
-        journal.record(actor, tournament, "started", "Started the tournament with {} entries", len(seeded))
+        entered = {str(entry.id): entry for entry in reading.taking_part(tournament)}
+        line = lines.TournamentStarted(_by_rating(tournament, entered.values()))
+        template = "Started the tournament with {} entries"
+        journal.record(actor, tournament, "started", template, len(entered), line=line)
+        started = log.state_of(tournament.id)
+        for position, entry in enumerate(started.seeding, start=1):
+            entered[entry].position = position
+        Entry.objects.bulk_update(entered.values(), ["position"], batch_size=500)
+        tournament.status, tournament.draw = Tournament.Status.RUNNING, started.draw
+        tournament.save(update_fields=["status", "draw"])
         progress.advance_locked(tournament)
     return tournament
 
@@ -53,7 +58,14 @@ def pause(actor: User, tournament: Tournament, reason: str = "") -> Tournament:
             _set_status(tournament, Tournament.Status.PAUSED)
             for game in matches.open_games(playing_tables(tournament)):
                 officiating.pause(game.id, actor)
-            journal.record(actor, tournament, "paused", "Paused the tournament", reason=reason)
+            journal.record(
+                actor,
+                tournament,
+                "paused",
+                "Paused the tournament",
+                reason=reason,
+                line=lines.TournamentPaused(),
+            )
     return tournament
 
 
@@ -65,7 +77,14 @@ def resume(actor: User, tournament: Tournament, reason: str = "") -> Tournament:
             _set_status(tournament, Tournament.Status.RUNNING)
             for game in matches.open_games(playing_tables(tournament).filter(paused=False)):
                 officiating.resume(game.id, actor)
-            journal.record(actor, tournament, "resumed", "Resumed the tournament", reason=reason)
+            journal.record(
+                actor,
+                tournament,
+                "resumed",
+                "Resumed the tournament",
+                reason=reason,
+                line=lines.TournamentResumed(),
+            )
             progress.advance_locked(tournament)
     return tournament
 
@@ -88,7 +107,14 @@ def close(actor: User, tournament: Tournament, reason: str = "") -> Tournament:
         _end(actor, tournament, Tournament.Status.FINISHED)
         tournament.closed_early = True
         tournament.save(update_fields=["closed_early"])
-        journal.record(actor, tournament, "closed", "Closed the tournament early", reason=reason)
+        journal.record(
+            actor,
+            tournament,
+            "closed",
+            "Closed the tournament early",
+            reason=reason,
+            line=lines.TournamentClosed(),
+        )
     return tournament
 
 
@@ -100,7 +126,9 @@ def cancel(actor: User, tournament: Tournament, reason: str) -> Tournament:
         aborted = playing_tables(tournament).count()
         _end(actor, tournament, Tournament.Status.CANCELLED)
         template = "Cancelled the tournament. Tables aborted: {}"
-        journal.record(actor, tournament, "cancelled", template, aborted, reason=reason)
+        journal.record(
+            actor, tournament, "cancelled", template, aborted, reason=reason, line=lines.TournamentCancelled()
+        )
         notices.tell_entrants(
             tournament, "cancelled", f"{tournament} has been cancelled. Nothing more is played."
         )
@@ -114,11 +142,11 @@ def playing_tables(tournament: Tournament) -> QuerySet[Table]:
 def _end(actor: User, tournament: Tournament, status: str) -> None:
     unfinished = list(tournament.tables.filter(status__in=seating.UNFINISHED))
     matches.set_games_aside(actor, unfinished)
-    seating.discard(unfinished)
+    seating.discard(tournament, unfinished, "end", actor)
     # A stage in which nothing was decided leaves the order of the one before it.
     decided = tournament.tables.filter(status=Table.Status.FINISHED).exclude(source=Table.Source.BYE)
     undecided = tournament.stages.filter(number__gt=1).exclude(id__in=decided.values("round__stage"))
-    seating.discard(list(tournament.tables.filter(round__stage__in=undecided)))
+    seating.discard(tournament, tournament.tables.filter(round__stage__in=undecided), "end", actor)
     undecided.update(field=[])
     Round.objects.filter(stage__tournament=tournament, tables=None).delete()
     progress.end(tournament, status)
@@ -129,14 +157,12 @@ def _set_status(tournament: Tournament, status: str) -> None:
     tournament.save(update_fields=["status"])
 
 
-def _seeded(tournament: Tournament) -> list[Entry]:
-    entered = list(reading.taking_part(tournament))
-    typed, rest = [e for e in entered if e.seed is not None], [e for e in entered if e.seed is None]
-    if tournament.seeding == Tournament.Seeding.DRAW:
-        Random(tournament.draw).shuffle(rest)
-    elif tournament.seeding == Tournament.Seeding.RATING:
-        ratings = dict(Rating.objects.filter(league=tournament.league_id).values_list("player_id", "value"))
-        rest.sort(
-            key=lambda entry: -sum(ratings.get(account, STARTING_VALUE) for account in entry.account_ids)
-        )
-    return typed + rest
+def _by_rating(tournament: Tournament, entered: Iterable[Entry]) -> tuple[str, ...]:
+    if tournament.seeding != Tournament.Seeding.RATING:
+        return ()
+    ratings = dict(Rating.objects.filter(league=tournament.league_id).values_list("player_id", "value"))
+    unseeded = [entry for entry in entered if entry.seed is None]
+    unseeded.sort(
+        key=lambda entry: -sum(ratings.get(account, STARTING_VALUE) for account in entry.account_ids)
+    )
+    return tuple(str(entry.id) for entry in unseeded)

@@ -1,6 +1,5 @@
 """Creating a tournament and changing its settings."""
 
-import secrets
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,9 +9,10 @@ from tongist.accounts.models import User
 from tongist.core.db.transactions import write_transaction
 from tongist.core.problems import Invalid
 from tournaments import access
+from tournaments.log import lines
 from tournaments.models import Entry, League, Role, Stage, Tournament
 from tournaments.models.settings import declared_settings
-from tournaments.services.base import journal, times
+from tournaments.services.base import journal, log_parts, times
 from tournaments.services.base.checks import fill_settings
 from tournaments.services.base.locking import acting
 from tournaments.services.entries import entries
@@ -30,12 +30,13 @@ def create_tournament(
             division = settings.get("division")
             league = division.season.league if division else leagues.first_league(actor)
         access.require(actor, league.id, Role.ORGANISER)
-        tournament = Tournament(league=league, draw=secrets.randbits(31))
+        tournament = Tournament(league=league)
         fill_settings(tournament, {"rules": {}, **settings})
         tournament.save()
         _save_stages(tournament, stages)
         _check_together(tournament)
-        journal.record(actor, tournament, "tournament_created", "Created {}", tournament.name)
+        line = lines.TournamentCreated(str(tournament.id), *log_parts.settings(tournament))
+        journal.record(actor, tournament, "tournament_created", "Created {}", tournament.name, line=line)
     return tournament
 
 
@@ -54,8 +55,15 @@ def change_tournament(
         _check_together(tournament)
         if changed:
             what = ", ".join(name.replace("_", " ") for name in changed)
+            line = lines.SettingsChanged(tuple(changed), *log_parts.settings(tournament))
             journal.record(
-                actor, tournament, "settings_changed", "Changed the settings: {}", what, reason=reason
+                actor,
+                tournament,
+                "settings_changed",
+                "Changed the settings: {}",
+                what,
+                reason=reason,
+                line=line,
             )
         entries.fill_from_waiting_list(tournament)
     return tournament

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Prefetch, QuerySet
@@ -13,8 +14,11 @@ from games.services.creation import create_games, rules_for
 from tongist.accounts.models import User
 from tournaments.formats import matches
 from tournaments.formats.values import Outcome
+from tournaments.log import lines
 from tournaments.models import Entry, Side, Table, TableGame, Tournament
 from tournaments.models.base import InStage
+from tournaments.services.base import log, log_parts
+from tournaments.services.base.layout import where
 
 
 def open_games(tables: Iterable[Table]) -> QuerySet[Game]:
@@ -25,20 +29,23 @@ def open_games(tables: Iterable[Table]) -> QuerySet[Game]:
 
 def step(tournament: Tournament, tables: InStage[Table]) -> None:
     """For tables with no game open: records each one's result, or else opens its next game unless paused."""
-    links = TableGame.objects.filter(void=False).select_related("game").prefetch_related("game__seats")
+    links = TableGame.objects.select_related("game").prefetch_related("game__seats")
     sides = Side.objects.select_related("entry")
     found = tables.with_stage().prefetch_related(Prefetch("games", links), Prefetch("sides", sides))
-    opening = {table: seated for table in found if (seated := _step(tournament, table))}
+    news: list[lines.Line] = []
+    opening = {table: seated for table in found if (seated := _step(tournament, table, news))}
+    log.append(tournament, *news)
     if opening:
         _open_games(tournament, opening)
 
 
-def _step(tournament: Tournament, table: Table) -> list[Side] | None:
-    """Gives the sides in seat order if the table is to open a game."""
-    links, sides = table.games.all(), list(table.sides.all())
+def _step(tournament: Tournament, table: Table, news: list[lines.Line]) -> list[Side] | None:
+    """Gives the sides in seat order if the table is to open a game. It adds its lines to `news`."""
+    links, sides = [link for link in table.games.all() if not link.void], list(table.sides.all())
     played = [outcomes_of(link) for link in links]
     if not played and (gone := [side.id for side in sides if side.entry.status != Entry.Status.ENTERED]):
         Side.objects.filter(id__in=gone).delete()
+        news.append(lines.SidesDropped(*where(table), tuple(str(s.entry_id) for s in sides if s.id in gone)))
         sides = [side for side in sides if side.id not in gone]
     # Someone who missed a game sits the rest out, or the others would wait for them before each one.
     missed = matches.missed(played)
@@ -55,6 +62,7 @@ def _step(tournament: Tournament, table: Table) -> list[Side] | None:
         held = table.paused or tournament.status == Tournament.Status.PAUSED
         if table.status == Table.Status.FINISHED:
             table.sides.update(place=None, score=0, tricks=0, absent=False)
+            news.append(lines.TableReopened(*where(table)))
         if not held and not tournament.over_the_board:
             return list(matches.seat_order(here, len(played)))
         table.status, table.source = Table.Status.SEATED if held else Table.Status.PLAYING, ""
@@ -62,19 +70,27 @@ def _step(tournament: Tournament, table: Table) -> list[Side] | None:
     else:
         entries, stayed = ([str(side.entry_id) for side in some] for some in (sides, here))
         dealt = any(link.game.round for link in links)
-        record(table, *matches.table_result(entries, played, stayed, left_to_play, dealt=dealt))
+        result = matches.table_result(entries, played, stayed, left_to_play, dealt=dealt)
+        news.append(record(table, *result, table.games.all()))
     return None
 
 
-def record(table: Table, outcomes: Sequence[Outcome], source: str) -> None:
+def record(
+    table: Table, outcomes: Sequence[Outcome], source: Any, links: Iterable[TableGame]
+) -> lines.TableFinished:
+    """The caller appends the line."""
     by_entry = {outcome.entry: outcome for outcome in outcomes}
-    for side in Side.objects.filter(table=table):
+    sides = list(Side.objects.filter(table=table))
+    for side in sides:
         outcome = by_entry[str(side.entry_id)]
         side.place, side.score, side.tricks = outcome.place, outcome.score, outcome.tricks
         side.absent, side.excused = outcome.absent, side.excused and outcome.absent
         side.save()
     table.status, table.source, table.paused = Table.Status.FINISHED, source, False
     table.save(update_fields=["status", "source", "paused"])
+    finishes = tuple(lines.Finish(side.place or 0, side.score, side.tricks, side.absent) for side in sides)
+    games = log_parts.game_heads(links, [str(side.entry_id) for side in sides])
+    return lines.TableFinished(*where(table), source, finishes, games)
 
 
 def outcomes_of(link: TableGame) -> list[Outcome]:

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from games.models import Game
 from tongist.core.background import enqueue
+from tournaments.log import lines
 from tournaments.models import Table, TableGame, Tournament
 from tournaments.models.base import InStage
 from tournaments.services.base import journal
@@ -54,7 +55,9 @@ def advance_locked(tournament: Tournament) -> None:
             return
         if seating.seat_next_round(tournament) is None:
             end(tournament, Tournament.Status.FINISHED)
-            journal.record(None, tournament, "finished", "The tournament finished")
+            journal.record(
+                None, tournament, "finished", "The tournament finished", line=lines.TournamentFinished()
+            )
 
 
 def end(tournament: Tournament, status: str) -> None:

@@ -15,10 +15,12 @@ from tongist.accounts.models import User
 from tongist.core.problems import Invalid, Problem
 from tournaments.formats import dependence, stages
 from tournaments.formats.dependence import Where
+from tournaments.formats.groups import with_groups
 from tournaments.formats.registry import format_of
 from tournaments.formats.values import Competition, EntryId, Result
+from tournaments.log import lines
 from tournaments.models import Round, Table, Tournament
-from tournaments.services.base import journal, reading
+from tournaments.services.base import journal, log, reading
 from tournaments.services.base.layout import Layout, Placed, entries_at, layout_of, where
 from tournaments.services.play import matches, seating
 
@@ -109,7 +111,13 @@ def _reopen(tournament: Tournament) -> None:
     if tournament.status == Tournament.Status.FINISHED and seating.has_more_to_play(tournament):
         tournament.status, tournament.ended_at = Tournament.Status.RUNNING, None
         tournament.save(update_fields=["status", "ended_at"])
-        journal.record(None, tournament, "reopened", "The tournament was reopened by a correction")
+        journal.record(
+            None,
+            tournament,
+            "reopened",
+            "The tournament was reopened by a correction",
+            line=lines.TournamentReopened(),
+        )
 
 
 class _Propagation:
@@ -130,7 +138,7 @@ class _Propagation:
                     Table.objects.filter(round__stage=round_.stage, round__number__lt=round_.number)
                 )
                 pinned = {entry for placed in staying.values() for entry in placed.entries}
-                after = dependence.with_groups(after, stage, dependence.cut_again(after, stage, pinned))
+                after = with_groups(after, stage, dependence.cut_again(after, stage, pinned))
             self._mend(round_, before, after)
 
     def _insert_reset(self, table: Table) -> bool:
@@ -143,7 +151,7 @@ class _Propagation:
             return False
         if not stages.seat_round(reading.competition_of(self.tournament), stage.number, number):
             return False
-        Round.objects.create(stage=stage, number=number, has_gaps=True)
+        self._leave_gaps(Round.objects.create(stage=stage, number=number))
         journal.record(None, self.tournament, "round_seated", "Added the reset to stage {}", stage.number)
         return True
 
@@ -168,7 +176,13 @@ class _Propagation:
         for place in sorted(stale & layout.keys()):
             self._take_away(place, layout[place])
         if stale - layout.keys():
-            Round.objects.filter(id=round_.id).update(has_gaps=True)
+            self._leave_gaps(round_)
+
+    def _leave_gaps(self, round_: Round) -> None:
+        Round.objects.filter(id=round_.id).update(has_gaps=True)
+        if round_.published:
+            line = lines.TablesRemoved(round_.stage.number, round_.number, "correction", ())
+            log.append(self.tournament, line, by=self.actor)
 
     def _take_away(self, place: Where, placed: Placed) -> None:
         table, label = placed.table, f"{placed.table} (stage {place.stage}, round {place.round})"
@@ -176,10 +190,12 @@ class _Propagation:
         fate = if_started if placed.started else Fate.RESEATED
         own = placed.started and table.games.filter(void=False, game__seats__player=self.actor).exists()
         self.affected.append(Affected(place, label, placed.entries, fate, own))
-        if fate is not Fate.STANDS:
+        if fate is Fate.STANDS:
+            log.append(self.tournament, lines.TableKept(*place), by=self.actor)
+        else:
             matches.set_games_aside(self.actor, [table])
             Round.objects.filter(id=table.round_id).update(has_gaps=True)
-            seating.discard([table])
+            seating.discard(self.tournament, [table], "correction", self.actor)
             self.undecided[place] = placed
 
 

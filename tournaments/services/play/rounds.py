@@ -7,6 +7,7 @@ from itertools import combinations
 
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid, Problem
+from tournaments.log import lines
 from tournaments.models import Entry, Round, Side, Table, Tournament
 from tournaments.services.base import journal, reading, times
 from tournaments.services.base.locking import acting, require_under_way
@@ -16,8 +17,7 @@ from tournaments.services.play import holds, progress, seating
 def publish(actor: User, round_: Round) -> Round:
     with _acting(actor, round_) as tournament:
         if not round_.published:
-            round_.published = True
-            round_.save(update_fields=["published"])
+            seating.publish(tournament, round_, actor)
             journal.record(actor, tournament, "published", "Published round {}", round_.number)
             progress.advance_locked(tournament)
     return round_
@@ -41,7 +41,14 @@ def swap(actor: User, round_: Round, first: Entry, second: Entry, reason: str = 
         round_.save(update_fields=["edited"])
         holds.refresh(tournament)
         template = "Swapped {} and {} in round {}"
-        journal.record(actor, tournament, "swapped", template, first, second, round_.number, reason=reason)
+        line = (
+            seating.round_as_it_stands(round_, swapped=(str(first.id), str(second.id)))
+            if round_.published
+            else None
+        )
+        journal.record(
+            actor, tournament, "swapped", template, first, second, round_.number, reason=reason, line=line
+        )
         progress.advance_locked(tournament)
     return round_
 
@@ -49,7 +56,7 @@ def swap(actor: User, round_: Round, first: Entry, second: Entry, reason: str = 
 def seat_again(actor: User, round_: Round, reason: str = "") -> Round:
     with _acting(actor, round_) as tournament:
         _require_unopened(round_)
-        seating.seat_again(tournament, round_)
+        seating.seat_again(tournament, round_, actor)
         journal.record(actor, tournament, "reseated", "Seated round {} again", round_.number, reason=reason)
         progress.advance_locked(tournament)
     return round_
@@ -63,8 +70,20 @@ def reschedule(actor: User, round_: Round, starts_at: datetime | None, reason: s
         round_.save(update_fields=["starts_at"])
         round_.tables.update(starts_at=round_.starts_at, announced=False)
         when = times.in_words(tournament.league, round_.starts_at)
+        line = (
+            lines.Rescheduled(round_.stage.number, round_.number, round_.starts_at)
+            if round_.published
+            else None
+        )
         journal.record(
-            actor, tournament, "rescheduled", "Moved round {} to {}", round_.number, when, reason=reason
+            actor,
+            tournament,
+            "rescheduled",
+            "Moved round {} to {}",
+            round_.number,
+            when,
+            reason=reason,
+            line=line,
         )
         progress.advance_locked(tournament)
     return round_

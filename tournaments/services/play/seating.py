@@ -1,15 +1,21 @@
 """Turns the formats' seatings into rounds and tables. The caller holds the tournament's lock."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from msgspec.structs import replace
 
+from tongist.accounts.models import User
 from tongist.core.problems import Problem
 from tournaments.formats import dependence, stages
+from tournaments.formats.groups import with_groups
 from tournaments.formats.registry import format_of
-from tournaments.formats.values import Competition, Seating
+from tournaments.formats.values import EntryId, Groups, Seating
+from tournaments.log import due, lines
 from tournaments.models import Entry, Round, Side, Stage, Table, TableGame, Tournament
-from tournaments.services.base import journal, reading, times
+from tournaments.services.base import journal, log, log_parts, reading, times
 from tournaments.services.base.layout import layout_of
 from tournaments.services.play import holds
 
@@ -22,15 +28,50 @@ UNDER_WAY = Q(status=Table.Status.PLAYING) | Q(
 
 def seat_next_round(tournament: Tournament) -> Round | None:
     """None if there is nothing left to play."""
-    following = _next_round(tournament)
-    return following and _add_round(tournament, *following)
+    last = reading.current_round(tournament)
+    if last and not last.published:
+        publish(tournament, last)  # Everyone has left it, so no table waits for the organiser.
+    following = _next_round(tournament, last)
+    if not following.seatings:
+        return None
+    stage, published = tournament.stages.get(number=following.stage), not tournament.draft_rounds
+    starts_at = times.opening_time(tournament)
+    round_ = Round.objects.create(
+        stage=stage, number=following.number, published=published, starts_at=starts_at
+    )
+    _add_tables(tournament, round_, following.seatings, following.groups)
+    template = "Seated round {} of stage {}" + ("" if published else ", as a draft")
+    journal.record(None, tournament, "round_seated", template, round_.number, stage.number)
+    return round_
+
+
+def publish(tournament: Tournament, draft: Round, actor: User | None = None) -> None:
+    """The log says that it was seated by hand unless it is just what the rules would seat now."""
+    draft.published = True
+    draft.save(update_fields=["published"])
+    field = Stage.objects.values_list("field", flat=True).get(id=draft.stage_id)
+    is_first = not Round.objects.filter(stage=draft.stage_id, number__lt=draft.number).exists()
+    line = round_as_it_stands(draft, groups=tuple(map(tuple, field)) if is_first else None)
+    by_hand = bool(due.why_not_due(log.state_of(tournament.id), line))
+    gaps = [lines.TablesRemoved(line.stage, line.round, "correction", ())] if draft.has_gaps else []
+    log.append(tournament, replace(line, by_hand=by_hand), *gaps, by=actor)
+
+
+def round_as_it_stands(round_: Round, **more: Any) -> lines.RoundSeated:
+    sides = Side.objects.filter(table__round=round_).exclude(table__status=Table.Status.VOID)
+    seated = defaultdict(list)
+    for table, entry in sides.values_list("table", "entry"):
+        seated[table].append(str(entry))
+    tables = list(round_.tables.exclude(status=Table.Status.VOID))
+    excused = tuple(map(str, sides.filter(excused=True).order_by("entry_id").values_list("entry", flat=True)))
+    return _seated(round_, tables, [tuple(seated[table.id]) for table in tables], excused=excused, **more)
 
 
 def has_more_to_play(tournament: Tournament) -> bool:
     return (
         tournament.tables.filter(status__in=UNFINISHED).exists()
         or _with_gaps(tournament).exists()
-        or _next_round(tournament) is not None
+        or bool(_next_round(tournament, reading.current_round(tournament)).seatings)
     )
 
 
@@ -45,35 +86,38 @@ def fill_next_gaps(tournament: Tournament) -> bool:
     )
     if tournament.tables.filter(earlier, status__in=UNFINISHED).exists():
         return False
-    competition = reading.competition_of(tournament)
+    competition, groups = reading.competition_of(tournament), None
     if round_.number == 1:
         in_stage = layout_of(tournament.tables.filter(round__stage=stage)).values()
         pinned = {entry for placed in in_stage for entry in placed.entries}
-        competition = _set_field(competition, stage, dependence.cut_again(competition, stage.number, pinned))
+        groups = dependence.cut_again(competition, stage.number, pinned)
+        competition = with_groups(competition, stage.number, groups)
     standing = {
         (at.group, at.number): placed.entries for at, placed in layout_of(round_.tables.all()).items()
     }
-    expected = stages.seat_round(competition, stage.number, round_.number)
-    if format_of(stage).follows_standings:
-        kept_groups = {group for group, _ in standing}
-        expected = [table for table in expected if table.group not in kept_groups]
     round_.has_gaps, round_.starts_at = False, times.after_window(tournament, round_.starts_at)
     round_.save(update_fields=["has_gaps", "starts_at"])
-    add_tables(tournament, round_, dependence.fill_gaps(expected, standing))
+    _add_tables(
+        tournament, round_, dependence.seat_gaps(competition, stage.number, round_.number, standing), groups
+    )
     return True
 
 
-def seat_again(tournament: Tournament, round_: Round) -> None:
+def seat_again(tournament: Tournament, round_: Round, actor: User | None = None) -> None:
     """For a round none of whose tables has opened. A stage's first round also makes its cut again."""
     if _with_gaps(tournament).exists():
         raise Problem(
             409, "awaiting_replay", "This round is seated again once a replayed table has finished."
         )
-    discard(list(round_.tables.exclude(status=Table.Status.VOID)))
-    competition, stage = reading.competition_of(tournament), round_.stage
+    if not discard(tournament, round_.tables.all(), "reseat", actor) and round_.published:
+        log.append(
+            tournament, lines.TablesRemoved(round_.stage.number, round_.number, "reseat", ()), by=actor
+        )
+    competition, stage, groups = reading.competition_of(tournament), round_.stage.number, None
     if round_.number == 1:
-        competition = _open_stage(competition, stage)
-    add_tables(tournament, round_, stages.seat_round(competition, stage.number, round_.number))
+        groups = stages.open_stage(competition, stage)
+        competition = with_groups(competition, stage, groups)
+    _add_tables(tournament, round_, stages.seat_round(competition, stage, round_.number), groups)
     round_.edited = False
     round_.save(update_fields=["edited"])
 
@@ -106,14 +150,29 @@ def is_unopened(round_: Round) -> bool:
     return not round_.tables.filter(UNDER_WAY | Q(status=Table.Status.FINISHED)).exists()
 
 
-def discard(tables: Sequence[Table]) -> None:
-    """A table that ever had a game is kept as void, since the game refers to it."""
-    rows = Table.objects.filter(id__in=[table.id for table in tables])
+def discard(tournament: Tournament, tables: Iterable[Table], cause: lines.Cause, actor: User | None) -> bool:
+    """A table that ever had a game is kept as void, since the game refers to it. False if there were none."""
+    rows = Table.objects.filter(id__in=[table.id for table in tables]).exclude(status=Table.Status.VOID)
+    layout, removed = layout_of(rows), defaultdict(list)
+    for at, placed in layout.items():
+        if placed.table.round.published:
+            games = log_parts.game_heads(placed.table.games.all(), placed.entries)
+            removed[at.stage, at.round].append(lines.RemovedTable(at.group, at.number, games))
+    log.append(
+        tournament, *(lines.TablesRemoved(*key, cause, tuple(removed[key])) for key in removed), by=actor
+    )
     rows.filter(games=None).delete()
     rows.update(status=Table.Status.VOID)
+    return bool(layout)
 
 
-def add_tables(tournament: Tournament, round_: Round, seatings: Sequence[Seating]) -> None:
+def _add_tables(
+    tournament: Tournament, round_: Round, seatings: Sequence[Seating], groups: Groups | None
+) -> None:
+    """`groups` are the stage's, with its first round."""
+    if groups is not None:
+        # A later stage's groups are a cut, which is part of the draft.
+        _set_groups(tournament, round_.stage, groups, tell=not round_.published and round_.stage.number == 1)
     rows = Entry.objects.filter(tournament=tournament).values_list("id", "player_id", "partner_id")
     accounts = {str(id_): {"player_id": player, "partner_id": partner} for id_, player, partner in rows}
     tables = Table.objects.bulk_create(
@@ -133,6 +192,8 @@ def add_tables(tournament: Tournament, round_: Round, seatings: Sequence[Seating
         for table, seating in zip(tables, seatings, strict=True)
         for position, entry in enumerate(seating.entries)
     )
+    if round_.published:
+        log.append(tournament, _seated(round_, tables, [one.entries for one in seatings], groups=groups))
     holds.refresh(tournament)
 
 
@@ -140,33 +201,28 @@ def _with_gaps(tournament: Tournament) -> QuerySet[Round]:
     return Round.objects.filter(stage__tournament=tournament, has_gaps=True)
 
 
-def _next_round(tournament: Tournament) -> tuple[Stage, int, list[Seating]] | None:
-    competition, last = reading.competition_of(tournament), reading.current_round(tournament)
-    for stage in Stage.objects.filter(tournament=tournament, number__gte=last.stage.number if last else 1):
-        played = last.number if last and last.stage == stage else 0
-        if not played:
-            competition = _open_stage(competition, stage)
-        for number in range(played + 1, stages.round_count(competition, stage.number) + 1):
-            if seatings := stages.seat_round(competition, stage.number, number):
-                return stage, number, seatings
-    return None
+def _next_round(tournament: Tournament, last: Round | None) -> stages.NextRound:
+    """It opens the stages on the way that have nothing to play."""
+    following = stages.next_round(
+        reading.competition_of(tournament), last and (last.stage.number, last.number)
+    )
+    for number, groups in following.skipped.items():
+        _set_groups(tournament, tournament.stages.get(number=number), groups, tell=True)
+    return following
 
 
-def _open_stage(competition: Competition, stage: Stage) -> Competition:
-    return _set_field(competition, stage, stages.open_stage(competition, stage.number))
-
-
-def _set_field(competition: Competition, stage: Stage, groups: dependence.Groups) -> Competition:
-    stage.field = [list(group) for group in groups]
+def _set_groups(tournament: Tournament, stage: Stage, groups: Groups, *, tell: bool) -> None:
+    field = [list(group) for group in groups]
+    if tell and field != Stage.objects.values_list("field", flat=True).get(id=stage.id):
+        log.append(tournament, lines.StageOpened(stage.number, groups))
+    stage.field = field
     stage.save(update_fields=["field"])
-    return dependence.with_groups(competition, stage.number, groups)
 
 
-def _add_round(tournament: Tournament, stage: Stage, number: int, seatings: Sequence[Seating]) -> Round:
-    starts_at = times.opening_time(tournament)
-    published = not tournament.draft_rounds
-    round_ = Round.objects.create(stage=stage, number=number, published=published, starts_at=starts_at)
-    add_tables(tournament, round_, seatings)
-    template = "Seated round {} of stage {}" + ("" if published else ", as a draft")
-    journal.record(None, tournament, "round_seated", template, number, stage.number)
-    return round_
+def _seated(
+    round_: Round, tables: Sequence[Table], entries: Sequence[tuple[EntryId, ...]], **more: Any
+) -> lines.RoundSeated:
+    slots, by_hand = tuple(map(log_parts.slot, tables)), "swapped" in more
+    return lines.RoundSeated(
+        round_.stage.number, round_.number, tuple(entries), by_hand, stages.ALGORITHM, slots, **more
+    )

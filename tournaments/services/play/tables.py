@@ -5,13 +5,17 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from games.services import officiating
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid, Problem
 from tournaments import access
 from tournaments.formats.values import Outcome
+from tournaments.log import lines
 from tournaments.models import Entry, Role, Round, Table, Tournament
-from tournaments.services.base import journal, times
+from tournaments.services.base import journal, log, times
+from tournaments.services.base.layout import where
 from tournaments.services.base.locking import acting, require_amendable
 from tournaments.services.play import matches, progress, propagation, seating
 
@@ -74,9 +78,17 @@ def reschedule(actor: User, table: Table, starts_at: datetime | None, reason: st
         if not matches.take_back_undealt_game(actor, table):
             raise Problem(409, "already_started", "The cards have been dealt here. Pause the table instead.")
         _save(table, starts_at=starts_at, announced=False)
-        when = times.in_words(tournament.league, starts_at)
+        when, at = times.in_words(tournament.league, starts_at), where(table)
+        line = _unless_draft(table, lines.Rescheduled(at.stage, at.round, starts_at, at.group, at.number))
         journal.record(
-            actor, tournament, "rescheduled", "Moved {} to {}", describe(table), when, reason=reason
+            actor,
+            tournament,
+            "rescheduled",
+            "Moved {} to {}",
+            describe(table),
+            when,
+            reason=reason,
+            line=line,
         )
     return table
 
@@ -94,8 +106,16 @@ def excuse(actor: User, table: Table, entry: Entry, reason: str) -> Table:
             raise Problem(409, "not_absent", f"Play has begun here, and {entry} is not recorded as absent.")
         table.sides.filter(id=side.id).update(excused=True)
         _keep_as_arranged(table)
+        line = _unless_draft(table, lines.AbsenceExcused(*where(table), str(entry.id), True))
         journal.record(
-            actor, tournament, "excused", "Excused {} from {}", entry, describe(table), reason=reason
+            actor,
+            tournament,
+            "excused",
+            "Excused {} from {}",
+            entry,
+            describe(table),
+            reason=reason,
+            line=line,
         )
         seating.refresh_draft(tournament)
     return table
@@ -116,7 +136,10 @@ def unexcuse(actor: User, table: Table, entry: Entry, reason: str = "") -> Table
         if unfinished:
             _save(table, announced=False)
         template = "Took back the excuse of {} from {}"
-        journal.record(actor, tournament, "unexcused", template, entry, describe(table), reason=reason)
+        line = _unless_draft(table, lines.AbsenceExcused(*where(table), str(entry.id), False))
+        journal.record(
+            actor, tournament, "unexcused", template, entry, describe(table), reason=reason, line=line
+        )
         seating.refresh_draft(tournament)
     return table
 
@@ -150,10 +173,11 @@ def type_result(
             )
         if only_if_first and table.status == Table.Status.FINISHED:
             raise Problem(409, "table_finished", "This table got a result meanwhile. Go back and look at it.")
-        outcomes = _outcomes(table, results)
+        outcomes, words = _outcomes(table, results), journal.note(actor, reason)
         with propagation.correcting(actor, tournament, table, later_tables) as affected:
             matches.set_games_aside(actor, [table])
-            matches.record(table, outcomes, source)
+            line = matches.record(table, outcomes, source, table.games.select_related("game"))
+            log.append(tournament, replace(line, typed=True), by=actor, reason=words)
         propagation.require_choice(
             affected, later_tables, access.has_role(actor, tournament.league_id, Role.ORGANISER)
         )
@@ -161,7 +185,7 @@ def type_result(
         places = [part for result in results for part in (result.entry, result.place or "absent")]
         kind = Table.Source(source).label.lower()
         journal.record(
-            actor, tournament, "result_typed", template, describe(table), kind, *places, reason=reason
+            actor, tournament, "result_typed", template, describe(table), kind, *places, reason=words
         )
         propagation.tell_journal(actor, tournament, affected)
     return table
@@ -183,6 +207,10 @@ def _save(table: Table, **values: object) -> None:
         setattr(table, name, value)
     table.save(update_fields=list(values))
     _keep_as_arranged(table)
+
+
+def _unless_draft(table: Table, line: lines.Line) -> lines.Line | None:
+    return line if table.round.published else None
 
 
 def _keep_as_arranged(table: Table) -> None:

@@ -1,0 +1,313 @@
+"""What a log can say. Names and fields are stored and signed, so their meaning never changes.
+
+A line is public. It holds ids, and never a name, someone's words, a draft or a card.
+"""
+
+from datetime import datetime
+from typing import Annotated, Any, ClassVar, Literal
+
+from msgspec import Meta, Struct
+
+from tournaments.formats.dependence import Where
+from tournaments.formats.values import EntryId, Groups
+
+Number = Annotated[int, Meta(ge=1)]
+AccountId = str
+EntryStatus = Literal["entered", "waiting", "withdrawn", "disqualified"]
+Source = Literal["played", "bye", "walkover", "over_the_board"]
+Cause = Literal["reseat", "correction", "end"]
+
+
+class Part(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A field that is added later needs a default, which is left out, so no old line changes."""
+
+
+class Entrant(Part, frozen=True):
+    id: EntryId
+    accounts: tuple[AccountId, ...]
+    status: EntryStatus = "entered"
+    seed: int | None = None
+    checked_in: bool = False
+
+
+class Slot(Part, frozen=True):
+    """Which table of a round a list of entries is."""
+
+    id: str
+    group: Number
+    number: Number
+    label: str = ""
+    rematches: int = 0
+
+
+class Finish(Part, frozen=True):
+    place: Number
+    score: int = 0
+    tricks: int = 0
+    absent: bool = False
+
+
+class GameHead(Part, frozen=True):
+    """A game at a table, and its last event."""
+
+    id: str
+    seq: Number
+    hash: str
+    sides: tuple[int, ...]  # in seat order, each entry's index at the table, or -1 if it is no longer there
+    void: bool = False
+
+
+class RemovedTable(Part, frozen=True):
+    group: Number
+    number: Number
+    games: tuple[GameHead, ...] = ()
+
+
+class Line(Part, frozen=True, kw_only=True):
+    type: ClassVar[str]
+    by: AccountId | None = None  # None where the server acted by itself
+    reason: str | None = None  # the salted digest of the words
+
+
+class AtTable(Line, frozen=True):
+    stage: Number
+    round: Number
+    group: Number
+    number: Number
+
+    @property
+    def where(self) -> Where:
+        return Where(self.stage, self.round, self.group, self.number)
+
+
+class TournamentCreated(Line, frozen=True):
+    type = "tournament_created"
+    tournament: str
+    settings: dict[str, Any]
+    stages: tuple[dict[str, Any], ...]
+
+
+class SettingsChanged(Line, frozen=True):
+    type = "settings_changed"
+    changed: tuple[str, ...]
+    settings: dict[str, Any]  # all of them, as they now are
+    stages: tuple[dict[str, Any], ...]
+
+
+class EntriesAdded(Line, frozen=True):
+    type = "entries_added"
+    entries: tuple[Entrant, ...]
+
+
+class EntryAdmitted(Line, frozen=True):
+    type = "entry_admitted"
+    entry: EntryId
+    checked_in: bool
+
+
+class EntryCheckedIn(Line, frozen=True):
+    type = "entry_checked_in"
+    entry: EntryId
+    present: bool
+
+
+class SeedSet(Line, frozen=True):
+    type = "seed_set"
+    entry: EntryId
+    seed: int | None
+
+
+class EntryWithdrawn(Line, frozen=True):
+    type = "entry_withdrawn"
+    entry: EntryId
+
+
+class EntryDisqualified(Line, frozen=True):
+    type = "entry_disqualified"
+    entry: EntryId
+
+
+class PlayerSubstituted(Line, frozen=True):
+    type = "player_substituted"
+    entry: EntryId
+    leaving: AccountId
+    joining: AccountId
+
+
+class EntriesJoinedLate(Line, frozen=True):
+    type = "entries_joined_late"
+    entries: tuple[EntryId, ...]
+
+
+class TournamentStarted(Line, frozen=True):
+    """This line's hash is the draw."""
+
+    type = "tournament_started"
+    by_rating: tuple[EntryId, ...] = ()  # those with no typed seed, best first, if ratings decide
+
+
+class StageOpened(Line, frozen=True):
+    """Groups that come with no seating: the first stage's under a draft, or a stage with nothing to play."""
+
+    type = "stage_opened"
+    stage: Number
+    groups: Groups
+
+
+class RoundSeated(Line, frozen=True):
+    type = "round_seated"
+    stage: Number
+    round: Number
+    tables: tuple[tuple[EntryId, ...], ...]
+    by_hand: bool
+    algorithm: Number
+    slots: tuple[Slot, ...]  # one for each of `tables`
+    groups: Groups | None = None  # the stage's, with its first round
+    excused: tuple[EntryId, ...] = ()
+    swapped: tuple[EntryId, EntryId] | None = None  # the round is then given again, whole
+
+
+class TablesRemoved(Line, frozen=True):
+    """The round waits to be seated again, even if no table is listed."""
+
+    type = "tables_removed"
+    stage: Number
+    round: Number
+    cause: Cause
+    tables: tuple[RemovedTable, ...]
+
+
+class TableKept(AtTable, frozen=True):
+    """It had started, and was let stand although a correction changed who should sit there."""
+
+    type = "table_kept"
+
+
+class Rescheduled(Line, frozen=True):
+    type = "rescheduled"
+    stage: Number
+    round: Number
+    starts_at: datetime | None
+    group: Number | None = None  # with `number`, for one table
+    number: Number | None = None
+
+
+class SidesDropped(AtTable, frozen=True):
+    """Entries that had left by the time the table opened."""
+
+    type = "sides_dropped"
+    entries: tuple[EntryId, ...]
+
+
+class AbsenceExcused(AtTable, frozen=True):
+    type = "absence_excused"
+    entry: EntryId
+    excused: bool
+
+
+class TableFinished(AtTable, frozen=True):
+    type = "table_finished"
+    source: Source
+    outcomes: tuple[Finish, ...]  # in seat order
+    games: tuple[GameHead, ...] = ()
+    typed: bool = False
+
+
+class TableReopened(AtTable, frozen=True):
+    type = "table_reopened"
+
+
+class GameRuled(AtTable, frozen=True):
+    type = "game_ruled"
+    kind: str
+    game: str
+    event: Number  # the ruling's own, in the game
+    seq: Number  # with `hash`, the game's last event after it
+    hash: str
+
+
+class PenaltyGiven(Line, frozen=True):
+    type = "penalty_given"
+    id: str
+    entry: EntryId
+    stage: Number
+    points: Annotated[str, Meta(pattern=r"^[0-9]{1,5}\.[0-9]{2}$")]
+
+
+class PenaltyLifted(Line, frozen=True):
+    type = "penalty_lifted"
+    id: str
+
+
+class TournamentPaused(Line, frozen=True):
+    type = "tournament_paused"
+
+
+class TournamentResumed(Line, frozen=True):
+    type = "tournament_resumed"
+
+
+class TournamentFinished(Line, frozen=True):
+    type = "tournament_finished"
+
+
+class TournamentReopened(Line, frozen=True):
+    type = "tournament_reopened"
+
+
+class TournamentClosed(Line, frozen=True):
+    type = "tournament_closed"
+
+
+class TournamentCancelled(Line, frozen=True):
+    type = "tournament_cancelled"
+
+
+class ServerRestored(Line, frozen=True):
+    """Lines that were written after the backup are lost."""
+
+    type = "server_restored"
+
+
+class AdoptedTable(Part, frozen=True):
+    stage: Number
+    round: Number
+    slot: Slot
+    entries: tuple[EntryId, ...]
+    excused: tuple[EntryId, ...] = ()
+    source: Source | None = None
+    outcomes: tuple[Finish, ...] | None = None
+    games: tuple[GameHead, ...] = ()  # of a finished table
+
+
+class AdoptedPenalty(Part, frozen=True):
+    id: str
+    entry: EntryId
+    stage: Number
+    points: Annotated[str, Meta(pattern=r"^[0-9]{1,5}\.[0-9]{2}$")]
+    lifted: bool = False
+
+
+class TournamentAdopted(Line, frozen=True):
+    """The first line of a tournament that is older than logs: its whole state, on the server's word."""
+
+    type = "tournament_adopted"
+    tournament: str
+    settings: dict[str, Any]
+    stages: tuple[dict[str, Any], ...]
+    status: Literal["open", "running", "paused", "finished", "cancelled"]
+    closed_early: bool
+    draw: int
+    entries: tuple[Entrant, ...]
+    former: dict[EntryId, tuple[AccountId, ...]]  # who sat for an entry before a substitution
+    seeding: tuple[EntryId, ...]
+    groups: tuple[Groups, ...]
+    rounds: tuple[tuple[Number, Number], ...]
+    gaps: tuple[tuple[Number, Number], ...]
+    tables: tuple[AdoptedTable, ...]
+    penalties: tuple[AdoptedPenalty, ...]
+
+
+LINE_TYPES: dict[str, type[Line]] = {
+    kind.type: kind for kind in (*Line.__subclasses__(), *AtTable.__subclasses__()) if kind is not AtTable
+}

@@ -1,0 +1,108 @@
+"""A tournament at one line of its log: all that is public, and decides a result."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from tournaments.formats.dependence import Where
+from tournaments.formats.values import (
+    Competition,
+    EntryId,
+    Outcome,
+    Penalty,
+    Result,
+    Scoring,
+    Settings,
+    StageRecord,
+)
+from tournaments.log.lines import AccountId, Cause, Finish, GameHead, Slot
+
+RoundKey = tuple[int, int]  # a stage, and a round in it
+
+
+@dataclass(slots=True)
+class EntryState:
+    accounts: tuple[AccountId, ...]
+    status: str
+    seed: int | None
+    checked_in: bool
+    former: tuple[AccountId, ...] = ()
+
+
+@dataclass(slots=True)
+class TableState:
+    slot: Slot
+    entries: tuple[EntryId, ...]
+    excused: frozenset[EntryId] = frozenset()
+    source: str | None = None
+    outcomes: tuple[Finish, ...] | None = None
+    games: tuple[GameHead, ...] = ()  # as of its latest result
+
+
+@dataclass(slots=True)
+class State:
+    tournament: str = ""
+    settings: dict[str, Any] = field(default_factory=dict)
+    stages: tuple[dict[str, Any], ...] = ()
+    status: str = "open"
+    closed_early: bool = False
+    draw: int = 0
+    entries: dict[EntryId, EntryState] = field(default_factory=dict)  # in order of entry
+    seeding: list[EntryId] = field(default_factory=list)  # best first, from the start on
+    groups: dict[int, list[list[EntryId]]] = field(default_factory=dict)  # by stage
+    rounds: set[RoundKey] = field(default_factory=set)
+    gaps: dict[RoundKey, Cause] = field(default_factory=dict)  # the rounds that wait to be seated again
+    tables: dict[Where, TableState] = field(default_factory=dict)
+    penalties: dict[str, Penalty] = field(default_factory=dict)
+    lifted: set[str] = field(default_factory=set)
+    heads: dict[str, tuple[int, str]] = field(default_factory=dict)  # of every game that a line has named
+
+    @property
+    def teams(self) -> bool:
+        return bool(self.settings["rules"].get("teams"))
+
+    def entered(self) -> list[EntryId]:
+        """Those with a typed seed first, and then in order of entry."""
+        seeds = {id_: entry.seed for id_, entry in self.entries.items() if entry.status == "entered"}
+        return sorted(seeds, key=lambda id_: (seeds[id_] is None, seeds[id_] or 0))
+
+    def competition(self) -> Competition:
+        results = defaultdict(list)
+        for where, table in sorted(self.tables.items()):
+            if table.outcomes is not None:
+                outcomes = tuple(
+                    Outcome(entry, one.place, one.score, one.tricks, one.absent, entry in table.excused)
+                    for entry, one in zip(table.entries, table.outcomes, strict=True)
+                )
+                results[where.stage].append(Result(where.round, where.number, outcomes, where.group))
+        entries = self.entered() if self.status == "open" else self.seeding
+        return Competition(
+            entries=tuple(entries),
+            stages=tuple(
+                StageRecord(
+                    format_settings(stage, self.teams),
+                    tuple(map(tuple, self.groups.get(number, ()))),
+                    tuple(results[number]),
+                )
+                for number, stage in enumerate(self.stages, start=1)
+            ),
+            scoring=Scoring(tuple(self.settings["place_points"]), tuple(self.settings["tie_breaks"])),
+            penalties=tuple(penalty for id_, penalty in self.penalties.items() if id_ not in self.lifted),
+            withdrawn=frozenset(id_ for id_ in entries if self.entries[id_].status == "withdrawn"),
+            disqualified=frozenset(id_ for id_ in entries if self.entries[id_].status == "disqualified"),
+            draw=self.draw,
+        )
+
+
+def format_settings(stage: Mapping[str, Any], teams: bool) -> Settings:
+    """A stage's settings, as its format takes them."""
+    return Settings(
+        format=stage["format"],
+        sides=stage["table_size"] // (2 if teams else 1),
+        rounds=stage["rounds"],
+        advance_per_table=stage["advance_per_table"] or 1,
+        third_place=stage["third_place"],
+        groups=stage["groups"],
+        advance=stage["advance"],
+    )

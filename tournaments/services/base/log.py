@@ -1,0 +1,114 @@
+"""Appends to a tournament's log, and reads it. Nothing else writes a line."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+from uuid import UUID
+
+import msgspec
+from django.db import connection
+from django.utils import timezone
+from msgspec.structs import replace
+
+from games.engine.chain import reason_digest
+from tongist.accounts.models import User
+from tongist.core.keys import signing
+from tongist.core.keys.signatures import is_signed_by
+from tongist.core.models import Note
+from tongist.core.problems import Problem
+from tournaments.log import chain, lines
+from tournaments.log.chain import Logged
+from tournaments.log.fold import fold
+from tournaments.log.state import State
+from tournaments.models import LogHead, LogLine, Tournament
+
+BATCH = 1000
+
+
+class Head(NamedTuple):
+    tournament: UUID
+    seq: int
+    hash: str
+    signature: str
+
+
+class DamagedLog(Problem):
+    def __init__(self, tournament_id: UUID, fault: str) -> None:
+        super().__init__(500, "log_damaged", f"The log of tournament {tournament_id} is damaged: {fault}.")
+        self.fault = fault
+
+
+def append(
+    tournament: Tournament, *new: lines.Line, by: User | None = None, reason: Note | None = None
+) -> None:
+    """The caller holds the tournament's lock, and changes the rows in the same transaction."""
+    assert connection.in_atomic_block
+    if not new:
+        return
+    first = isinstance(new[0], lines.TournamentCreated)
+    head = LogHead(tournament=tournament) if first else _stored_head(tournament.id)
+    head.at = max(timezone.now(), head.at) if head.at else timezone.now()
+    credit = {"by": by and str(by.id), "reason": reason and reason_digest(reason.salt, reason.text)}
+    rows = []
+    for line in new:
+        head.seq += 1
+        text = chain.canonical_text(head.seq, replace(line, **credit), head.at)
+        head.hash = chain.next_hash(head.hash, text)
+        rows.append(LogLine(tournament=tournament, seq=head.seq, type=line.type, text=text, hash=head.hash))
+    head.signature = signing.sign(chain.head_message(tournament.id, head.seq, head.hash))
+    LogLine.objects.bulk_create(rows, batch_size=BATCH)
+    head.save(force_insert=first)
+
+
+def head_of(tournament_id: UUID) -> Head:
+    """Signed by today's key, once the stored one has been shown to be this server's."""
+    head = _checked_head(tournament_id)
+    signature = signing.sign(chain.head_message(tournament_id, head.seq, head.hash))
+    return Head(tournament_id, head.seq, head.hash, signature)
+
+
+def as_json(row: LogLine) -> dict[str, Any]:
+    return {**msgspec.json.decode(row.text), "hash": row.hash}
+
+
+def checked_lines(tournament_id: UUID) -> Iterator[Logged]:
+    """Every line. It raises a `DamagedLog` where the chain fails to lead to the signed head."""
+    head, seq, previous = _checked_head(tournament_id), 0, ""
+    rows = LogLine.objects.filter(tournament=tournament_id, seq__lte=head.seq).values_list(
+        "text", "hash", "seq"
+    )
+    while batch := list(rows.filter(seq__gt=seq)[:BATCH]):
+        for text, hash_, stored_seq in batch:
+            seq += 1
+            if stored_seq != seq:
+                raise DamagedLog(tournament_id, f"line {seq} is missing")
+            if hash_ != chain.next_hash(previous, text):
+                raise DamagedLog(tournament_id, f"line {seq} does not match its hash")
+            previous = hash_
+            yield chain.read_line(text, hash_)
+    if (seq, previous) != (head.seq, head.hash):
+        raise DamagedLog(tournament_id, f"it stops at line {seq}, which is not the signed head ({head.seq})")
+
+
+def state_of(tournament_id: UUID) -> State:
+    return fold(checked_lines(tournament_id))
+
+
+def _stored_head(tournament_id: UUID) -> LogHead:
+    head = LogHead.objects.filter(tournament=tournament_id).first()
+    if head is None:
+        raise DamagedLog(tournament_id, "its head is missing")
+    return head
+
+
+def _checked_head(tournament_id: UUID) -> LogHead:
+    head = _stored_head(tournament_id)
+    message = chain.head_message(tournament_id, head.seq, head.hash)
+    if head.signature:
+        is_own = any(is_signed_by(key, message, head.signature) for key in signing.public_keys())
+    else:
+        # A migration may run where the key is not, so the line that adopts a tournament is unsigned.
+        adoption = LogLine.objects.filter(tournament=tournament_id, type=lines.TournamentAdopted.type)
+        is_own = head.seq == 1 and adoption.filter(seq=1, hash=head.hash).exists()
+    if not is_own:
+        raise DamagedLog(tournament_id, "its head is not signed by any of this server's keys")
+    return head
