@@ -2,7 +2,7 @@
 
 from tongist.accounts.models import User
 from tongist.accounts.services import create_account
-from tournaments.models import Entry
+from tournaments.services.entries import entries
 from tournaments.services.lifecycle import setup
 
 TABLE_SIZE = 4
@@ -13,10 +13,7 @@ def new_swiss(players, rounds, **settings):
     organiser = create_account(f"organiser{len(players)}", True)
     stage = {"format": "swiss", "table_size": TABLE_SIZE, "rounds": rounds}
     tournament = setup.create_tournament(organiser, [stage], name="Open", start_seconds=3600, **settings)
-    Entry.objects.bulk_create(
-        Entry(tournament=tournament, player=player, name=player.username, number=number)
-        for number, player in enumerate(players, start=1)
-    )
+    entries.enter(organiser, tournament, [entries.Newcomer(player) for player in players])
     return organiser, tournament
 
 

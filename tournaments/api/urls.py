@@ -3,6 +3,7 @@ from tournaments.api import (
     disputes,
     entries,
     leagues,
+    log,
     play,
     roster,
     seasons,
@@ -20,6 +21,7 @@ urlpatterns = [
     *roster.urlpatterns,
     *standings.urlpatterns,
     *bundles.urlpatterns,
+    *log.urlpatterns,
     *seasons.urlpatterns,
     *streams.urlpatterns,
 ]

@@ -150,6 +150,8 @@ ROWS = [
         get("{running}/standings/", EVERYONE),
         get("{running}/penalties/", EVERYONE),
         get("{running}/announcements/", EVERYONE),
+        get("{running}/log/", EVERYONE),
+        get("{running}/head/", EVERYONE),
         get("{finished}/bundle/", EVERYONE, open_cards=True),
         get("{running}/bundle/", STAFF, refusal=409),
         get("{running}/journal/", STAFF),

@@ -36,7 +36,7 @@ def test_typed_seeds_come_first(event):
 
 
 def test_drawn_seeds_follow_the_tournaments_draw(event, monkeypatch):
-    monkeypatch.setattr("tournaments.services.lifecycle.setup.secrets.randbits", lambda bits: 7)
+    monkeypatch.setattr("tournaments.log.chain.draw_from", lambda hash_: 7)
     orders = [list(event(SWISS, entries=6, seeding="draw").start().points()) for _ in range(2)]
     assert orders[0] == orders[1] != sorted(orders[0])
 

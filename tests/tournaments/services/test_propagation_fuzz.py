@@ -11,7 +11,7 @@ from tests.support.tiers import quick_only_for
 from tests.tournaments.events import KNOCKOUT, SWISS, resign_in_turn
 from tests.tournaments.services.refereeing import assert_ratings_equal_a_rebuild, findings, order, rule
 from tongist.core.problems import Problem
-from tournaments.models import Round, Side, TableGame, Tournament
+from tournaments.models import Round, Side, TableGame
 
 ROBIN = {"format": "round_robin", "table_size": 2}
 DOUBLE = {"format": "double_elimination", "table_size": 2}
@@ -50,10 +50,10 @@ SEEDS = range(int(os.environ.get("TONGIST_TEST_FUZZ_SEEDS", len(PLANS))))
 
 
 @pytest.mark.parametrize("seed", quick_only_for([0, 1], SEEDS))
-def test_every_event_still_ends(event, seed):
+def test_every_event_still_ends(event, seed, monkeypatch):
     chance = Random(seed)
     cup = event(*PLANS[seed % len(PLANS)], entries=chance.randint(5, 7))
-    Tournament.objects.update(draw=seed)
+    monkeypatch.setattr("tournaments.log.chain.draw_from", lambda hash_: seed)
     cup.start()
     left, withdrawals = RULINGS, seed % 3 == 2
     while (links := list(TableGame.objects.filter(game__ended_at=None))) or left:

@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from games.models import Game
 from tongist.core.db.transactions import read_snapshot
 from tournaments.models import League, Table, TableGame, Tournament
-from tournaments.services.audit import database, journal, play, ratings
+from tournaments.services.audit import database, journal, log, play, ratings
 
 BATCH = 500
 
@@ -36,7 +36,7 @@ class Audit:
         self.parts = [
             Part("Game", games, play.game_faults),
             Part("Table", tables, play.table_faults),
-            Part("Tournament", tournaments, journal.tournament_faults),
+            Part("Tournament", tournaments, _tournament_faults),
             Part("League", leagues, _league_faults),
         ]
         self.counts = {part.name: part.rows.count() for part in self.parts}
@@ -63,6 +63,11 @@ def _row_faults(part: Part, id_: Any) -> Iterator[str]:
     # A table that had not opened may have been seated again since it was listed.
     for row in part.rows.model.objects.filter(id=id_):
         yield from part.faults_of(row)
+
+
+def _tournament_faults(tournament: Tournament) -> Iterator[str]:
+    yield from journal.tournament_faults(tournament)
+    yield from log.tournament_faults(tournament)
 
 
 def _league_faults(league: League) -> Iterator[str]:

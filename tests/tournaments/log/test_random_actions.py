@@ -1,0 +1,83 @@
+"""After each random action, the log obeys the rules and folds to the rows.
+
+TONGIST_TEST_FUZZ_SEEDS asks for a longer run.
+"""
+
+import os
+import re
+from random import Random
+
+import pytest
+
+from tests.tournaments.events import KNOCKOUT, SWISS
+from tests.tournaments.log.random_actions import RandomActions
+from tests.tournaments.services.refereeing import findings
+from tournaments.models import LogLine, Penalty, Round, Side, Table, TableGame
+from tournaments.services.audit.log import tournament_faults
+from tournaments.services.base import log, reading
+from tournaments.services.lifecycle.rebuilding import rebuild
+
+ROBIN = {"format": "round_robin", "table_size": 2}
+DOUBLE = {"format": "double_elimination", "table_size": 2}
+PLANS = [
+    ([{**SWISS, "rounds": 2, "advance": 4}, KNOCKOUT], {"draft_rounds": True, "seeding": "draw"}),
+    ([{**ROBIN, "groups": 2, "advance": 3}, DOUBLE], {"seeding": "rating"}),
+    ([{**KNOCKOUT, "third_place": True, "games_per_table": 2}], {"capacity": 5}),
+    ([{**DOUBLE, "advance": 2}, ROBIN], {"over_the_board": True, "draft_rounds": True}),
+    ([{**SWISS, "table_size": 4, "rounds": 2}], {"rules": {"teams": True}}),
+    ([{**ROBIN, "table_size": 3, "rounds": 2, "advance": 4}, {**SWISS, "rounds": 2, "groups": 2}], {}),
+    ([{**SWISS, "table_size": 3, "advance": 4}, {**KNOCKOUT, "table_size": 4}], {"over_the_board": True}),
+]
+ACTIONS, MOST_STEPS = 12, 200
+PRIVATE = re.compile(r"[pqn]\d\d|Secret|Cup|Came by|Went home|Marked|Talked|Was ill|On paper|Saw it|heating")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(int(os.environ.get("TONGIST_TEST_FUZZ_SEEDS", len(PLANS)))))
+def test_the_log_folds_to_the_rows(event, seed, monkeypatch):
+    monkeypatch.setattr("tournaments.log.chain.draw_from", lambda hash_: seed)
+    chance, (stages, settings) = Random(seed), PLANS[seed % len(PLANS)]
+    cup = event(*stages, entries=chance.randint(6, 7), **settings)
+    actions, done = RandomActions(cup, chance), []
+
+    def check():
+        tournament = actions.tournament
+        assert list(tournament_faults(tournament)) == [], done
+        assert log.state_of(tournament.id).competition() == reading.published_competition(tournament), done
+
+    def attempt(name):
+        if actions.attempt(name):
+            done.append(name)
+            check()
+
+    for name in chance.sample(actions.BEFORE, 3):
+        attempt(name)
+    cup.start()
+    for _ in range(MOST_STEPS):
+        if len(done) < ACTIONS and (actions.tournament.ended_at or chance.random() < 0.6):
+            attempt(chance.choice(actions.DURING))
+        elif actions.tournament.ended_at:
+            break
+        elif len(done) >= ACTIONS and chance.random() < 0.04:
+            attempt(chance.choice(["close", "cancel"]))
+        else:
+            actions.move_on()
+            check()
+    assert actions.tournament.ended_at, done
+    assert findings() == []
+    assert not PRIVATE.search(" ".join(LogLine.objects.values_list("text", flat=True)))
+
+    standings = cup.rows("standings/")
+    assert rebuild(actions.tournament.id) == []
+    wipe_what_the_log_holds(actions.tournament)
+    assert rebuild(actions.tournament.id)
+    check()
+    assert cup.rows("standings/") == standings
+
+
+def wipe_what_the_log_holds(tournament):
+    for model in (TableGame, Side, Table, Round, Penalty):
+        model.objects.all().delete()
+    tournament.stages.all().delete()
+    tournament.entries.update(status="waiting", position=None, seed=9)
+    type(tournament).objects.update(status="open", draw=12345, tie_breaks=[])

@@ -1,0 +1,70 @@
+"""What rests on somebody's word: the rules allowed it, and no log can show whether it was called for."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from tournaments.formats.dependence import Where
+from tournaments.log import lines
+from tournaments.log.chain import Logged
+from tournaments.log.state import State
+
+
+class Override(NamedTuple):
+    seq: int
+    kind: str
+    at: datetime
+    by: str | None
+
+
+_ALWAYS: dict[type[lines.Line], str] = {
+    lines.TournamentAdopted: "adopted",
+    lines.SeedSet: "seeded_by_hand",
+    lines.EntriesJoinedLate: "late_entry",
+    lines.EntryDisqualified: "disqualification",
+    lines.PlayerSubstituted: "substitution",
+    lines.TableKept: "table_kept",
+    lines.AbsenceExcused: "excuse",
+    lines.GameRuled: "ruling",
+    lines.PenaltyGiven: "penalty",
+    lines.PenaltyLifted: "penalty_lifted",
+    lines.TournamentClosed: "closed_early",
+    lines.TournamentCancelled: "cancelled",
+    lines.ServerRestored: "restored",
+}
+
+
+def overrides_in(logged: Logged, before: State) -> list[Override]:
+    line = logged.line
+    kinds = [_ALWAYS[type(line)]] if type(line) in _ALWAYS else _kinds(line, before)
+    return [Override(logged.seq, kind, logged.at, line.by) for kind in kinds]
+
+
+def _kinds(line: lines.Line, before: State) -> Iterator[str]:
+    match line:
+        case lines.EntriesAdded() if any(entrant.seed is not None for entrant in line.entries):
+            yield "seeded_by_hand"
+        case lines.TournamentStarted() if line.by_rating:
+            yield "seeded_by_rating"
+        case lines.EntryWithdrawn() if before.status != "open":
+            yield "withdrawal"
+        case lines.EntryAdmitted() if before.status != "open":
+            yield "readmission"
+        case lines.RoundSeated():
+            if line.by_hand:
+                yield "seated_by_hand"
+            if line.excused and not line.swapped:
+                yield "excuse"
+        case lines.TableFinished() if line.typed:
+            yield "typed_result"
+        case lines.TablesRemoved() if _had_begun(line, before):
+            yield "results_voided"
+
+
+def _had_begun(line: lines.TablesRemoved, before: State) -> bool:
+    """A game of one event was only opened, and one of two was called off before anyone sat down."""
+    for removed in line.tables:
+        table = before.tables[Where(line.stage, line.round, removed.group, removed.number)]
+        if table.source not in (None, "bye") or any(game.seq > 2 for game in removed.games):
+            return True
+    return False

@@ -1,0 +1,90 @@
+"""Compares a tournament's rows with the fold of its log. Drafts, names and times are the rows' own."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import Prefetch
+
+from tournaments.formats.dependence import Where
+from tournaments.log import lines
+from tournaments.log.state import State
+from tournaments.models import Entry, Penalty, Round, Table, TableGame, Tournament
+from tournaments.services.base import log_parts, reading
+from tournaments.services.base.layout import where
+
+Facts = Iterator[tuple[str, Any]]
+
+
+def differences(tournament: Tournament, state: State) -> list[str]:
+    """In words, each fact on which the two disagree."""
+    logged, stored = dict(_logged(state)), dict(_stored(tournament, state))
+    return [fact for fact in logged | stored if logged.get(fact) != stored.get(fact)]
+
+
+def _logged(state: State) -> Facts:
+    yield from ((f"the setting {name}", value) for name, value in state.settings.items())
+    yield "the status", (state.status, state.closed_early)
+    yield "the draw", state.draw
+    yield "the seeding", state.seeding
+    for number, stage in enumerate(state.stages, start=1):
+        yield f"the settings of stage {number}", stage
+        yield f"the groups of stage {number}", state.groups.get(number, [])
+    for number, (id_, entry) in enumerate(state.entries.items(), start=1):
+        yield f"entry {id_}", (number, entry.accounts, entry.status, entry.seed, entry.checked_in)
+    for id_, penalty in state.penalties.items():
+        yield f"penalty {id_}", (penalty.entry, penalty.stage, penalty.points, id_ in state.lifted)
+    if state.status in ("running", "paused"):
+        yield "the rounds", {key: key in state.gaps for key in state.rounds}
+    for at, table in state.tables.items():
+        games = [(game.id, game.sides, game.void) for game in table.games]
+        yield f"who sits at {_name(at)}", (table.slot, table.entries, table.excused)
+        yield f"the result of {_name(at)}", table.outcomes and (table.source, table.outcomes, games)
+
+
+def _stored(tournament: Tournament, state: State) -> Facts:
+    settings, stages = log_parts.settings(tournament)
+    # A setting that came after the log's latest word on settings is at its default.
+    yield from ((f"the setting {name}", settings.get(name)) for name in state.settings)
+    yield "the status", (tournament.status, tournament.closed_early)
+    yield "the draw", tournament.draw
+    entries = list(Entry.objects.filter(tournament=tournament))
+    yield "the seeding", [str(entry.id) for entry in entries if entry.position]
+    known = state.stages[0]
+    for number, record in enumerate(reading.published_competition(tournament).stages, start=1):
+        yield f"the settings of stage {number}", {name: stages[number - 1].get(name) for name in known}
+        yield f"the groups of stage {number}", list(map(list, record.groups))
+    for entry in entries:
+        accounts = tuple(map(str, entry.account_ids))
+        yield f"entry {entry.id}", (entry.number, accounts, entry.status, entry.seed, entry.checked_in)
+    for one in Penalty.objects.filter(stage__tournament=tournament).with_stage():
+        lifted = one.revoked_at is not None
+        yield f"penalty {one.id}", (str(one.entry_id), one.stage.number, f"{one.points:.2f}", lifted)
+    if tournament.under_way:
+        rounds = Round.objects.filter(stage__tournament=tournament, published=True)
+        yield (
+            "the rounds",
+            {row[:2]: row[2] for row in rounds.values_list("stage__number", "number", "has_gaps")},
+        )
+    standing = tournament.tables.filter(round__published=True).exclude(status=Table.Status.VOID)
+    links = Prefetch("games", TableGame.objects.select_related("game"))
+    for table in standing.with_stage().prefetch_related("sides", links).iterator(chunk_size=500):
+        yield from _table(table)
+
+
+def _table(table: Table) -> Facts:
+    sides, name = table.sides.all(), _name(where(table))
+    entries = tuple(str(side.entry_id) for side in sides)
+    excused = {str(side.entry_id) for side in sides if side.excused}
+    yield f"who sits at {name}", (log_parts.slot(table), entries, excused)
+    if table.status == Table.Status.FINISHED:
+        outcomes = tuple(
+            lines.Finish(side.place or 0, side.score, side.tricks, side.absent) for side in sides
+        )
+        games = [
+            (game.id, game.sides, game.void) for game in log_parts.game_heads(table.games.all(), entries)
+        ]
+        yield f"the result of {name}", (table.source, outcomes, games)
+
+
+def _name(at: Where) -> str:
+    return f"table {at.number} (stage {at.stage}, group {at.group}, round {at.round})"
