@@ -31,7 +31,7 @@ def test_there_is_a_champion_only_if_somebody_came(event, clock, stage, came):
 
 
 def test_a_round_robin_of_over_200_rounds_is_refused_before_any_is_planned(monkeypatch):
-    monkeypatch.setattr(round_robin, "seat_round", lambda *_: pytest.fail("A round was planned."))
+    monkeypatch.setattr(round_robin.RoundRobin, "seat_round", lambda *_: pytest.fail("A round was planned."))
     with pytest.raises(stages.Unworkable, match="takes 201 rounds, and 200 is the most"):
         preview.preview([Settings("round_robin", 2)], 202)
 
