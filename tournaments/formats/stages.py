@@ -41,7 +41,7 @@ def open_stage(competition: Competition, stage: int) -> Groups:
 def next_round(competition: Competition, last: tuple[int, int] | None) -> NextRound:
     """The first that is needed after `last`, a stage and a round in it."""
     first_stage, played = last or (1, 0)
-    skipped = {}
+    skipped: dict[int, Groups] = {}
     for stage in range(first_stage, len(competition.stages) + 1):
         opened = None if played else open_stage(competition, stage)
         if opened is not None:

@@ -4,6 +4,7 @@ classes that write today's lines will grow.
 
 import hashlib
 from collections import defaultdict
+from typing import Any
 
 import msgspec
 from django.db import migrations
@@ -39,10 +40,10 @@ STAGE_SETTINGS = (
 )
 
 
-def adopt(apps, schema_editor):
+def adopt(apps: Any, schema_editor: Any) -> None:
     database = schema_editor.connection.alias
 
-    def rows(model):
+    def rows(model: str) -> Any:
         return apps.get_model(*model.split(".")).objects.using(database)
 
     for tournament in rows("tournaments.Tournament").filter(head=None):
@@ -54,7 +55,7 @@ def adopt(apps, schema_editor):
         rows("tournaments.LogHead").create(at=at, **own)
 
 
-def state_of(tournament, rows):
+def state_of(tournament: Any, rows: Any) -> dict[str, Any]:
     stages = list(tournament.stages.order_by("number"))
     rules = read_rules(tournament.rules, stages[0].table_size)
     entries = list(tournament.entries.order_by("number"))
@@ -105,7 +106,7 @@ def state_of(tournament, rows):
     }
 
 
-def tables_of(tournament, rows):
+def tables_of(tournament: Any, rows: Any) -> tuple[list[Any], dict[str, set[Any]]]:
     """The published tables that stand, and the accounts that have sat for each entry."""
     sides, links, seats, sat_for = defaultdict(list), defaultdict(list), defaultdict(list), defaultdict(set)
     for side in rows("tournaments.Side").filter(table__tournament=tournament).order_by("position"):
@@ -129,7 +130,7 @@ def tables_of(tournament, rows):
     return [table_of(table, sides[table.id], links[table.id]) for table in in_order], sat_for
 
 
-def table_of(table, sides, links):
+def table_of(table: Any, sides: list[Any], links: list[Any]) -> dict[str, Any]:
     entries = [str(side.entry_id) for side in sides]
     adopted = {
         "stage": table.round.stage.number,

@@ -129,7 +129,7 @@ def _write_tables(tournament: Tournament, state: State, rounds: dict[tuple[int, 
 
 def _write_sides(table: Table, logged: TableState) -> None:
     stored = {str(side.entry_id): side for side in table.sides.all()}
-    table.sides.exclude(entry__in=logged.entries).delete()
+    table.sides.exclude(entry__in=map(UUID, logged.entries)).delete()
     table.sides.update(position=F("position") + ASIDE)
     for position, id_ in enumerate(logged.entries):
         if (side := stored.get(id_)) is None:

@@ -204,7 +204,7 @@ def _with_gaps(tournament: Tournament) -> QuerySet[Round]:
 def _next_round(tournament: Tournament, last: Round | None) -> stages.NextRound:
     """It opens the stages on the way that have nothing to play."""
     following = stages.next_round(
-        reading.competition_of(tournament), last and (last.stage.number, last.number)
+        reading.competition_of(tournament), (last.stage.number, last.number) if last else None
     )
     for number, groups in following.skipped.items():
         _set_groups(tournament, tournament.stages.get(number=number), groups, tell=True)
