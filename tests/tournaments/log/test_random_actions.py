@@ -12,10 +12,14 @@ import pytest
 from tests.tournaments.events import KNOCKOUT, SWISS
 from tests.tournaments.log.random_actions import RandomActions
 from tests.tournaments.services.refereeing import findings
+from tournaments.audit.overrides import overrides_in
+from tournaments.log.fold import apply
+from tournaments.log.state import State
 from tournaments.models import LogLine, Penalty, Round, Side, Table, TableGame
 from tournaments.services.audit.log import tournament_faults
 from tournaments.services.base import log, reading
 from tournaments.services.lifecycle.rebuilding import rebuild
+from tournaments.services.reports import history
 
 ROBIN = {"format": "round_robin", "table_size": 2}
 DOUBLE = {"format": "double_elimination", "table_size": 2}
@@ -66,6 +70,7 @@ def test_the_log_folds_to_the_rows(event, seed, monkeypatch):
     assert actions.tournament.ended_at, done
     assert findings() == []
     assert not PRIVATE.search(" ".join(LogLine.objects.values_list("text", flat=True)))
+    check_history(actions.tournament)
 
     standings = cup.rows("standings/")
     assert rebuild(actions.tournament.id) == []
@@ -73,6 +78,17 @@ def test_the_log_folds_to_the_rows(event, seed, monkeypatch):
     assert rebuild(actions.tournament.id)
     check()
     assert cup.rows("standings/") == standings
+
+
+def check_history(tournament):
+    """A page reads only some earlier lines, and must tell what the whole log would."""
+    state, rows = State(), list(tournament.log.all())
+    whole = history.tell(tournament, rows)
+    for logged, told in zip(log.checked_lines(tournament.id), whole, strict=True):
+        assert told.overrides == [override.kind for override in overrides_in(logged, state)]
+        apply(state, logged)
+    for start in range(0, len(rows), 5):
+        assert history.tell(tournament, rows[start : start + 5]) == whole[start : start + 5]
 
 
 def wipe_what_the_log_holds(tournament):

@@ -1,0 +1,221 @@
+"""Tells each line of a log in a sentence. Who did it, and when, is left to the caller."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
+from decimal import Decimal
+from typing import NamedTuple
+
+from tournaments.formats.values import EntryId
+from tournaments.log import lines
+from tournaments.log.state import State
+
+MOST_NAMED = 6
+
+_PLAIN: dict[type[lines.Line], str] = {
+    lines.TournamentCreated: "The tournament was created.",
+    lines.TournamentAdopted: "The log begins here. All that came before is as the server gave it.",
+    lines.TournamentPaused: "The tournament was paused.",
+    lines.TournamentResumed: "The tournament was resumed.",
+    lines.TournamentFinished: "The tournament finished.",
+    lines.TournamentReopened: "The tournament was reopened by a correction.",
+    lines.TournamentClosed: "The tournament was ended early, with the standings as they were.",
+    lines.TournamentCancelled: "The tournament was cancelled.",
+    lines.ServerRestored: "The server was restored from a backup. Whatever came after that backup was lost.",
+}
+_SEEDING = {"typed": "in order of entry", "rating": "by rating", "draw": "by lot"}
+_CAUSES = {
+    "reseat": "to seat the round again",
+    "correction": "after a correction",
+    "end": "as the tournament ended",
+}
+_SOURCES = {
+    "played": "finished",
+    "bye": "was a bye",
+    "walkover": "was a walkover",
+    "over_the_board": "was played over the board",
+}
+RULINGS = {
+    "dismiss": "a dispute was dismissed",
+    "adjust_score": "a score was adjusted",
+    "void_round": "a deal was voided and dealt again",
+    "forfeit": "a seat was forfeited",
+    "reinstate": "a seat was reinstated",
+    "set_places": "the places were set",
+    "replay": "the game was voided, to be played again",
+}
+
+
+class Names(NamedTuple):
+    """What to call the things that lines know by id. Only those that a sentence uses are looked up."""
+
+    entries: Mapping[EntryId, str]
+    accounts: Mapping[lines.AccountId, str]
+    settings: Mapping[str, str]
+    time: Callable[[datetime], str]
+
+
+class NoWords(LookupError):
+    pass
+
+
+def sentence(line: lines.Line, before: State, names: Names) -> str:
+    """Of `before`, it reads the settings, the penalties and the tables of the line's own round."""
+    text = (
+        _PLAIN.get(type(line))
+        or _of_tournament(line, before, names)
+        or _of_entries(line, names)
+        or _of_penalty(line, before, names)
+        or _of_round(line, before, names)
+        or _of_table(line, before, names)
+    )
+    if text is None:
+        raise NoWords(line.type)
+    return text
+
+
+def _of_tournament(line: lines.Line, before: State, names: Names) -> str | None:
+    match line:
+        case lines.SettingsChanged():
+            changed = [names.settings.get(name, name.replace("_", " ")) for name in line.changed]
+            return f"The settings were changed: {', '.join(changed)}."
+        case lines.TournamentStarted():
+            how = _SEEDING[before.settings["seeding"]]
+            return f"The tournament started. Entries with no typed seed were seeded {how}."
+        case lines.StageOpened():
+            groups = f" in {len(line.groups)} groups" if len(line.groups) > 1 else ""
+            entries = _counted(sum(map(len, line.groups)), "entry", "entries")
+            return f"Stage {line.stage} opened, with {entries}{groups}."
+    return None
+
+
+def _of_entries(line: lines.Line, names: Names) -> str | None:
+    match line:
+        case lines.EntriesAdded():
+            entrants = [_entrant(one, names) for one in line.entries[:MOST_NAMED]]
+            return f"{_listed(entrants, len(line.entries))} entered."
+        case lines.EntryAdmitted():
+            return f"{names.entries[line.entry]} was given a place."
+        case lines.EntryCheckedIn():
+            return f"{names.entries[line.entry]} {'checked in' if line.present else 'was marked absent'}."
+        case lines.SeedSet(seed=None):
+            return f"The typed seed of {names.entries[line.entry]} was taken away."
+        case lines.SeedSet():
+            return f"{names.entries[line.entry]} was given seed {line.seed}."
+        case lines.EntryWithdrawn():
+            return f"{names.entries[line.entry]} was withdrawn."
+        case lines.EntryDisqualified():
+            return f"{names.entries[line.entry]} was disqualified."
+        case lines.PlayerSubstituted():
+            joining, leaving = names.accounts[line.joining], names.accounts[line.leaving]
+            return f"{joining} came in for {leaving}, in the entry {names.entries[line.entry]}."
+        case lines.EntriesJoinedLate():
+            return f"{_entries(line.entries, names)} joined after the start."
+    return None
+
+
+def _entrant(entrant: lines.Entrant, names: Names) -> str:
+    notes = [f"seed {entrant.seed}"] if entrant.seed is not None else []
+    notes += ["on the waiting list"] if entrant.status == "waiting" else []
+    return names.entries[entrant.id] + (f" ({', '.join(notes)})" if notes else "")
+
+
+def _of_penalty(line: lines.Line, before: State, names: Names) -> str | None:
+    match line:
+        case lines.PenaltyGiven():
+            return f"{names.entries[line.entry]} was given a penalty of {_points(line.points)}."
+        case lines.PenaltyLifted():
+            penalty = before.penalties[line.id]
+            return f"The penalty of {_points(penalty.points)} on {names.entries[penalty.entry]} was lifted."
+    return None
+
+
+def _of_round(line: lines.Line, before: State, names: Names) -> str | None:
+    match line:
+        case lines.RoundSeated(swapped=tuple(swapped)):
+            return f"{_entries(swapped, names)} changed seats in {_round(line, before)}."
+        case lines.RoundSeated():
+            how = "with changes made by hand" if line.by_hand else "as the rules seat it"
+            excused = f" Excused: {_entries(line.excused, names)}." if line.excused else ""
+            tables = _counted(len(line.tables), "table", "tables")
+            return f"{_round(line, before).capitalize()} was seated at {tables}, {how}.{excused}"
+        case lines.TablesRemoved(tables=()):
+            return f"The seating of {_round(line, before)} was to be worked out again."
+        case lines.TablesRemoved():
+            tables = _counted(len(line.tables), "table was", "tables were")
+            return f"In {_round(line, before)}, {tables} taken away {_CAUSES[line.cause]}."
+        case lines.Rescheduled():
+            what = _round(line, before) if line.number is None else _table(line, before)
+            when = f"on {names.time(line.starts_at)}" if line.starts_at else "at once"
+            return f"{what.capitalize()} was set to start {when}."
+    return None
+
+
+def _of_table(line: lines.Line, before: State, names: Names) -> str | None:
+    if not isinstance(line, lines.AtTable):
+        return None
+    table = _table(line, before)
+    match line:
+        case lines.TableKept():
+            return f"{table.capitalize()} was let stand, although a correction changed who should sit there."
+        case lines.SidesDropped():
+            return f"{table.capitalize()} opened without {_entries(line.entries, names)}, who had left."
+        case lines.AbsenceExcused():
+            how = "excused" if line.excused else "no longer excused"
+            return f"{names.entries[line.entry]} was {how} from {table}."
+        case lines.TableFinished():
+            return _result(line, before, names)
+        case lines.TableReopened():
+            return f"{table.capitalize()} was reopened, and its result no longer counts."
+        case lines.GameRuled():
+            return f"By a ruling at {table}, {RULINGS[line.kind]}."
+    return None
+
+
+def _result(line: lines.TableFinished, before: State, names: Names) -> str:
+    was, table = before.tables[line.where], _table(line, before)
+    if line.source == "bye":
+        return f"{_entries(was.entries, names)} had a bye in {_round(line, before)}."
+    finishes = sorted(zip(was.entries, line.outcomes, strict=True), key=lambda pair: pair[1].place)
+    places = ", ".join(_finish(names.entries[entry], finish, line.source) for entry, finish in finishes)
+    if was.outcomes == line.outcomes:
+        return f"The result of {table} stayed as it was: {places}."
+    if was.outcomes is not None:
+        return f"The result of {table} was changed to: {places}."
+    return f"{table.capitalize()} {_SOURCES[line.source]}: {places}."
+
+
+def _finish(name: str, finish: lines.Finish, source: lines.Source) -> str:
+    place = {1: "1st", 2: "2nd", 3: "3rd"}.get(finish.place, f"{finish.place}th")
+    if finish.absent:
+        return f"{name} absent"
+    return f"{name} {place}" + (f" with {finish.score}" if source != "walkover" else "")
+
+
+def _round(
+    line: lines.RoundSeated | lines.TablesRemoved | lines.Rescheduled | lines.AtTable, at: State
+) -> str:
+    return f"round {line.round}" + (f" of stage {line.stage}" if len(at.stages) > 1 else "")
+
+
+def _table(line: lines.AtTable | lines.Rescheduled, at: State) -> str:
+    group = f" in group {line.group}" if at.stages[line.stage - 1]["groups"] > 1 else ""
+    return f"table {line.number}{group} of {_round(line, at)}"
+
+
+def _entries(ids: Sequence[EntryId], names: Names) -> str:
+    return _listed([names.entries[id_] for id_ in ids[:MOST_NAMED]], len(ids))
+
+
+def _listed(named: list[str], total: int) -> str:
+    if total > len(named):
+        named = [*named, _counted(total - len(named), "other", "others")]
+    return " and ".join(filter(None, [", ".join(named[:-1]), *named[-1:]]))
+
+
+def _counted(count: int, one: str, many: str) -> str:
+    return f"{count:,} {one if count == 1 else many}"
+
+
+def _points(points: str) -> str:
+    amount = Decimal(points).normalize()
+    return f"{amount:f} point{'' if amount == 1 else 's'}"
