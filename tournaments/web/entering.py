@@ -64,9 +64,11 @@ def check_in(request: HttpRequest, id: UUID) -> HttpResponse:
 @login_required
 @form_page
 def withdraw(request: HttpRequest, id: UUID) -> HttpResponse:
-    if request.method == "POST":
-        return _change_entry(request, id, departures.withdraw, "You have withdrawn from")
     _, tournament = _player_and_tournament(request, id)
+    if request.method == "POST":
+        if _started_since(request, tournament):
+            return _ask_again(request, tournament)
+        return _change_entry(request, id, departures.withdraw, "You have withdrawn from")
     return render(request, "tournaments/public/withdraw.html", {"tournament": tournament})
 
 
@@ -77,12 +79,24 @@ def decline(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
     player, tournament = _player_and_tournament(request, id)
     entry = get_object_or_404(entries.entries_of(player), tournament=tournament, id=entry_id)
     if request.method == "POST":
+        if _started_since(request, tournament):
+            return _ask_again(request, tournament)
         return _change(request, entry, departures.decline, "You have declined to play in")
     context = {
         "tournament": tournament,
         "teammate": entry.partner if entry.player == player else entry.player,
     }
     return render(request, "tournaments/public/decline.html", context)
+
+
+def _started_since(request: HttpRequest, tournament: Tournament) -> bool:
+    """Leaving now forfeits games for good, which a page that was drawn before the start did not say."""
+    return "before_start" in request.POST and tournament.under_way
+
+
+def _ask_again(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    messages.error(request, f"{tournament} has started since you opened this page, so nothing was changed.")
+    return redirect(request.get_full_path())
 
 
 def _change_entry(request: HttpRequest, id: UUID, change: Change, done: str) -> HttpResponse:

@@ -102,3 +102,18 @@ def test_a_house_bot_is_the_organisers_to_give(pairs, read):
     assert "is a house bot" in read(f"/tournaments/{online.id}/enter/", "ada", partner=bot.username)
     assert refusal(enter(in_person, "ada", partner=bot.username)) == "wrong_kind_of_entry"
     assert ok(enter(online, "ada", partner=bot.username))["bot"]
+
+
+@pytest.mark.parametrize("action", ["withdraw/", "entries/{}/decline/"])
+def test_leaving_from_a_page_opened_before_the_start_asks_again(pairs, visit, read, action):
+    cup = pairs(entries=1)
+    path = f"/tournaments/{cup.id}/" + action.format(ok(enter(cup, "ada"))["id"])
+    assert 'name="before_start"' in visit(path, "ben").text
+    cup.start()
+    page = read(path, "ben", before_start="")
+    assert "has started since you opened this page" in page
+    assert "forfeit" in page
+    assert cup.rows("entries/")[1]["status"] == "entered"
+    assert 'name="before_start"' not in visit(path, "ben").text
+    read(path, "ben", go=1)
+    assert cup.rows("entries/")[1]["status"] == "withdrawn"
