@@ -237,7 +237,9 @@ def test_a_mailed_invitation_confirms_the_address(
 def test_with_no_mail_an_address_stays_pending_and_says_why(api, zoe):
     assert api(zoe).patch(ME, {"email": AWAY}).status_code == 200
     problem(api(zoe).post(ME + "address/send-link/"), 409, "mail_not_set_up")
-    assert "sends no mail" in browser_of(zoe).get("/details/address/").text
+    page = browser_of(zoe).get("/details/address/").text
+    assert "sends no mail" in page
+    assert "Did you not ask for this change?" in page
     assert (addresses_of(), log_in(api, AWAY).status_code) == ((AWAY, HOME), 201)
 
 
