@@ -152,8 +152,8 @@ class TypedData(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
 
     def map_serializer(self, auto_schema: AutoSchema, direction: Direction) -> dict[str, Any]:
         def variant(kind: str) -> dict[str, Any]:
-            shapes = dict.fromkeys(_DATA[shown][kind] for shown in self.target.shown)
-            refs = [auto_schema.resolve_serializer(shape, direction).ref for shape in shapes]
+            payloads = dict.fromkeys(_DATA[shown][kind] for shown in self.target.shown)
+            refs = [auto_schema.resolve_serializer(payload, direction).ref for payload in payloads]
             data = refs[0] if len(refs) == 1 else {"anyOf": refs}
             return {"title": kind, "properties": {"type": {"enum": [kind]}, "data": data}}
 

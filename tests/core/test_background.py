@@ -18,7 +18,7 @@ def count_down(number):
         enqueue("tests.count_down", str(int(number) - 1))
 
 
-def test_a_nudge_waits_for_the_commit(transactional_db, enqueued):
+def test_an_enqueued_task_waits_for_the_commit(transactional_db, enqueued):
     at = timezone.now() + timedelta(minutes=1)
     with write_transaction():
         enqueue("tests.count_down", "1", at=at)
@@ -34,7 +34,7 @@ def test_a_rollback_sends_nothing(transactional_db, enqueued):
     assert enqueued == [("tests.count_down", ("2",), None)]
 
 
-def test_run_tasks_follows_nudges_and_leaves_those_not_yet_due(run_tasks, enqueued):
+def test_run_tasks_runs_enqueued_tasks_and_leaves_those_not_yet_due(run_tasks, enqueued):
     enqueue("tests.count_down", "9", at=timezone.now() + timedelta(minutes=1))
     enqueue("tests.count_down", "2")
     assert run_tasks() == ["tests.count_down"] * 3

@@ -196,7 +196,7 @@ def test_a_season_is_run_in_the_admin(client, organiser, season, night, event):
 @pytest.mark.parametrize(
     ("role", "read", "write"), [(None, 404, 404), ("referee", 200, 403), ("auditor", 200, 403)]
 )
-def test_every_door_checks_the_role(api, client, organiser, season, event, ada, role, read, write):
+def test_every_entry_point_checks_the_role(api, client, organiser, season, event, ada, role, read, write):
     league, division = season.league, season.divisions.first()
     seasons.place_members(organiser, division, [ada])
     cup = event(SWISS, entries=0, division=str(division.id))

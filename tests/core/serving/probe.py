@@ -11,7 +11,7 @@ from tongist.celery import app
 
 @app.task(name="probe.alarm")
 def alarm(due):
-    print("rang", (timezone.now() - datetime.fromisoformat(due)).total_seconds(), "s late", flush=True)
+    print("fired", (timezone.now() - datetime.fromisoformat(due)).total_seconds(), "s late", flush=True)
 
 
 @app.task(name="probe.tick")

@@ -123,8 +123,8 @@ def test_embedded_tasks_run_and_a_signal_stops_everything_cleanly(tmp_path, pyte
     program = (sys.executable, "-m", "tests.core.serving.probe")
     with Installation(tmp_path, program, PYTHONPATH=pytestconfig.rootpath) as installation:
         installation.start()
-        rang = wait_until(lambda: re.search(r"rang (\S+)", installation.log), "the timed task")
-        assert float(rang[1]) >= 0
+        late = wait_until(lambda: re.search(r"fired (\S+)", installation.log), "the timed task")
+        assert float(late[1]) >= 0
         wait_until(lambda: "ticked" in installation.log, "the scheduled task")
         assert installation.stop(number) == {"web": 0}
         assert not re.search("Traceback|WARNING|ERROR", installation.log)

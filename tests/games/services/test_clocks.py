@@ -40,7 +40,7 @@ def test_a_worker_scores_the_round_once(ada, ben, run_tasks):
     assert types_of(game, after=seq) == ["round_scored", "round_dealt"]
 
 
-def test_the_sweep_makes_up_for_a_lost_nudge(ada, ben, enqueued, sweep):
+def test_the_sweep_makes_up_for_a_lost_task(ada, ben, enqueued, sweep):
     game = started_game(ada, ben, target_score=2000)
     play_round(game)
     enqueued.clear()
@@ -172,7 +172,7 @@ def test_an_outage_is_given_back_once_to_turns_and_start_deadlines(ada, ben, gam
     assert types_of(game, after=5) == TIMEOUT
 
 
-def test_an_outage_is_given_back_at_the_deadline_if_its_nudge_was_lost(game, clock, enqueued, sweep):
+def test_an_outage_is_given_back_at_the_deadline_if_its_task_was_lost(game, clock, enqueued, sweep):
     clock.go_down(6)
     clock.come_back()
     tasks.sweep()

@@ -93,7 +93,7 @@ def test_live_ratings_equal_a_rebuild_whatever_the_order(event, rate, seed):
     assert snapshot() == live
 
 
-def test_a_rebuild_mends_the_ratings_from_every_door(event, rate, api, client, organiser):
+def test_a_rebuild_mends_the_ratings_from_every_entry_point(event, rate, api, client, organiser):
     cup = event(KNOCKOUT).start()
     cup.play_to_the_end()
     values = rate()
