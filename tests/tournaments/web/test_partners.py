@@ -52,6 +52,16 @@ def test_a_partner_is_told_and_declines_in_the_pages(pairs, read):
     assert "partner of cy. You are 1st on the waiting list" in read(path, "ben", go=1)  # from the stale page
 
 
+def test_a_partner_is_told_when_the_other_withdraws_the_team(pairs):
+    cup = pairs()
+    entry = ok(enter(cup, "ada"))["id"]
+    told()
+    ok(cup.post(f"entries/{entry}/withdraw/", by="ada"))
+    ((reader, letter),) = told().items()
+    assert reader == "ben"
+    assert "ada has withdrawn your team from Cup." in letter
+
+
 def test_only_a_member_who_was_not_asked_may_decline_over_rest(pairs):
     cup = pairs()
     route = f"entries/{ok(enter(cup, 'ada'))['id']}/decline/"

@@ -28,6 +28,7 @@ def withdraw_whatever_the_role(actor: User, entry: Entry, reason: str = "") -> E
             line = lines.EntryWithdrawn(str(entry.id))
             journal.record(actor, tournament, "withdrawn", "Withdrew {}", entry, reason=reason, line=line)
             _leave(actor, tournament, entry, Entry.Status.WITHDRAWN)
+            partners.tell_of_withdrawal(actor, entry)
     return entry
 
 

@@ -64,6 +64,17 @@ def tell_of_declining(leaver: User, entry: Entry) -> None:
     emit(Notice(one, "partner", subject, body, _home()) for one, other in _pairs(entry) if other == leaver)
 
 
+def tell_of_withdrawal(leaver: User, entry: Entry) -> None:
+    """If `leaver` is one of a team. Once a day, as with entering."""
+    tournament = entry.tournament
+    subject = f"{tournament}: {leaver.name} has withdrawn your team"
+    body = f"{leaver.name} has withdrawn your team from {tournament}."
+    key = f"withdrawn:{tournament.id}:{leaver.id}:{timezone.now():%F}"
+    emit(
+        Notice(one, "partner", subject, body, _home(), key) for one, other in _pairs(entry) if other == leaver
+    )
+
+
 def _of_entering(actor: User, tournament: Tournament, entries: Sequence[Entry]) -> Iterator[Notice]:
     # They cannot log in yet. Their invitation tells them, and leads to their home page.
     invited = set(invitations.unclaimed_in(tournament.league_id).values_list("account", flat=True))
