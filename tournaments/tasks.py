@@ -7,6 +7,7 @@ from tournaments.services.disputes import disputes
 from tournaments.services.leagues import ratings
 from tournaments.services.notify import notices
 from tournaments.services.play import progress
+from tournaments.services.reports import kept_proofs
 
 
 @shared_task(name="tournaments.advance")
@@ -21,6 +22,7 @@ def sweep() -> None:
     progress.sweep()
     disputes.sweep()
     runs.sweep()
+    kept_proofs.sweep()
 
 
 @shared_task(name="tournaments.lapse_disputes")
@@ -46,3 +48,8 @@ def sweep_notices() -> None:
 @shared_task(name="tournaments.audit")
 def audit() -> None:
     runs.work()
+
+
+@shared_task(name="tournaments.make_proofs")
+def make_proofs() -> None:
+    kept_proofs.work()

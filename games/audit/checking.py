@@ -29,6 +29,7 @@ class Checked(NamedTuple):
     state: State
     hashes: list[str]  # of each event, in order
     commands: list[tuple[int, commands.Command]]  # each with the `seq` of its first event
+    times: list[datetime]  # of each event
 
 
 def check_events(links: Iterable[tuple[str, str]], secret: bytes, game_id: object) -> Checked:
@@ -39,6 +40,7 @@ def check_events(links: Iterable[tuple[str, str]], secret: bytes, game_id: objec
     """
     state: State | None = None
     hashes: list[str] = []
+    times: list[datetime] = []
     decided: list[tuple[int, commands.Command]] = []
     pending: deque[events.Event] = deque()
     for seq, (text, hash_) in enumerate(links, start=1):
@@ -68,11 +70,12 @@ def check_events(links: Iterable[tuple[str, str]], secret: bytes, game_id: objec
         except OverflowError:
             raise Fault(seq, "It sets a clock beyond the end of the calendar.") from None
         hashes.append(hash_)
+        times.append(at)
     if state is None:
         raise Fault(1, "It is missing: there are no events.")
     if pending:
         raise Fault(len(hashes) + 1, f"It is missing: a {pending[0].type} must follow the event before it.")
-    return Checked(state, hashes, decided)
+    return Checked(state, hashes, decided, times)
 
 
 def _read(seq: int, text: str, hash_: str, secret: bytes, previous: str) -> tuple[events.Event, datetime]:

@@ -27,8 +27,17 @@ def decode(data: bytes) -> str:
 def parse(text: str) -> Json:
     if not text.lstrip().startswith("{"):
         raise Unreadable("It is not a JSON object." if text.strip() else "It is empty.")
+    document: Json = _loads(text)
+    return document
+
+
+def parse_list(text: str) -> list[Any]:
+    return shaped(_loads(text), list[Any])
+
+
+def _loads(text: str) -> Any:
     try:
-        document: Json = json.loads(
+        return json.loads(
             text,
             object_pairs_hook=_object,
             parse_int=_integer,
@@ -39,7 +48,6 @@ def parse(text: str) -> Json:
         raise Unreadable(f"Its JSON is damaged or cut short. {error}.") from None
     except RecursionError:
         raise Unreadable("Its JSON is nested too deeply.") from None
-    return document
 
 
 def shaped(document: object, shape: type[T]) -> T:

@@ -33,7 +33,7 @@ def check_record(record: Record, pinned: Collection[str] = ()) -> Checked:
         secret = bytes.fromhex(record.secret)
     except ValueError:
         raise Fault(1, "Its hash cannot be checked, because the secret is not in hex.") from None
-    checked = check_events(_links(record.events), secret, record.game)
+    checked = check_events(links_in(record.events), secret, record.game)
     last = checked.state.seq
     if not checked.state.is_over:
         raise Fault(last + 1, "It is missing: the record stops before the game's end.")
@@ -47,7 +47,7 @@ def check_record(record: Record, pinned: Collection[str] = ()) -> Checked:
     return checked
 
 
-def _links(events: list[Any]) -> Iterator[tuple[str, str]]:
+def links_in(events: list[Any]) -> Iterator[tuple[str, str]]:
     for seq, event in enumerate(events, start=1):
         if not isinstance(event, dict) or not isinstance(event.get("hash"), str):
             raise Fault(seq, "It is not an event with a hash.")

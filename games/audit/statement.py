@@ -1,22 +1,21 @@
 """Says what a record that holds has shown, and what it cannot show."""
 
-from collections.abc import Iterable, Iterator
-from datetime import datetime
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import UTC, datetime
 from typing import NamedTuple
-
-import msgspec
 
 from games.audit.checking import Checked
 from games.engine import commands
 from games.engine.seats import nth_seat
 from games.engine.state import State
 
-_ACTS: dict[type[commands.Command], str] = {
-    commands.Pause: "paused the game",
-    commands.Resume: "resumed the game",
-    commands.AddTime: "added time",
-    commands.RemoveSeats: "removed players",
-    commands.Abort: "called the game off",
+CLOCK_ON_TRUST = "the server's clock, and that each move came from its player: receipts are their evidence"
+_ACTS: dict[type[commands.Command], tuple[str, str]] = {
+    commands.Pause: ("paused", "paused the game"),
+    commands.Resume: ("resumed", "resumed the game"),
+    commands.AddTime: ("time_added", "added time"),
+    commands.RemoveSeats: ("players_removed", "removed players"),
+    commands.Abort: ("called_off", "called the game off"),
 }
 
 
@@ -30,6 +29,13 @@ class StatedOverride(NamedTuple):
     text: str
 
 
+class Statement(NamedTuple):
+    subject: str  # what it is that holds
+    lines: list[str]
+    on_trust: list[str]
+    overrides: Sequence[StatedOverride]
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
@@ -38,53 +44,57 @@ def section(title: str, points: Iterable[str]) -> list[str]:
     return ["", f"{title}:", *(f"  - {point}" for point in points)]
 
 
-def key_on_trust(key: str) -> str:
-    return f"the key {key}, which came from the file itself: pin the server's with --public-key"
+def short(id_: str) -> str:
+    """For something that the file gives no name."""
+    return id_[:8]
 
 
-def statement(checked: Checked, key: str, *, pinned: bool) -> list[str]:
+def when(at: datetime) -> str:
+    return f"{at:%Y-%m-%d %H:%M} {at.tzname() or UTC}"
+
+
+def statement(checked: Checked) -> Statement:
     state = checked.state
     moves = sum(isinstance(command, commands.Move) for _, command in checked.commands)
     timeouts = sum(isinstance(command, commands.Expire) for _, command in checked.commands)
-    return [
-        f"The record of game {state.game} holds, as of event {state.seq} ({msgspec.to_builtins(state.at)}).",
+    acts = list(acts_on_trust(checked, lambda account: f"account {short(account)}"))
+    told = [
+        f"It is of game {state.game}, as of event {state.seq} ({when(state.at)}).",
         "A later ruling may exist: fetch the record again to find out.",
         *section("Result", _result(state)),
         *section(
             "Checked",
             [
                 f"the chain of {counted(state.seq, 'event')}",
-                f"the signature, by the pinned key {key}" if pinned else "the signature",
                 f"the secret, against the commitment {state.commitment}",
                 f"{counted(state.deals, 'shuffle')}, repeated",
                 f"{counted(moves, 'move')}, {counted(timeouts, 'timeout')} and "
                 f"{counted(len(state.rounds), 'scored round')}, decided again",
             ],
         ),
-        *section(
-            "Taken on trust",
-            [
-                *([] if pinned else [key_on_trust(key)]),
-                "the server's clock, and that each move came from its player: receipts are their evidence",
-                *acts_on_trust(checked),
-            ],
-        ),
     ]
+    return Statement(
+        "The record", told, [CLOCK_ON_TRUST, *(f"event {act.seq}: {act.text}" for act in acts)], acts
+    )
 
 
-def acts_on_trust(checked: Checked) -> Iterator[str]:
+def acts_on_trust(checked: Checked, name_of: Callable[[str], str]) -> Iterator[StatedOverride]:
     """The rules allowed each of these. Whether it was called for, no record can show."""
     for seq, command in checked.commands:
+        by = None
         match command:
             case commands.GiveTimeBack():
                 seconds = (command.outage_end - command.outage_start).total_seconds()
-                yield f"event {seq}: {seconds:g} s given back for an outage"
+                kind, text = "time_given_back", f"{seconds:g} s given back for an outage"
             case commands.VoidAfterRestore():
-                yield f"event {seq}: the server was restored from a backup, and later moves may be lost"
+                kind, text = "restored", "the server was restored from a backup, and later moves may be lost"
             case commands.Official():
-                yield f"event {seq}: account {command.by} {_ACTS[type(command)]}"
+                by, (kind, text) = command.by, _ACTS[type(command)]
             case commands.Rule(ruling=ruling):
-                yield f"event {seq}: account {ruling.by} ruled, {ruling.type.replace('_', ' ')}"
+                by, kind, text = ruling.by, "ruling", f"ruled, {ruling.type.replace('_', ' ')}"
+            case _:
+                continue
+        yield StatedOverride(seq, kind, checked.times[seq - 1], by, f"{name_of(by)} {text}" if by else text)
 
 
 def _result(state: State) -> Iterator[str]:
@@ -93,4 +103,4 @@ def _result(state: State) -> Iterator[str]:
     for seat, player in enumerate(state.players):
         place = f"place {player.place}" if player.place else "no place (aborted)"
         forfeit = f", forfeited ({player.forfeit})" if player.forfeit else ""
-        yield f"{nth_seat(seat)}, account {player.account}: {place}, score {player.score}{forfeit}"
+        yield f"{nth_seat(seat)} (account {short(player.account)}): {place}, score {player.score}{forfeit}"

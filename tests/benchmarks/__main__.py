@@ -16,6 +16,7 @@ BENCHMARKS = {
     "volume": ["volume"],
     "entrants": ["entrants"],
     "pairing": ["pairing"],
+    "proof": ["proof"],
     "streams": ["streams"],
     "clocks": ["clocks"],
     "clocks-embedded": ["clocks", "embedded"],

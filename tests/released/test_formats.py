@@ -104,6 +104,12 @@ def test_a_bundle_that_would_be_false_is_refused(club, settings, cause):
     problem = club.call("olga", "GET", f"tournaments/{tournament}/bundle/", expect=[409])
     assert problem["code"] == "bundle_unsupported"
     assert f"tongist-bundle/1 cannot describe {cause}." in problem["detail"]
+    assert "proof/" in problem["detail"]
+    club.play_tournament_out(tournament)
+    (club.server.folder / "proof.json").write_text(
+        json.dumps(club.get("olga", f"tournaments/{tournament}/proof/"))
+    )
+    club.server.command("verify", "proof.json")
 
 
 def grown(value, chosen):

@@ -131,6 +131,10 @@ class Bundle(Struct, frozen=True):
     standings: tuple[dict[str, Any], ...]
 
 
-def signed_message(document: reader.Json) -> str:
+def digest(document: reader.Json) -> str:
     text = reader.canonical({key: value for key, value in document.items() if key != "signature"})
-    return f"{BUNDLE_FORMAT}:{document['tournament']['id']}:{hashlib.sha256(text.encode()).hexdigest()}"
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def signed_message(document: reader.Json) -> str:
+    return f"{BUNDLE_FORMAT}:{document['tournament']['id']}:{digest(document)}"

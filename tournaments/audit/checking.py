@@ -1,9 +1,9 @@
 """Checks a whole bundle, and works its standings out again."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from games.audit import Checked, reader
 from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS
@@ -15,28 +15,64 @@ from tournaments.audit.tables import BundleFault, TableChecker
 _DECIMAL = re.compile(r"-?[0-9]{1,6}(\.[0-9]{1,2})?")
 
 
+# Goes through the steps of a long check, and may show how far it is.
+Progress = Callable[[Sequence[Any]], Iterable[Any]]
+silently: Progress = iter
+
+
 class CheckedBundle(NamedTuple):
     bundle: Bundle
     games: dict[str, Checked]
     typed: list[Table]  # whose results rest on the organiser's word
 
 
-def check_bundle(document: reader.Json, pinned: Collection[str] = ()) -> CheckedBundle:
+def check_bundle(
+    document: reader.Json, pinned: Collection[str] = (), progress: Progress = silently
+) -> CheckedBundle:
     """Raises a `BundleFault`, or `Unreadable` if it has not the shape of a bundle."""
     bundle = reader.shaped(document, Bundle)
     message = signed_message(document)
     _check_settings(bundle)
     _check_layout(bundle)
     tables = TableChecker(bundle)
-    for table in bundle.tables:
+    for table in progress(bundle.tables):
         tables.check(table)
-    _check_standings(bundle)
-    # Last, because each check above can say where a changed bundle was changed.
-    if not is_signed_by(bundle.public_key, message, str(document.get("signature"))):
-        raise BundleFault("The signature is not valid: the bundle was changed after it was signed.")
-    if pinned and bundle.public_key.lower() not in pinned:
-        raise BundleFault(f"The signature is by the key {bundle.public_key}, which you did not pin.")
+    names = {entry.id: entry.name for entry in bundle.entries}
+    check_standings(bundle.standings, lambda: standing_rows(competition_in(bundle)), names)
+    check_signature(bundle.public_key, message, document, pinned)
     return CheckedBundle(bundle, tables.games, tables.typed)
+
+
+def check_signature(key: str, message: str, document: reader.Json, pinned: Collection[str]) -> None:
+    """It comes last, because each other check can say where a changed bundle was changed."""
+    if not is_signed_by(key, message, str(document.get("signature"))):
+        raise BundleFault("The signature is not valid: the bundle was changed after it was signed.")
+    if pinned and key.lower() not in pinned:
+        raise BundleFault(f"The signature is by the key {key}, which you did not pin.")
+
+
+def check_standings(
+    stated: Sequence[reader.Json], work_out: Callable[[], Sequence[reader.Json]], names: Mapping[str, str]
+) -> None:
+    try:
+        due = work_out()
+    except (LookupError, ValueError, ArithmeticError, TypeError):
+        raise BundleFault("The tables do not fit the stages' formats, so they give no standings.") from None
+    for line, (row, right) in enumerate(zip_longest(stated, due), start=1):
+        if reader.canonical(row) != reader.canonical(right):
+            raise BundleFault(f"Line {line} of the standings {_difference(row, right, names)}.")
+
+
+def _difference(row: reader.Json | None, right: reader.Json | None, names: Mapping[str, str]) -> str:
+    named, due = (
+        names.get(str(one.get("entry")), "an unknown entry") if one else "nobody" for one in (row, right)
+    )
+    if not row or not right or row.get("entry") != right["entry"]:
+        return f"has {named}, and the results give {due}"
+    wrong = next((name for name in right if repr(row.get(name)) != repr(right[name])), None)
+    if wrong is None:
+        return "has a figure that this format does not know"
+    return f"gives {named} {wrong.replace('_', ' ')} {row.get(wrong)}, and the results give {right[wrong]}"
 
 
 def _check_settings(bundle: Bundle) -> None:
@@ -86,14 +122,3 @@ def _check_layout(bundle: Bundle) -> None:
             for outcome in table.result
         ):
             raise BundleFault(f"{table}: its result does not give each of its entries a possible place.")
-
-
-def _check_standings(bundle: Bundle) -> None:
-    try:
-        due = standing_rows(competition_in(bundle))
-    except (LookupError, ValueError, ArithmeticError):
-        raise BundleFault("The tables do not fit the stages' formats, so they give no standings.") from None
-    for line, rows in enumerate(zip_longest(bundle.standings, due), start=1):
-        stated, worked_out = map(reader.canonical, rows)
-        if stated != worked_out:
-            raise BundleFault(f"Line {line} of the standings is {stated}, and the results give {worked_out}.")

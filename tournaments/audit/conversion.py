@@ -1,6 +1,6 @@
 """Between the formats' values, which may grow, and the bundle's, which may not."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, TypeVar, get_args
 
 from msgspec import Struct
@@ -10,6 +10,7 @@ from games.engine.rules import OPTIONS_ADDED, Rules
 from tournaments.audit import bundle
 from tournaments.formats import values
 from tournaments.formats.standings import standings
+from tournaments.formats.tie_breaks import TIE_BREAKS
 
 Shape = TypeVar("Shape", bound=Struct)
 
@@ -48,13 +49,14 @@ def unknown_to_bundle(competition: values.Competition, rules: Rules) -> list[str
     return list(dict.fromkeys(unknown))
 
 
-def standing_rows(competition: values.Competition) -> tuple[dict[str, Any], ...]:
-    """Fractions are written as text, since a float has no one spelling to sign."""
+def standing_rows(competition: values.Competition, more: Sequence[str] = ()) -> tuple[dict[str, Any], ...]:
+    """With `more` tie-breaks. Fractions are written as text, since a float has no one spelling to sign."""
+    fractions = {*bundle.FRACTIONS, *(name for name in more if not TIE_BREAKS[name].whole)}
     flat = (standing.as_dict() for standing in standings(competition))
     return tuple(
         {
-            name: f"{row[name]:.4f}" if name in bundle.FRACTIONS else row[name]
-            for name in bundle.STANDING_FIELDS
+            name: f"{row[name]:.4f}" if name in fractions else row[name]
+            for name in (*bundle.STANDING_FIELDS, *more)
         }
         for row in flat
     )

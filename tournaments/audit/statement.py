@@ -1,72 +1,115 @@
-"""Says what a bundle that holds has shown, and what it cannot show."""
+"""Says what a bundle of version 1 has shown, and what it cannot show. A proof's statement shares parts."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import Any
 
-import msgspec
-
-from games.audit.statement import acts_on_trust, counted, key_on_trust, section
+from games.audit import Checked
+from games.audit.statement import (
+    CLOCK_ON_TRUST,
+    StatedOverride,
+    Statement,
+    acts_on_trust,
+    counted,
+    section,
+    short,
+    when,
+)
 from games.engine.state import Status
 from tournaments.audit.bundle import Table
 from tournaments.audit.checking import CheckedBundle
 
 STANDINGS_SHOWN = 10
+MOST_OF_A_KIND = 20
 
 
-def statement(checked: CheckedBundle, *, pinned: bool) -> list[str]:
+def statement(checked: CheckedBundle) -> Statement:
     bundle = checked.bundle
-    heading, names = bundle.tournament, {entry.id: entry.name for entry in bundle.entries}
-    games = [game for table in bundle.tables for game in table.games]
+    names = {entry.id: entry.name for entry in bundle.entries}
+    games = [(table, game) for table in bundle.tables for game in table.games]
     results = sum(table.result is not None for table in bundle.tables)
-    events = sum(game.state.seq for game in checked.games.values())
-    in_play = [f"game {game.id} is still in play" for game in games if game.record is None]
-    return [
-        f"The bundle of {heading.name} ({heading.id}, {heading.status}) holds, "
-        f"as of {msgspec.to_builtins(bundle.exported_at)}.",
+    in_play = [f"{table}: a game is still in play" for table, game in games if game.record is None]
+    overrides = list(_overrides(checked, names))
+    told = [
+        f"The tournament is {bundle.tournament.status}, as of {when(bundle.exported_at)}.",
         "A later ruling may exist: fetch the bundle again to find out.",
-        *section(
-            "Standings"
-            if len(bundle.standings) <= STANDINGS_SHOWN
-            else f"Standings, the first {STANDINGS_SHOWN}",
-            (
-                f"{row['rank']}. {names[row['entry']]}, points {row['points'].rstrip('0').rstrip('.')}"
-                for row in bundle.standings[:STANDINGS_SHOWN]
-            ),
-        ),
+        *standings_section(bundle.standings, names.__getitem__),
+        *(overrides_section(overrides) if overrides else []),
         *section(
             "Checked",
             [
-                f"the signature, by the pinned key {bundle.public_key}" if pinned else "the signature",
-                f"{counted(len(checked.games), 'record')} of {counted(events, 'event')}: "
-                "every chain, signature, shuffle, move, timeout and score",
+                records_checked(checked.games.values()),
                 f"{counted(results - len(checked.typed), 'result')} of {results}, from the records and seats",
-                f"{counted(sum(len(game.reasons) for game in games), 'reason')} for rulings"
+                f"{counted(sum(len(game.reasons) for _, game in games), 'reason')} for rulings"
                 if bundle.with_reasons
                 else "no reasons for rulings: only the staff's bundle has them",
                 f"the standings of all {len(bundle.standings)}, worked out again",
             ],
         ),
         *(section("Not included", in_play) if in_play else []),
-        *section("Taken on trust", _on_trust(checked, pinned)),
     ]
+    on_trust = [
+        f"{counted(len(checked.typed), 'result')} typed in, on the organiser's word",
+        "the seeds, who was seated with whom, absences excused, departures, penalties and the journal: "
+        "the tournament's proof checks these",
+        CLOCK_ON_TRUST,
+    ]
+    return Statement(f"The bundle of {bundle.tournament.name}", told, on_trust, overrides)
 
 
-def _on_trust(checked: CheckedBundle, pinned: bool) -> Iterator[str]:
+def standings_section(rows: Sequence[dict[str, Any]], name_of: Callable[[str], str]) -> list[str]:
+    return section(
+        "Standings" if len(rows) <= STANDINGS_SHOWN else f"Standings, the first {STANDINGS_SHOWN}",
+        (
+            f"{row['rank']}. {name_of(row['entry'])}, points {row['points'].rstrip('0').rstrip('.')}"
+            for row in rows[:STANDINGS_SHOWN]
+        ),
+    )
+
+
+def overrides_section(overrides: Sequence[StatedOverride]) -> list[str]:
+    """Each kind is cut short by itself, so that a thousand typed results cannot hide one swap."""
+    seen, points = Counter[str](), []
+    for override in overrides:
+        seen[override.kind] += 1
+        if seen[override.kind] <= MOST_OF_A_KIND:
+            place = f"line {override.seq}, {when(override.at)}: " if override.seq and override.at else ""
+            points.append(place + override.text)
+    points += [
+        f'{count - MOST_OF_A_KIND} more of the kind "{kind.replace("_", " ")}": --json lists them all'
+        for kind, count in seen.items()
+        if count > MOST_OF_A_KIND
+    ]
+    return section("Where a person stepped in", points or ["nowhere"])
+
+
+def records_checked(games: Collection[Checked]) -> str:
+    return (
+        f"{counted(len(games), 'record')} of {counted(sum(game.state.seq for game in games), 'event')}: "
+        "every chain, signature, shuffle, move, timeout and score"
+    )
+
+
+def _overrides(checked: CheckedBundle, names: dict[str, str]) -> Iterator[StatedOverride]:
     bundle = checked.bundle
-    if not pinned:
-        yield key_on_trust(bundle.public_key)
-    yield f"{counted(len(checked.typed), 'result')} typed in, on the organiser's word"
-    yield "the seeds, who was seated with whom, absences excused, departures, penalties and the journal"
-    yield "the server's clock, and that each move came from its player: receipts are their evidence"
+    players = {entry.accounts[0]: entry.name for entry in bundle.entries if len(entry.accounts) == 1}
+    for table in checked.typed:
+        yield StatedOverride(None, "typed_result", None, None, f"{table}: its result was typed in")
+    for penalty in bundle.penalties:
+        text = f"a penalty of {float(penalty.points):g} for {names.get(penalty.entry, 'an unknown entry')}"
+        yield StatedOverride(None, "penalty", None, None, text)
     for table in bundle.tables:
         for game in table.games:
             if record := checked.games.get(game.id):
                 if record.state.deals and game.void and not record.state.void:
-                    yield _overridden(table, str(game.id), finished=record.state.status is Status.FINISHED)
-                yield from (f"game {game.id}, {act}" for act in acts_on_trust(record))
+                    text = _set_aside(table, finished=record.state.status is Status.FINISHED)
+                    yield StatedOverride(None, "game_set_aside", None, None, text)
+                for act in acts_on_trust(record, lambda id_: players.get(id_, f"account {short(id_)}")):
+                    yield act._replace(seq=None, text=f"{table}, event {act.seq}: {act.text}")
 
 
-def _overridden(table: Table, game: str, *, finished: bool) -> str:
+def _set_aside(table: Table, *, finished: bool) -> str:
     """No ruling in the game set it aside, so nothing but the organiser's word did."""
     if finished:
-        return f"WARNING: {table}: the result of game {game} was set aside, with no ruling in its record"
-    return f"{table}: game {game} was dealt, and is not counted"
+        return f"WARNING: {table}: the result of a game was set aside, with no ruling in its record"
+    return f"{table}: a game was dealt, and is not counted"

@@ -34,11 +34,11 @@ class TableChecker:
         self._accounts = _accounts_by_entry(bundle)
 
     def check(self, table: Table) -> None:
-        for game in table.games:
+        for number, game in enumerate(table.games, start=1):
             try:
                 self._check_game(table, game)
             except (Fault, Unreadable, BadOption, BundleFault) as fault:
-                raise BundleFault(f"{table}, game {game.id}. {fault}") from None
+                raise BundleFault(f"{table}, game {number}. {fault}") from None
         if table.result is not None:
             self._check_result(table, table.result)
 
@@ -77,15 +77,16 @@ class TableChecker:
         for entry, side in zip(game.entries, state.sides, strict=True):
             for seat in side:
                 if state.players[seat].account not in self._accounts.get(entry, ()):
-                    raise BundleFault(
-                        f"The {nth_seat(seat)} is credited to entry {entry}, whose player did not sit there."
+                    name = next(
+                        (one.name for one in self.bundle.entries if one.id == entry), "no known entry"
                     )
+                    raise BundleFault(f"The {nth_seat(seat)} is credited to {name}, who did not sit there.")
 
     def _check_result(self, table: Table, result: Sequence[Outcome]) -> None:
         counted = [game for game in table.games if not game.void]
         states = [self.games[game.id].state for game in counted]
         played = [
-            matches.game_outcomes(game.entries, _seats(state))
+            matches.game_outcomes(game.entries, seat_results(state))
             for game, state in zip(counted, states, strict=True)
         ]
         left_to_play = self.bundle.stages[table.stage - 1].games_per_table - len(played)
@@ -96,7 +97,7 @@ class TableChecker:
         bound = set(able) - self._gone - excused - self._ever_absent(table)
         for game in counted:
             if not bound <= set(game.entries) <= set(table.entries):
-                raise BundleFault(f"{table}: game {game.id} was not played by this table's entries.")
+                raise BundleFault(f"{table}: a game was not played by this table's entries.")
         if left_to_play < 0:
             raise BundleFault(f"{table}: it counts more games than a table plays in this stage.")
         stayed = [[], *([entry] for entry in able)]
@@ -123,7 +124,7 @@ class TableChecker:
         }
 
 
-def _seats(state: State) -> list[matches.SeatResult]:
+def seat_results(state: State) -> list[matches.SeatResult]:
     return [
         matches.SeatResult(player.place, player.score, player.scored_tricks, player.absent)
         for player in state.players

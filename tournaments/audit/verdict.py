@@ -4,13 +4,19 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from games.audit import Fault, Unreadable, reader
-from games.audit.receipts import Finding, read_receipt, weigh
 from games.audit.records import check_record, read_record
-from games.audit.statement import StatedOverride, section
+from games.audit.statement import StatedOverride, Statement, counted, section
 from games.audit.statement import statement as record_statement
 from games.engine.chain import RECORD_FORMAT
+from tongist.core.keys.signatures import fingerprint
 from tournaments.audit.bundle import BUNDLE_FORMAT
-from tournaments.audit.checking import check_bundle
+from tournaments.audit.checking import Progress, check_bundle, silently
+from tournaments.audit.judging import LogFault
+from tournaments.audit.kept import Chains, read_kept, weigh_all
+from tournaments.audit.proof.checking import check_proof
+from tournaments.audit.proof.shape import PROOF_FORMAT
+from tournaments.audit.proof.statement import statement as proof_statement
+from tournaments.audit.proof.wording import place_name
 from tournaments.audit.statement import statement as bundle_statement
 from tournaments.audit.tables import BundleFault
 
@@ -27,39 +33,39 @@ class Verdict(NamedTuple):
     overrides: Sequence[StatedOverride] = ()
 
 
-class _Shown(NamedTuple):
-    lines: list[str]
-    key: str
-    chains: dict[str, list[str]]
-
-
 def verdict_on(
-    file: bytes, receipts: Sequence[bytes] = (), pinned: Sequence[str] = (), *, name: str = "This file"
+    file: bytes,
+    receipts: Sequence[bytes] = (),
+    pinned: Sequence[str] = (),
+    *,
+    name: str = "This file",
+    progress: Progress = silently,
 ) -> Verdict:
-    """Each of `receipts` is one file of them. `pinned` are the server's keys, in lower-case hex."""
+    """Each of `receipts` is one file of receipts or heads. `pinned` are the server's keys, in lower case."""
     try:
-        kept = [read_receipt(reader.parse(_text(given))) for given in receipts]
+        kept = [read_kept(_text(given)) for given in receipts]
     except Unreadable as unreadable:
         return unreadable_receipt(unreadable)
     try:
-        shown = _check(reader.parse(_text(file)), pinned)
+        document = reader.parse(_text(file))
+        shown, chains = _check(document, pinned, progress)
     except Unreadable as unreadable:
         return unreadable_file(name, unreadable)
-    except Fault as fault:
-        return Verdict(
-            AT_FAULT, [f"The record does not hold. The first fault is at event {fault.seq}.", fault.reason]
-        )
-    except BundleFault as fault:
-        return Verdict(AT_FAULT, ["The bundle does not hold.", str(fault)])
-    findings = [weigh(receipt, shown.chains, pinned or [shown.key]) for receipt in kept]
-    told = [
-        f"The receipt for event {receipt.seq} of game {receipt.game} {finding.value}"
-        for receipt, finding in zip(kept, findings, strict=True)
-    ]
-    if any(finding is not Finding.IN_RECORD for finding in findings):
-        first = "The file agrees with itself, but not with every receipt."
-        return Verdict(AT_FAULT, [first, *section("Receipts", told)])
-    return Verdict(HOLDS, [*shown.lines, *(section("Receipts", told) if told else [])])
+    except (Fault, LogFault, BundleFault) as fault:
+        return _at_fault(fault, document, pinned)
+    key = document["public_key"]
+    signer = f"It is signed by {_key_in_words(key, pinned)}."
+    weighed = weigh_all(kept, chains, pinned or [key])
+    of_receipts = section("Receipts", weighed.told) if weighed.told else []
+    if not weighed.agree:
+        first = f"{shown.subject} does not hold: it agrees with itself, but not with every receipt. {signer}"
+        return Verdict(AT_FAULT, [first, *of_receipts], shown.overrides)
+    but = f", with {counted(len(shown.overrides), 'override')}" if shown.overrides else ""
+    aside = f" It says nothing of {counted(weighed.left_aside, 'receipt')}." if weighed.left_aside else ""
+    own_key = f"the key {key}, which came from the file itself: pin the server's with --public-key"
+    on_trust = section("Taken on trust", shown.on_trust if pinned else [own_key, *shown.on_trust])
+    first = f"{shown.subject} holds{but}. {signer}{aside}"
+    return Verdict(HOLDS, [first, *shown.lines, *on_trust, *of_receipts], shown.overrides)
 
 
 def unreadable_file(name: str, why: Unreadable) -> Verdict:
@@ -70,17 +76,44 @@ def unreadable_receipt(why: Unreadable) -> Verdict:
     return Verdict(NO_RECORD, [f"A receipt could not be read. {why}"])
 
 
-def _check(document: reader.Json, pinned: Sequence[str]) -> _Shown:
+def _check(document: reader.Json, pinned: Sequence[str], progress: Progress) -> tuple[Statement, Chains]:
+    if document.get("format") == PROOF_FORMAT:
+        proof = check_proof(document, pinned, progress)
+        return proof_statement(proof), Chains(
+            {game: checked.hashes for game, checked in proof.games.items()},
+            {proof.state.tournament: [logged.hash for logged in proof.log]},
+            {game: f"the game at {place_name(proof, *proof.places[game])}" for game in proof.games},
+        )
     if document.get("format") == BUNDLE_FORMAT:
-        whole = check_bundle(document, pinned)
-        chains = {game: checked.hashes for game, checked in whole.games.items()}
-        return _Shown(bundle_statement(whole, pinned=bool(pinned)), whole.bundle.public_key, chains)
+        whole = check_bundle(document, pinned, progress)
+        return bundle_statement(whole), Chains(
+            {game: checked.hashes for game, checked in whole.games.items()},
+            places={game.id: f"the game at {table}" for table in whole.bundle.tables for game in table.games},
+        )
     if document.get("format") != RECORD_FORMAT:
-        raise Unreadable(f'Its "format" is neither {RECORD_FORMAT} nor {BUNDLE_FORMAT}.')
+        raise Unreadable(f'Its "format" is neither {RECORD_FORMAT}, {BUNDLE_FORMAT} nor {PROOF_FORMAT}.')
     record = read_record(document)
     checked = check_record(record, pinned)
-    lines = record_statement(checked, record.public_key, pinned=bool(pinned))
-    return _Shown(lines, record.public_key, {record.game: checked.hashes})
+    return record_statement(checked), Chains({record.game: checked.hashes}, places={record.game: "this game"})
+
+
+def _at_fault(fault: Fault | LogFault | BundleFault, document: reader.Json, pinned: Sequence[str]) -> Verdict:
+    """Anyone may have changed such a file, so it only bears its key."""
+    what = {RECORD_FORMAT: "record", BUNDLE_FORMAT: "bundle", PROOF_FORMAT: "proof"}[document["format"]]
+    bears = f"It bears {_key_in_words(document['public_key'], pinned)}."
+    if isinstance(fault, BundleFault):
+        return Verdict(AT_FAULT, [f"The {what} does not hold. {bears}", str(fault)])
+    place = f"event {fault.seq}" if isinstance(fault, Fault) else f"line {fault.seq} of its log"
+    return Verdict(
+        AT_FAULT, [f"The {what} does not hold. The first fault is at {place}. {bears}", fault.reason]
+    )
+
+
+def _key_in_words(key: str, pinned: Sequence[str]) -> str:
+    if key.lower() in pinned:
+        return f"the pinned key {fingerprint(key)}"
+    why = "which is not one that you pinned" if pinned else "which is not pinned, and so could be anyone's"
+    return f"the key {fingerprint(key)}, {why}"
 
 
 def _text(data: bytes) -> str:

@@ -1,29 +1,35 @@
 """The `verify` command. It starts without Django, so it runs on any machine, whatever is set up there."""
 
 import argparse
+import json
 import os
 import re
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
+
+import msgspec
+from tqdm import tqdm
 
 from games.audit import Unreadable
 from tournaments.audit import verdict
 from tournaments.audit.verdict import Verdict
 
 HELP = (
-    "Checks a game's record or a tournament's bundle, with no database, server or network. "
+    "Checks a game's record, or a tournament's proof or bundle, with no database, server or network. "
     "Exits 0 if it holds, 1 if it or a receipt does not, and 2 if the file is neither."
 )
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="A record or a bundle.")
+    parser.add_argument("file", metavar="FILE", help="A record, a proof or a bundle.")
     parser.add_argument(
         "--receipt",
         action="append",
         default=[],
-        help="A receipt or a move's whole answer, as a file or as the JSON itself. May be repeated.",
+        help="A receipt, a move's whole answer, a head or a list of these, as a file or as the JSON itself. "
+        "May be repeated.",
     )
     parser.add_argument(
         "--public-key",
@@ -33,19 +39,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="HEX",
         help="A key of the server, as /api/v1/keys/ lists them. May be repeated.",
     )
+    parser.add_argument("--json", action="store_true", help="Print the verdict and every override as JSON.")
 
 
 def main(arguments: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(prog="tongist verify", description=HELP)
     add_arguments(parser)
     options = parser.parse_args(arguments)
-    return run(options.file, options.receipt, options.public_key)
+    return run(options.file, options.receipt, options.public_key, as_json=options.json)
 
 
-def run(file: str, given_receipts: Sequence[str], pinned: Sequence[str]) -> int:
+def run(file: str, given_receipts: Sequence[str], pinned: Sequence[str], *, as_json: bool = False) -> int:
     """Prints the verdict, and returns the exit status."""
     found = _verdict(file, given_receipts, pinned)
-    _say(found)
+    if as_json:
+        overrides = msgspec.to_builtins([override._asdict() for override in found.overrides])
+        print(
+            json.dumps({"holds": found.status == verdict.HOLDS, "overrides": overrides, "lines": found.lines})
+        )
+    else:
+        _say(found)
     return found.status
 
 
@@ -58,7 +71,8 @@ def _verdict(file: str, given_receipts: Sequence[str], pinned: Sequence[str]) ->
         data = _load(file)
     except Unreadable as unreadable:
         return verdict.unreadable_file(file, unreadable)
-    return verdict.verdict_on(data, receipts, pinned, name=file)
+    bar = partial(tqdm, desc="Checking", unit=" steps", leave=False, disable=None, miniters=1)
+    return verdict.verdict_on(data, receipts, pinned, name=file, progress=bar)
 
 
 def _load(file: str) -> bytes:
@@ -85,7 +99,6 @@ def _key(given: str) -> str:
 def _say(found: Verdict) -> None:
     stream = sys.stderr if found.status == verdict.NO_RECORD else sys.stdout
     encoding = getattr(stream, "encoding", None) or "utf-8"
-    for line in found.lines:
-        # The file's own text must not move the cursor, or start a line that looks like a verdict.
-        plain = "".join(character if character.isprintable() else "?" for character in line)
-        print(plain.encode(encoding, "replace").decode(encoding), file=stream)
+    # The file's own text must not move the cursor, or start a line that looks like a verdict.
+    plain = "".join("".join(one if one.isprintable() else "?" for one in line) + "\n" for line in found.lines)
+    stream.write(plain.encode(encoding, "replace").decode(encoding))

@@ -6,6 +6,7 @@ from tournaments.models.journal import JournalEntry
 from tournaments.models.league import League, Role, Staff
 from tournaments.models.log import LogHead, LogLine
 from tournaments.models.play import Round, Side, Table, TableGame
+from tournaments.models.proof import KeptProof
 from tournaments.models.rating import Rating, RatingChange
 from tournaments.models.season import Division, DivisionMember, Season
 from tournaments.models.tournament import Announcement, Stage, Tournament
@@ -20,6 +21,7 @@ __all__ = [
     "Entry",
     "Invitation",
     "JournalEntry",
+    "KeptProof",
     "League",
     "LogHead",
     "LogLine",

@@ -143,6 +143,7 @@ ROWS = [
         get("{running}/exports/", STAFF),
         get("{running}/export/standings.xlsx", STAFF),
         get("{running}/bundle/", STAFF),
+        get("{running}/proof/", STAFF),
         get("{open}/settings/", STAFF),
         post("{open}/settings/", ORGANISERS, NAME, **INCOMPLETE),
         form("{open}/start/", ORGANISERS),

@@ -152,6 +152,8 @@ ROWS = [
         get("{running}/announcements/", EVERYONE),
         get("{running}/log/", EVERYONE),
         get("{running}/head/", EVERYONE),
+        get("{finished}/proof/", EVERYONE, open_cards=True),
+        get("{running}/proof/", EVERYONE),
         get("{finished}/bundle/", EVERYONE, open_cards=True),
         get("{running}/bundle/", STAFF, refusal=409),
         get("{running}/journal/", STAFF),

@@ -93,7 +93,7 @@ def test_a_game_in_play_is_named_and_nothing_of_it_is_included(verify, event):
     holds(verify, cup)
     game = cup.start().deal("p01")
     rule(cup, game, "adjust_score", seat=0, points=1)
-    assert f"game {game.id} is still in play" in holds(verify, cup)
+    assert "Table 1 (stage 1, round 1, group 1): a game is still in play" in holds(verify, cup)
     text = json.dumps(bundle_of(cup))
     assert game.secret not in text
     assert "hands" not in text
@@ -116,12 +116,12 @@ def test_byes_absences_departures_substitutes_and_typed_results(verify, event, c
     cup.play_games()
     holds(verify, cup)
     typed = next(table["players"] for table in cup.rows("tables/?stage=1&round=2") if table["games"])
-    game = cup.deal(typed[0])
+    cup.deal(typed[0])
     ok(cup.type_result((typed[0], 2), (typed[1], 1)))
     cup.play_to_the_end()
     said = holds(verify, cup)
     assert "1 result typed in" in said
-    assert f"game {game.id} was dealt, and is not counted" in said
+    assert "round 2, group 1): a game was dealt, and is not counted" in said
 
 
 def test_teams_in_groups_with_a_drafted_cut(verify, event):
@@ -247,4 +247,4 @@ def test_a_typed_result_over_a_finished_game_is_warned_of(verify, event):
     ok(cup.type_result(("p02", 1), ("p01", 2), source="walkover"))
     status, said = verify(bundle_of(cup))
     assert status == 0
-    assert "WARNING: Table 1 (stage 1, round 1, group 1): the result of game" in said
+    assert "WARNING: Table 1 (stage 1, round 1, group 1): the result of a game" in said

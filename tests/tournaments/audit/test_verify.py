@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import textwrap
 from copy import deepcopy
 from pathlib import Path
 
@@ -60,6 +61,35 @@ def test_pinning_the_signer(verify, record):
     assert (status, "did not pin" in said) == (1, True)
     with pytest.raises(SystemExit, match="2"):
         verify(record, "--public-key", "abc")
+
+
+def test_the_first_line_names_whose_key_signed(verify, record):
+    own = " ".join(textwrap.wrap(signing.public_key()[:16], 4))
+    first = verify(record)[1].splitlines()[0]
+    assert (
+        first
+        == f"The record holds. It is signed by the key {own}, which is not pinned, and so could be anyone's."
+    )
+    first = verify(record, "--public-key", signing.public_key())[1].splitlines()[0]
+    assert first == f"The record holds. It is signed by the pinned key {own}."
+
+
+def test_a_list_of_receipts_may_cover_other_games_too(verify, played):
+    record, answer = played
+    other, false = answer["receipt"] | {"game": "other"}, answer["receipt"] | {"hash": "0" * 64}
+    status, said = verify(record, "--receipt", json.dumps([answer, receipt_for(record, 1), other]))
+    assert (status, said.count("is in the record")) == (0, 2)
+    assert "says nothing of 1 receipt" in said.splitlines()[0]
+    statuses = [
+        verify(record, "--receipt", json.dumps(given))[0] for given in ([other], [answer, false], [7])
+    ]
+    assert statuses == [1, 1, 2]
+
+
+def test_json_is_printed_whatever_the_verdict(verify, record):
+    for document, status in [(record, 0), (record | {"events": []}, 1), (b"<html>", 2)]:
+        exited, said = verify(document, "--json")
+        assert (exited, json.loads(said)["holds"], json.loads(said)["overrides"]) == (status, not status, [])
 
 
 def test_tampering_without_the_keys_names_the_first_event_at_fault(verify, record):

@@ -13,6 +13,7 @@ from tests.support.tampering import guards_lifted
 from tests.tournaments.log.random_actions import RandomActions
 from tests.tournaments.log.test_random_actions import MOST_STEPS, PLANS
 from tests.tournaments.services.refereeing import findings
+from tournaments.audit.verdict import HOLDS, verdict_on
 from tournaments.models import LogHead, LogLine
 
 adopt = import_module("tournaments.migrations.0005_adopt_tournaments").adopt
@@ -47,3 +48,6 @@ def test_it_keeps_its_standings_and_tables_and_plays_to_its_end(event, seed, mon
             break
     assert cup.status == "finished"
     assert findings() == []
+    verdict = verdict_on(cup.get("proof/").content)
+    assert verdict.status == HOLDS, verdict.lines
+    assert verdict.overrides[0].kind == "adopted"

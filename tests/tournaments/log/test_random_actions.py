@@ -3,6 +3,7 @@
 TONGIST_TEST_FUZZ_SEEDS asks for a longer run.
 """
 
+import json
 import os
 import re
 from random import Random
@@ -13,6 +14,7 @@ from tests.tournaments.events import KNOCKOUT, SWISS
 from tests.tournaments.log.random_actions import RandomActions
 from tests.tournaments.services.refereeing import findings
 from tournaments.audit.overrides import overrides_in
+from tournaments.audit.verdict import HOLDS, verdict_on
 from tournaments.log.fold import apply
 from tournaments.log.state import State
 from tournaments.models import LogLine, Penalty, Round, Side, Table, TableGame
@@ -71,6 +73,12 @@ def test_the_log_folds_to_the_rows(event, seed, monkeypatch):
     assert findings() == []
     assert not PRIVATE.search(" ".join(LogLine.objects.values_list("text", flat=True)))
     check_history(actions.tournament)
+
+    full = cup.get("proof/").content
+    entry = chance.choice(list(json.loads(full)["names"]["entries"]))
+    for proof in (full, cup.get(f"proof/?entry={entry}").content):
+        verdict = verdict_on(proof)
+        assert verdict.status == HOLDS, (verdict.lines, done)
 
     standings = cup.rows("standings/")
     assert rebuild(actions.tournament.id) == []

@@ -6,10 +6,12 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.urls import path
 
+from tongist.core.http.gzipped import gzipped_json
 from tongist.core.problems import Problem
 from tournaments import access
 from tournaments.admin.kit.pages import actor_of, page, paged, room_url, tournament_for
@@ -24,7 +26,7 @@ from tournaments.services.base import reading, times
 from tournaments.services.disputes import dispute_reading
 from tournaments.services.lifecycle import running
 from tournaments.services.play import seating
-from tournaments.services.reports import brackets, bundles
+from tournaments.services.reports import brackets, bundles, kept_proofs
 
 
 def tables(request: HttpRequest, id: UUID) -> HttpResponse:
@@ -126,6 +128,17 @@ def bundle(request: HttpRequest, id: UUID) -> HttpResponse:
         return redirect(room_url(tournament, "exports"))
 
 
+def proof(request: HttpRequest, id: UUID) -> HttpResponseBase:
+    tournament = tournament_for(request, id)
+    try:
+        if made := kept_proofs.proof_for(tournament, None):
+            return gzipped_json(request, made, f"proof-{id}.json")
+        messages.info(request, kept_proofs.BEING_MADE)
+    except Problem as problem:
+        messages.error(request, problem.detail)
+    return redirect(room_url(tournament, "exports"))
+
+
 def _room(request: HttpRequest, tournament: Tournament, tab: str, **context: Any) -> HttpResponse:
     step = next_step(tournament, reading.current_round(tournament))
     formats = [format_of(stage) for stage in tournament.stages.only("tournament", "format")]
@@ -179,6 +192,7 @@ urlpatterns = [
             journal,
             exports,
             bundle,
+            proof,
         )
     ),
 ]

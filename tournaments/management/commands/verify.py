@@ -16,5 +16,7 @@ class Command(BaseCommand):
         verify.add_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if status := verify.run(options["file"], options["receipt"], options["public_key"]):
+        if status := verify.run(
+            options["file"], options["receipt"], options["public_key"], as_json=options["json"]
+        ):
             sys.exit(status)

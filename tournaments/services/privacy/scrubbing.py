@@ -22,6 +22,7 @@ from tournaments.models import (
     Entry,
     Invitation,
     JournalEntry,
+    KeptProof,
     League,
     Penalty,
     Ruling,
@@ -49,6 +50,7 @@ def forget(was: User, erased: User) -> None:
     singles.update(name=erased.username)
     _rename_teams(was, names)
     Invitation.objects.filter(account=was).delete()
+    KeptProof.objects.all().delete()
 
     founded = League.objects.filter(id__in=lines.filter(action="league_created").values("league"))
     for rows, field in [

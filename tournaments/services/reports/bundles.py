@@ -58,7 +58,7 @@ def _outline(tournament: Tournament, with_reasons: bool) -> bundle.Bundle:
         detail = (
             f"This tournament has no bundle: {bundle.BUNDLE_FORMAT} cannot describe {', '.join(unknown)}."
         )
-        raise Problem(409, "bundle_unsupported", f"{detail} Each finished game still has its own record.")
+        raise Problem(409, "bundle_unsupported", f"{detail} Its proof can: fetch proof/ instead.")
     return bundle.Bundle(
         format=bundle.BUNDLE_FORMAT,
         exported_at=timezone.now(),

@@ -1,0 +1,51 @@
+"""The bounds on a log's settings, outside which its standings would mean nothing or never be worked out."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from tournaments.audit.requiring import Impossible, require
+from tournaments.formats.registry import FORMATS
+from tournaments.formats.tie_breaks import TIE_BREAKS
+from tournaments.formats.values import MAX_ROUNDS
+from tournaments.log.lines import Number
+
+FIXED_AT_START = ("rules", "seeding", "place_points", "tie_breaks", "over_the_board")
+Points = Annotated[str, Meta(pattern=r"^-?[0-9]{1,6}(\.[0-9]{1,2})?$")]
+
+
+class _Settings(Struct):
+    rules: dict[str, Any]
+    seeding: str
+    place_points: Annotated[list[Points], Meta(min_length=2, max_length=MAX_PLAYERS)]
+    tie_breaks: list[str]
+    over_the_board: bool
+
+
+class _Stage(Struct):
+    format: str
+    table_size: Annotated[int, Meta(ge=MIN_PLAYERS, le=MAX_PLAYERS)]
+    games_per_table: Annotated[int, Meta(ge=1, le=1000)]
+    rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] | None
+    groups: Number
+    advance: Number | None
+    advance_per_table: Number | None
+    third_place: bool
+
+
+def check_settings(given: Mapping[str, Any], given_stages: Sequence[Mapping[str, Any]]) -> None:
+    try:
+        settings, stages = msgspec.convert(given, _Settings), msgspec.convert(given_stages, list[_Stage])
+    except msgspec.ValidationError as error:
+        raise Impossible(f"It has a setting that no tournament may have. {error}.") from None
+    formats = {stage.format for stage in stages}
+    require(bool(formats) and formats <= set(FORMATS), "It has a format that this program does not know.")
+    require(
+        set(settings.tie_breaks) <= set(TIE_BREAKS), "It has a tie-break that this program does not know."
+    )
+    seats_a_side = 2 if settings.rules.get("teams") else 1
+    fit = all((stage.advance_per_table or 1) < stage.table_size // seats_a_side for stage in stages)
+    require(fit, "It has tables that are too small for their stage.")

@@ -1,0 +1,1 @@
+"""`tongist-bundle/2`: a log with its records, and how one is checked and told."""
