@@ -13,6 +13,17 @@ from tongist.core.api.pagination import query_flag, query_integer, whole_number
 from tongist.core.streams.responses import described
 
 LAST_EVENT_ID = "Last-Event-ID"
+RESUMING = [
+    OpenApiParameter("after", int, description="The last `seq` that you have."),
+    OpenApiParameter(LAST_EVENT_ID, int, OpenApiParameter.HEADER, description="Overrides `after`."),
+]
+
+
+def resumed_after(request: Request) -> int | None:
+    """The header wins, because a browser reconnects to the address that it began with."""
+    header = request.headers.get(LAST_EVENT_ID, "")
+    after = whole_number(header, LAST_EVENT_ID, query_integer(request, "after", 0))
+    return after if header or request.query_params.get("after") else None
 
 
 class GameStreamView(StreamView):
@@ -22,9 +33,8 @@ class GameStreamView(StreamView):
         tags=["games"],
         summary="Follow a game's events, as you may see them",
         parameters=[
-            OpenApiParameter("after", int, description="The last `seq` that you have."),
+            *RESUMING,
             OpenApiParameter("stay", bool, description="Send no `end`, and stay open for later rulings."),
-            OpenApiParameter(LAST_EVENT_ID, int, OpenApiParameter.HEADER, description="Overrides `after`."),
         ],
         responses=described(
             "Each frame's `id` is a `seq`, and its `data` an item of `events/`. "
@@ -32,10 +42,7 @@ class GameStreamView(StreamView):
         ),
     )
     def get(self, request: Request, id: UUID) -> StreamingHttpResponse:
-        # The header wins, because a browser reconnects to the address that it began with.
-        resumed = request.headers.get(LAST_EVENT_ID, "")
-        after = whole_number(resumed, LAST_EVENT_ID, query_integer(request, "after", 0))
-        viewer = viewer_of(request)
+        viewer, after = viewer_of(request), resumed_after(request) or 0
         return self.stream(
             GameFeed(viewer, access.watched_game(viewer, id), after, stay=query_flag(request, "stay"))
         )

@@ -7,6 +7,7 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 
+from games.api.streams import RESUMING, resumed_after
 from tongist.accounts.api.streams import StreamView
 from tongist.core.api.pagination import query_flag
 from tongist.core.streams.responses import described
@@ -20,15 +21,18 @@ class TournamentStreamView(StreamView, View):
     @extend_schema(
         summary="Follow a tournament",
         parameters=[
-            OpenApiParameter("stay", bool, description="Send no `end`, and stay open for later rulings.")
+            OpenApiParameter("stay", bool, description="Send no `end`, and stay open for later rulings."),
+            *RESUMING,
         ],
         responses=described(
             "A frame named `changed` {status, stage, round} at once, and whenever its public entries, "
-            "seatings, results or standings change. Once it has ended, a frame named `end` {status}."
+            "seatings, results or standings change. Once it has ended, a frame named `end` {status}. "
+            "With `after` or `Last-Event-ID`, also each later line of `log/`, with its `seq` as the `id`."
         ),
     )
     def get(self, request: Request, id: UUID) -> StreamingHttpResponse:
-        return self.stream(TournamentFeed(self.viewer, self.tournament(id), stay=query_flag(request, "stay")))
+        stay, after = query_flag(request, "stay"), resumed_after(request)
+        return self.stream(TournamentFeed(self.viewer, self.tournament(id), stay=stay, after=after))
 
 
 class DisputeStreamView(StreamView, View):

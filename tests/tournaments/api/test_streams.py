@@ -1,8 +1,9 @@
 from games.services.feeds import AccountFeed, GameFeed
-from tests.support.streams import Frame
+from tests.support.streams import Frame, frames_in
 from tests.tournaments.events import KNOCKOUT, SWISS, account, ok
 from tests.tournaments.services.refereeing import game_at, give_win
 from tournaments.models import Tournament
+from tournaments.services.reports import feeds
 from tournaments.services.reports.feeds import TournamentFeed
 
 
@@ -62,3 +63,32 @@ def test_a_player_hears_of_their_table_and_of_a_ruling_on_an_old_game(event, fol
     ruling = give_win("p01")
     assert stream.read() == [Frame("ruling", {"game": str(game.id), "seq": ruling.seq})]
     assert follow(AccountFeed(account("p02"))).read() == []
+
+
+def test_a_tournament_resumes_from_a_seq_with_no_line_lost_or_doubled(event, follow, monkeypatch):
+    cup = event(KNOCKOUT, entries=2, draft_rounds=True)
+    stream = follow(TournamentFeed(None, Tournament.objects.get(), after=1))
+    frames = stream.read()
+    for step in (
+        lambda: cup.patch(capacity=9),
+        cup.start,
+        lambda: cup.do(cup.round() + "publish/"),
+        cup.play_games,
+    ):
+        step()
+        frames += stream.read()
+    log = cup.rows("log/")
+    assert [frame for frame in frames if frame.id] == [Frame(None, line, line["seq"]) for line in log[1:]]
+    assert frames[-2:] == [changed("finished", 1), Frame("end", {"status": "finished"})]
+
+    def ids(query, **headers):
+        answer = cup.client(None).get(f"{cup.path}stream/{query}", headers=headers)
+        frames = list(frames_in(answer.getvalue().decode().splitlines()))
+        assert [frame.event for frame in frames if not frame.id] == ["changed", "end"]
+        return [frame.id for frame in frames[:-2]]
+
+    monkeypatch.setattr(feeds, "LINES_AT_A_TIME", 2)
+    every = [line["seq"] for line in log]
+    assert (ids(""), ids("?after=0"), ids("?after=3"), ids("?after=99")) == ([], every, every[3:], [])
+    assert ids("?after=1", last_event_id="4") == every[4:]
+    assert cup.get("stream/?after=soon").status_code == 400

@@ -14,28 +14,55 @@ from tongist.accounts.models import User
 from tongist.core.db.transactions import read_snapshot
 from tongist.core.streams.feeds import Batch, Feed, Shared, Subject, frame
 from tournaments import access, topics
-from tournaments.models import JournalEntry, Penalty, Round, Side, Table, TableGame, Tournament
+from tournaments.models import (
+    JournalEntry,
+    LogHead,
+    LogLine,
+    Penalty,
+    Round,
+    Side,
+    Table,
+    TableGame,
+    Tournament,
+)
+from tournaments.services.base import log
+
+LINES_AT_A_TIME = 200
 
 
 class Snapshot(NamedTuple):
     summary: dict[str, Any]
     digest: bytes
     ended: bool
+    seq: int
 
 
 class TournamentFeed(Feed):
     rest_seconds: ClassVar[float] = 0.25
 
-    def __init__(self, viewer: User | None, tournament: Tournament, *, stay: bool = False) -> None:
-        """With `stay` it outlasts the tournament's end, since a ruling may change the result or reopen it."""
+    def __init__(
+        self, viewer: User | None, tournament: Tournament, *, stay: bool = False, after: int | None = None
+    ) -> None:
+        """With `stay` it outlasts the tournament's end, since a ruling may change the result or reopen it.
+
+        With `after` it also gives the log's lines that follow that `seq`.
+        """
         self.viewer, self.id, self.stay, self.digest = viewer, tournament.id, stay, b""
+        self.after = after
         self.subjects = [Subject(topics.tournament(self.id), _activity, self.id), audience_of(self.id)]
 
     def read(self, shared: Shared) -> Batch:
         now, may_watch = shared(_snapshot, self.id), access.TournamentHosts.may_watch
         if not (shared(may_watch, None, self.id) or may_watch(self.viewer, self.id)):
             return Batch(last=True)
-        frames = b"" if now.digest == self.digest else frame(now.summary, event="changed")
+        frames = b""
+        if self.after is not None and self.after < now.seq:
+            until = min(self.after + LINES_AT_A_TIME, now.seq)
+            frames, self.after = shared(_line_frames, self.id, self.after, until), until
+            if until < now.seq:
+                return Batch(frames, more=True)
+        if now.digest != self.digest:
+            frames += frame(now.summary, event="changed")
         self.digest = now.digest
         if self.stay or not now.ended:
             return Batch(frames)
@@ -46,7 +73,7 @@ def _snapshot(id: UUID) -> Snapshot:
     rounds = Round.objects.filter(stage__tournament=id, published=True)
     tables = Table.objects.filter(tournament=id, round__published=True).exclude(status=Table.Status.VOID)
     with read_snapshot():
-        tournament = Tournament.objects.get(id=id)
+        tournament = Tournament.objects.select_related("head").get(id=id)
         stage, round_ = rounds.values_list("stage__number", "number").last() or (None, None)
         summary = {"status": tournament.status, "stage": stage, "round": round_}
         rows = [
@@ -62,7 +89,12 @@ def _snapshot(id: UUID) -> Snapshot:
         settings += [tournament.first_round_at, tournament.check_in, tournament.check_in_until]
         public = [summary, settings, *(list(of_a_kind.order_by("id")) for of_a_kind in rows)]
     digest = hashlib.sha256(msgspec.json.encode(public)).digest()
-    return Snapshot(summary, digest, tournament.ended_at is not None)
+    return Snapshot(summary, digest, tournament.ended_at is not None, tournament.head.seq)
+
+
+def _line_frames(id: UUID, after: int, until: int) -> bytes:
+    rows = LogLine.objects.filter(tournament=id, seq__gt=after, seq__lte=until)
+    return b"".join(frame(log.as_json(row), id=row.seq) for row in rows)
 
 
 def _activity(ids: Collection[UUID]) -> dict[UUID, set[object]]:
@@ -76,4 +108,6 @@ def _activity(ids: Collection[UUID]) -> dict[UUID, set[object]]:
     for rows in counted:
         for id_, *count in rows.order_by().annotate(count=Count("id")):
             stamps[id_].add(tuple(count))
+    for id_, seq in LogHead.objects.filter(tournament__in=ids).values_list("tournament", "seq"):
+        stamps[id_].add(seq)
     return stamps
