@@ -4,7 +4,7 @@ import time
 from contextlib import ExitStack
 from typing import NamedTuple
 
-from tests.faults import checks
+from tests.faults import checks, log_checks
 from tests.faults.cluster import WEBS, WORKERS, running_cluster
 from tests.faults.duplicates import Duplicator
 from tests.faults.event import CLOCK_SECONDS, ORGANISER, PLAYERS, Event
@@ -16,6 +16,7 @@ from tests.support.processes import wait_until
 
 MOVES = "every receipt is in the record, and no move is applied twice"
 ROUNDS = "each round is scored and seated once, the tournament ends by itself, and the audit passes"
+LOG = "no line of the log is missing or doubled, and every head that was kept is in it"
 REDIS = "with Redis down or hung, moves are accepted promptly"
 RETRIES = "with the database down the answer is a 503 with Retry-After, and a retry is safe"
 CLOCKS = "nobody is timed out for an outage"
@@ -40,7 +41,7 @@ def play(seed, folder, faults=FAULTS, sabotage=None, longest_move=1.0, longest_s
 
 class Run:
     def __init__(self, cluster, seed, stack):
-        self.cluster, self.missed = cluster, []
+        self.cluster, self.missed, self.heads = cluster, [], set()
         command = cluster.installation.command
         printed = command("adduser", ORGANISER, "--organiser") + command("adduser", *PLAYERS)
         cluster.start(*WEBS, *WORKERS, "beat1")
@@ -61,7 +62,9 @@ class Run:
             self.event.faults_done = (number + 0.5) / len(faults)
             if self.event.is_finished():
                 self.missed.append(fault)
+            self._keep_the_head()
             self.schedule.strike(fault)
+            self._keep_the_head()
         self.event.faults_done = 1
         self.regulars.leave()
 
@@ -74,6 +77,7 @@ class Run:
             if time.monotonic() - since > longest_stall:
                 break
             self.regulars.concede_ties()
+            self._keep_the_head()
             time.sleep(0.5)
         wait_until(lambda: not self.traffic.unsettled, "every move's answer")
         return unfinished
@@ -113,8 +117,8 @@ class Run:
 
     def _judge_the_records(self, exchanges, figures, findings):
         organiser = self.event.organiser
-        tables, journal = (
-            list(organiser.rows(f"{self.event.path}{rows}/")) for rows in ("tables", "journal")
+        tables, journal, log = (
+            list(organiser.rows(f"{self.event.path}{rows}/")) for rows in ("tables", "journal", "log")
         )
         played = [game for table in tables for game in table["games"]]
         games = [*played, *self._side_games()]
@@ -136,6 +140,9 @@ class Run:
             *checks.rounds_not_seated_once(tables, journal),
             *([audit.stdout + audit.stderr] if audit.returncode else []),
         ]
+        self._keep_the_head()
+        findings[LOG] = [*log_checks.faults_of(log, self.heads, tables, records)]
+        figures["lines of the log"], figures["heads kept"] = len(log), len(self.heads)
         findings[CLOCKS] = [*unjust_timeouts(records, outages, CLOCK_SECONDS)]
         # Without workers or Redis the clocks run on, so players must still hear that it is their turn.
         findings[CLOCKS] += [
@@ -146,8 +153,14 @@ class Run:
         findings[COVERAGE] = [f"the tournament was over before {fault}" for fault in self.missed]
         if not self.duplicator.repeated:
             findings[COVERAGE].append("no task was delivered twice")
+        if len(self.heads) < 2:
+            findings[COVERAGE].append("no head was kept before the last")
         if outages and not across_outages:
             findings[COVERAGE].append("no clock ran through an outage")
+
+    def _keep_the_head(self):
+        head = self.event.organiser.call("GET", f"{self.event.path}head/")
+        self.heads.add((head["seq"], head["hash"]))
 
     def _side_games(self):
         return [*self.regulars.games, *self.event.side_games]
