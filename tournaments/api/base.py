@@ -12,8 +12,11 @@ from rest_framework.serializers import Serializer
 
 from tongist.accounts.api.authentication import account_of, viewer_of
 from tongist.accounts.models import User
+from tongist.core.problems import Problem
 from tournaments import access
 from tournaments.models import League, Role, Tournament
+from tournaments.services.base.freshness import Stale
+from tournaments.services.reports import changes
 
 
 class View(GenericAPIView[Any]):
@@ -26,6 +29,14 @@ class View(GenericAPIView[Any]):
     @property
     def viewer(self) -> User | None:
         return viewer_of(self.request)
+
+    def handle_exception(self, exc: Exception) -> Response:
+        if not isinstance(exc, Stale):
+            return super().handle_exception(exc)
+        told = changes.in_words(exc)
+        response = super().handle_exception(Problem(exc.status, exc.code, " ".join([exc.detail, *told])))
+        response.data |= {"seq": exc.now.seq, "changes": told}
+        return response
 
     def league(self, id: UUID, role: Role | None = None) -> League:
         """404 if the caller may not see it, and then 401 or 403 if they lack `role` in it."""

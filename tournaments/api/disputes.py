@@ -12,10 +12,11 @@ from rest_framework.response import Response
 
 from games.access import may_review, watched_game
 from tongist.core.problems import Invalid
-from tournaments.api.resources import Resource, action
+from tournaments.api.resources import Resource, action, take_seen
 from tournaments.api.serializers import disputes as serializers
 from tournaments.models import Dispute, Ruling
 from tournaments.models.base import InStage
+from tournaments.services.base import scopes
 from tournaments.services.disputes import disputes, rulings
 from tournaments.services.disputes.dispute_reading import at_tables_of, in_full, verdict_of
 
@@ -26,6 +27,7 @@ MANY = serializers.DisputeSerializer(many=True)
 class DisputeResource(Resource):
     permission_classes = [IsAuthenticated]
     response_serializer = serializers.DisputeSerializer
+    scope = staticmethod(scopes.dispute)
 
     def find(self) -> Dispute:
         return get_object_or_404(in_full(disputes.visible_to(self.actor)), id=self.kwargs["id"])
@@ -93,7 +95,7 @@ class RulingResource(Resource):
     def proposal(self) -> rulings.Proposal:
         terms = self.body(serializers.NewRulingSerializer)
         rest = {name: terms.pop(name, None) for name in ("kind", "reason", "dispute", "later_tables")}
-        return rulings.Proposal(terms=terms, **rest)
+        return rulings.Proposal(seen=take_seen(terms), terms=terms, **rest)
 
 
 class RulingsView(RulingResource):

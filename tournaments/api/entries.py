@@ -13,16 +13,19 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from tournaments.api.base import View
-from tournaments.api.resources import Resource, action
+from tournaments.api.resources import Resource, action, take_seen
 from tournaments.api.serializers import entries as serializers
-from tournaments.api.serializers.common import EmptySerializer, NeededReasonSerializer
+from tournaments.api.serializers.common import NeededReasonSerializer, SeqSerializer
 from tournaments.models import Entry, Penalty, Tournament
+from tournaments.services.base import scopes
+from tournaments.services.base.freshness import unchanged
 from tournaments.services.entries import bots, departures, entries, penalties
 from tournaments.services.reports import prospects
 
 
 class EntryResource(Resource):
     response_serializer = serializers.EntrySerializer
+    scope = staticmethod(scopes.entry)
 
     def rows(self) -> QuerySet[Entry]:
         return self.tournament(self.kwargs["id"]).entries.select_related("player", "partner")
@@ -44,7 +47,8 @@ class EntriesView(EntryResource):
     def post(self, request: Request, id: UUID) -> Response:
         tournament, body = self.tournament(id), self.body(serializers.NewEntrySerializer)
         reason = body.pop("reason", "")
-        (entry,) = entries.enter(self.actor, tournament, [entries.Newcomer(**body)], reason)
+        with unchanged(scopes.entering(tournament), take_seen(body)):
+            (entry,) = entries.enter(self.actor, tournament, [entries.Newcomer(**body)], reason)
         return self.show(entry, 201)
 
 
@@ -67,7 +71,9 @@ class BotsView(EntryResource):
         responses={201: serializers.AddedEntriesSerializer},
     )
     def post(self, request: Request, id: UUID) -> Response:
-        added = bots.add_bots(self.actor, self.tournament(id), **self.body(serializers.BotsSerializer))
+        tournament, body = self.tournament(id), self.body(serializers.BotsSerializer)
+        with unchanged(scopes.entering(tournament), take_seen(body)):
+            added = bots.add_bots(self.actor, tournament, **body)
         return Response(serializers.AddedEntriesSerializer({"results": added, "next": None}).data, 201)
 
 
@@ -82,13 +88,15 @@ class EntryView(EntryResource):
         responses=serializers.EntrySerializer,
     )
     def patch(self, request: Request, id: UUID, entry: UUID) -> Response:
-        return self.show(
-            entries.change_entry(self.actor, self.find(), **self.body(serializers.EntryChangeSerializer))
-        )
+        row, body = self.find(), self.body(serializers.EntryChangeSerializer)
+        with unchanged(scopes.entry(row), take_seen(body)):
+            entries.change_entry(self.actor, row, **body)
+        return self.show(row)
 
 
 class PenaltyResource(Resource):
     response_serializer = serializers.PenaltySerializer
+    scope = staticmethod(scopes.penalty)
 
     def rows(self, tournament: Tournament) -> QuerySet[Penalty]:
         return Penalty.objects.filter(entry__tournament=tournament).select_related("entry").with_stage()
@@ -118,7 +126,9 @@ class PenaltiesView(PenaltyResource):
     )
     def post(self, request: Request, id: UUID) -> Response:
         body = self.body(serializers.NewPenaltySerializer, self.tournament(id))
-        return self.show(penalties.penalise(self.actor, **body), 201)
+        with unchanged(scopes.entry(body["entry"]), take_seen(body)):
+            penalty = penalties.penalise(self.actor, **body)
+        return self.show(penalty, 201)
 
 
 ENTRY = "tournaments/<uuid:id>/entries/<uuid:entry>/"
@@ -131,9 +141,7 @@ urlpatterns = [
     action(ENTRY + "check-in/", EntryResource, entries.check_in, "Check in", serializers.CheckInSerializer),
     action(ENTRY + "admit/", EntryResource, entries.admit, "Let in an entry that waits or has left"),
     action(ENTRY + "withdraw/", EntryResource, departures.withdraw, "Withdraw"),
-    action(
-        ENTRY + "decline/", EntryResource, departures.decline, "Decline a place in a team", EmptySerializer
-    ),
+    action(ENTRY + "decline/", EntryResource, departures.decline, "Decline a place in a team", SeqSerializer),
     action(ENTRY + "disqualify/", EntryResource, departures.disqualify, "Disqualify", NeededReasonSerializer),
     action(
         ENTRY + "substitute/",

@@ -12,14 +12,14 @@ from rest_framework.response import Response
 from tongist.core.api.pagination import query_integer
 from tournaments.api.resources import Resource, action
 from tournaments.api.serializers import play as serializers
-from tournaments.api.serializers.common import EmptySerializer
 from tournaments.models import Round, Table
-from tournaments.services.base import reading
+from tournaments.services.base import reading, scopes
 from tournaments.services.play import rounds, tables
 
 
 class RoundResource(Resource):
     response_serializer = serializers.RoundSerializer
+    scope = staticmethod(scopes.round_)
 
     def rows(self) -> QuerySet[Round]:
         tournament = self.tournament(self.kwargs["id"])
@@ -38,6 +38,7 @@ class RoundsView(RoundResource):
 
 class TableResource(Resource):
     response_serializer = serializers.TableSerializer
+    scope = staticmethod(scopes.table)
 
     def rows(self) -> QuerySet[Table]:
         tournament = self.tournament(self.kwargs["id"])
@@ -74,9 +75,15 @@ ROUND = "tournaments/<uuid:id>/rounds/<uuid:round>/"
 TABLE = "tournaments/<uuid:id>/tables/<uuid:table>/"
 urlpatterns = [
     path("tournaments/<uuid:id>/rounds/", RoundsView.as_view()),
-    action(ROUND + "publish/", RoundResource, rounds.publish, "Publish a draft", EmptySerializer),
+    action(ROUND + "publish/", RoundResource, rounds.publish, "Publish a draft", serializers.DraftSerializer),
     action(ROUND + "swap/", RoundResource, rounds.swap, "Swap two entries", serializers.SwapSerializer),
-    action(ROUND + "reseat/", RoundResource, rounds.seat_again, "Seat a round again"),
+    action(
+        ROUND + "reseat/",
+        RoundResource,
+        rounds.seat_again,
+        "Seat a round again",
+        serializers.ReseatSerializer,
+    ),
     action(
         ROUND + "reschedule/",
         RoundResource,

@@ -11,7 +11,8 @@ from rest_framework.serializers import Serializer
 
 from tongist.core.api.serializers import StrictSerializer
 from tournaments.api.base import View
-from tournaments.api.serializers.common import EmptySerializer, ReasonSerializer
+from tournaments.api.serializers.common import ReasonSerializer
+from tournaments.services.base.freshness import Scope, Seen, unchanged
 
 
 class Resource(View):
@@ -19,6 +20,10 @@ class Resource(View):
 
     def find(self) -> Any:
         """The row that the address names, or 404 if the caller may not see it."""
+        raise NotImplementedError
+
+    def scope(self, row: Any) -> Scope:
+        """What makes an action on the row stale, unless the action has a scope of its own."""
         raise NotImplementedError
 
     def show(self, row: Any, status: int = 200) -> Response:
@@ -36,23 +41,31 @@ class Resource(View):
         return dict(serializer.validated_data)
 
 
+def take_seen(body: dict[str, Any]) -> Seen:
+    """What is left in `body` are the service's arguments."""
+    return Seen(body.pop("seq", None), body.pop("digest", None) or "")
+
+
 def action(
     route: str,
     resource: type[Resource],
     service: Callable[..., object],
     summary: str,
     body: type[StrictSerializer] = ReasonSerializer,
+    scope: Callable[[Any], Scope] | None = None,
 ) -> URLPattern:
     """A POST that calls `service(actor, row, **body)`, and answers with the row as it then is."""
 
     @extend_schema(
         summary=summary,
-        request=None if body is EmptySerializer else body,
+        request=body,
         responses=resource.response_serializer,
     )
     def post(self: Resource, request: Request, **ids: Any) -> Response:
         row = self.find()
-        service(self.actor, row, **self.body(body, row))
+        given = self.body(body, row)
+        with unchanged((scope or self.scope)(row), take_seen(given)):
+            service(self.actor, row, **given)
         return self.show(self.find())
 
     view: type[Resource] = type(f"{resource.__name__}Action", (resource,), {"post": post})

@@ -19,8 +19,10 @@ from tongist.core.http.spreadsheets import CONTENT_TYPES
 from tongist.core.limits.uploads import is_over_the_limit
 from tongist.core.problems import Problem
 from tournaments.api.base import View
+from tournaments.api.serializers.common import SeqSerializer
 from tournaments.models import Role
 from tournaments.roster.values import MAX_BYTES, TOO_MANY_BYTES
+from tournaments.services.base.freshness import Seen
 from tournaments.services.entries import invitations, roster
 from tournaments.services.reports import exports
 
@@ -30,12 +32,13 @@ WHAT = OpenApiParameter("what", str, OpenApiParameter.PATH, enum=list(exports.SH
 FILE: dict[Any, Any] = {(200, kind.partition(";")[0]): OpenApiTypes.BINARY for kind in CONTENT_TYPES.values()}
 
 
-class PastedRosterSerializer(StrictSerializer):
+class PastedRosterSerializer(SeqSerializer):
     text = StrictCharField(trim_whitespace=False, help_text="The rows, as in a CSV or TSV file.")
 
 
 class UploadedRosterSerializer(StrictSerializer):
     file = serializers.FileField(help_text="xlsx, xls, ods, CSV or TSV, of up to 20,000 rows and 5 MB.")
+    seq = serializers.IntegerField(required=False, min_value=0, help_text="As with pasted rows.")
 
 
 class RosterRowSerializer(serializers.Serializer[Any]):
@@ -95,12 +98,14 @@ class RosterJSONParser(JSONParser):
 class RosterView(View):
     parser_classes = [RosterJSONParser, MultiPartParser]
 
-    def roster(self) -> bytes:
+    def roster(self) -> tuple[bytes, Seen]:
         if is_over_the_limit(self.request):
             raise Problem(413, "too_large", TOO_MANY_BYTES)
         if self.request.content_type.startswith(MultiPartParser.media_type):
-            return bytes(UploadedRosterSerializer.read(self.request)["file"].read(MAX_BYTES + 1))
-        return str(PastedRosterSerializer.read(self.request)["text"]).encode()
+            body = UploadedRosterSerializer.read(self.request)
+            return body["file"].read(MAX_BYTES + 1), Seen(body.get("seq"))
+        body = PastedRosterSerializer.read(self.request)
+        return body["text"].encode(), Seen(body.get("seq"))
 
 
 @extend_schema(tags=TAGS)
@@ -108,7 +113,7 @@ class PreviewView(RosterView):
     @extend_schema(summary="See what a roster would do", request=ROSTER, responses=RosterPlanSerializer)
     def post(self, request: Request, id: UUID) -> Response:
         """Organisers only. Saves nothing. Rows at fault are in `faults`, and an unreadable file is a 400."""
-        plan = roster.preview_roster(self.actor, self.tournament(id, Role.ORGANISER), self.roster())
+        plan = roster.preview_roster(self.actor, self.tournament(id, Role.ORGANISER), self.roster()[0])
         return Response(RosterPlanSerializer(plan).data)
 
 
@@ -122,7 +127,7 @@ class ImportView(RosterView):
     def post(self, request: Request, id: UUID) -> Response:
         """Organisers only. All or nothing: a 400 names each row and column at fault. 200 adds nobody."""
         try:
-            plan = roster.import_roster(self.actor, self.tournament(id, Role.ORGANISER), self.roster())
+            plan = roster.import_roster(self.actor, self.tournament(id, Role.ORGANISER), *self.roster())
         except roster.RosterRefused as refused:
             errors: dict[str, list[str]] = {}
             for fault in refused.faults:

@@ -14,10 +14,12 @@ from rest_framework.response import Response
 from tongist.accounts.models import User
 from tongist.core.http import spreadsheets
 from tournaments import access
-from tournaments.api.resources import Resource
+from tournaments.api.resources import Resource, take_seen
 from tournaments.api.serializers import seasons as serializers
-from tournaments.api.serializers.common import EmptySerializer
+from tournaments.api.serializers.common import EmptySerializer, SeqSerializer
 from tournaments.models import Division, Role, Season
+from tournaments.services.base import scopes
+from tournaments.services.base.freshness import unchanged
 from tournaments.services.leagues import ratings, season_tables, seasons
 
 
@@ -177,12 +179,14 @@ class EnterDivisionView(Resource):
     response_serializer = serializers.DivisionEnteredSerializer
 
     @extend_schema(
-        summary="Enter the members of the tournament's division", request=None, responses=response_serializer
+        summary="Enter the members of the tournament's division",
+        request=SeqSerializer,
+        responses=response_serializer,
     )
     def post(self, request: Request, id: UUID) -> Response:
         tournament = self.tournament(id)
-        self.body(EmptySerializer)
-        entries = seasons.enter_division(self.actor, tournament)
+        with unchanged(scopes.entering(tournament), take_seen(self.body(SeqSerializer))):
+            entries = seasons.enter_division(self.actor, tournament)
         return self.show({"players": [entry.player.username for entry in entries]})
 
 

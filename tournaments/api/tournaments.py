@@ -10,17 +10,20 @@ from rest_framework.response import Response
 from tongist.core.problems import Invalid
 from tournaments import access
 from tournaments.api.base import View
-from tournaments.api.resources import Resource, action
+from tournaments.api.resources import Resource, action, take_seen
 from tournaments.api.serializers import tournaments as serializers
-from tournaments.api.serializers.common import EmptySerializer, NeededReasonSerializer
+from tournaments.api.serializers.common import NeededReasonSerializer, SeqSerializer
 from tournaments.api.serializers.play import TableSerializer
 from tournaments.models import Role, Tournament
+from tournaments.services.base import scopes
+from tournaments.services.base.freshness import unchanged
 from tournaments.services.lifecycle import running, setup
 from tournaments.services.notify import notices
 
 
 class TournamentResource(Resource):
     response_serializer = serializers.TournamentDetailSerializer
+    scope = staticmethod(scopes.status)
 
     def find(self) -> Tournament:
         return self.tournament(self.kwargs["id"])
@@ -64,7 +67,9 @@ class TournamentView(TournamentResource):
         responses=serializers.TournamentDetailSerializer,
     )
     def patch(self, request: Request, id: UUID) -> Response:
-        setup.change_tournament(self.actor, self.find(), **self.body(serializers.TournamentChangeSerializer))
+        tournament, body = self.find(), self.body(serializers.TournamentChangeSerializer)
+        with unchanged(scopes.settings(tournament), take_seen(body)):
+            setup.change_tournament(self.actor, tournament, **body)
         return self.show(self.find())
 
 
@@ -92,18 +97,40 @@ class AnnouncementsView(Resource):
     )
     def post(self, request: Request, id: UUID) -> Response:
         tournament, body = self.tournament(id), self.body(serializers.NewAnnouncementSerializer)
-        return self.show(notices.announce(self.actor, tournament, body["subject"], body["text"]), 201)
+        with unchanged(scopes.announcing(tournament), take_seen(body)):
+            announcement = notices.announce(self.actor, tournament, body["subject"], body["text"])
+        return self.show(announcement, 201)
 
 
 ONE = "tournaments/<uuid:id>/"
 urlpatterns = [
     path("tournaments/", TournamentsView.as_view()),
     path(ONE, TournamentView.as_view()),
-    action(ONE + "start/", TournamentResource, running.start, "Seat the first round", EmptySerializer),
+    action(
+        ONE + "start/",
+        TournamentResource,
+        running.start,
+        "Seat the first round",
+        SeqSerializer,
+        scopes.starting,
+    ),
     action(ONE + "pause/", TournamentResource, running.pause, "Pause every table"),
     action(ONE + "resume/", TournamentResource, running.resume, "Resume the tournament"),
-    action(ONE + "close/", TournamentResource, running.close, "End early, with the standings as they are"),
-    action(ONE + "cancel/", TournamentResource, running.cancel, "Call it off", NeededReasonSerializer),
+    action(
+        ONE + "close/",
+        TournamentResource,
+        running.close,
+        "End early, with the standings as they are",
+        scope=scopes.ending,
+    ),
+    action(
+        ONE + "cancel/",
+        TournamentResource,
+        running.cancel,
+        "Call it off",
+        NeededReasonSerializer,
+        scopes.ending,
+    ),
     path(ONE + "cancel/preview/", CancelPreviewView.as_view()),
     path(ONE + "announcements/", AnnouncementsView.as_view()),
 ]

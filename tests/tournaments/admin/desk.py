@@ -57,17 +57,17 @@ class Desk:
         assert link, f"No link says {label}: {self.text}"
         return self.visit(urljoin(self.url, unescape(link[1])))
 
-    def send(self, values=None, times=1, **more):
+    def send(self, values=None, times=1, status=200, **more):
         data = FormReader(self.html).values | (values or {}) | more
         responses = [self.client.post(self.url, data, follow=True) for _ in range(times)]
-        return self._show(self.url, responses[-1])
+        return self._show(self.url, responses[-1], status)
 
     @property
     def text(self):
         return " ".join(unescape(strip_tags(self.html.replace("<", " <"))).split())
 
-    def _show(self, url, response):
-        assert response.status_code == 200, (url, response.status_code)
+    def _show(self, url, response, status=200):
+        assert response.status_code == status, (url, response.status_code)
         self.url = (response.redirect_chain[-1][0] if response.redirect_chain else url).partition("#")[0]
         self.html = response.content.decode()
         return self

@@ -107,4 +107,4 @@ def test_after_the_start_fixed_settings_are_shown_and_stay(desk, event):
     tournament = Tournament.objects.get()
     assert (tournament.name, tournament.place_points[0], tournament.stages.count()) == ("Plate", "3", 2)
     auditor = Desk(staff_member(cup, "auditor")).room(cup).click("Settings")
-    assert list(FormReader(auditor.html).values) == ["csrfmiddlewaretoken"]
+    assert list(FormReader(auditor.html).values) == ["csrfmiddlewaretoken", "seq"]

@@ -101,10 +101,10 @@ def test_a_result_form_that_was_overtaken_saves_nothing(event, client, organiser
     table = Table.objects.get(id=cup.table_of("p01")["id"])
     page = f"/admin/tournaments/tournament/{cup.id}/table/{table.id}/result/"
     client.force_login(organiser)
-    seen = client.get(page).context["form"]["seen"].value()
+    seq = client.get(page).context["seen"].seq
     ok(cup.type_result((first, 1), (second, 2)))
     places = {f"place-{cup.entry_id(first)}": 2, f"place-{cup.entry_id(second)}": 1}
-    assert "got a result meanwhile" in client.post(page, {**places, "source": "walkover", "seen": seen}).text
+    assert "changed since you looked" in client.post(page, {**places, "source": "walkover", "seq": seq}).text
     assert table.sides.get(entry=cup.entry_id(first)).place == 1
 
 

@@ -91,3 +91,12 @@ def test_a_dispute_is_ruled_on_once(event, overlap):
     answers = at_once(*[partial(rule, game, "adjust_score", dispute=raised, seat=0, points=5)] * 2)
     assert {getattr(answer, "code", "ruled") for answer in answers} == {"ruled", "dispute_closed"}
     assert game_at("p01").seats.get(number=0).score == 5
+
+
+def test_of_two_results_drawn_at_one_seq_only_one_is_saved(event, overlap):
+    cup = event(SWISS, over_the_board=True).start()
+    players, seq = cup.table_of("p01")["players"], cup.get("head/").json()["seq"]
+    overlap()
+    sendings = [partial(cup.type_result, (a, 1), (b, 2), seq=seq) for a, b in (players, players[::-1])]
+    assert sorted(answer.status_code for answer in at_once(*sendings)) == [200, 409]
+    assert times("result_typed") == 1

@@ -16,6 +16,7 @@ from tournaments.admin.kit.actions import action_page
 from tournaments.admin.kit.fields import words_field
 from tournaments.admin.kit.pages import actor_of, page, paged
 from tournaments.models import Dispute, Role
+from tournaments.services.base import scopes
 from tournaments.services.disputes import disputes
 from tournaments.services.disputes.dispute_reading import in_full, outcome_of
 
@@ -47,6 +48,7 @@ def talk(request: HttpRequest, id: UUID) -> HttpResponse:
         {"text": words_field("Comment", "The table's players read it.")},
         dispute_url(dispute),
         template="disputes/dispute.html",
+        scope=scopes.dispute(dispute),
         title=str(dispute),
         tournament=tournament,
         dispute=dispute,
@@ -73,6 +75,7 @@ def name_referee(request: HttpRequest, id: UUID) -> HttpResponse:
         title="Name a referee",
         intro="They log in here, and can replay this game and rule on this dispute. They get no other role.",
         button="Name the referee",
+        scope=scopes.dispute(dispute),
         tournament=dispute.table.tournament,
     )
 

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 from uuid import UUID
 
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -13,9 +14,12 @@ from tongist.accounts.models import User
 from tongist.core.problems import Problem
 from tournaments.admin.disputes.disputes import dispute_for, dispute_url
 from tournaments.admin.disputes.ruling_form import RulingForm, kinds_open
+from tournaments.admin.kit import staleness
 from tournaments.admin.kit.actions import action_page
 from tournaments.admin.kit.pages import actor_of, page, posted, room_url, tournament_for
 from tournaments.models import Dispute, Role, TableGame
+from tournaments.services.base import scopes
+from tournaments.services.base.freshness import Scope, Seen, Stale
 from tournaments.services.disputes import disputes, rulings
 from tournaments.services.disputes.consequences import Consequences
 from tournaments.services.disputes.dispute_reading import in_words
@@ -37,6 +41,8 @@ class Option(NamedTuple):
 def rule_on_dispute(request: HttpRequest, id: UUID) -> HttpResponse:
     dispute = dispute_for(request, id)
     if dispute.status != Dispute.Status.OPEN:
+        if unsent := request.POST.get("reason"):
+            messages.warning(request, f"Nothing was saved: the dispute has closed. You wrote: {unsent}")
         return redirect(dispute_url(dispute))
     return _rule(request, disputes.link_of(dispute.game), dispute, dispute_url(dispute))
 
@@ -44,6 +50,7 @@ def rule_on_dispute(request: HttpRequest, id: UUID) -> HttpResponse:
 def rule_on_game(request: HttpRequest, id: UUID, game_id: UUID) -> HttpResponse:
     tournament = tournament_for(request, id, Role.REFEREE)
     link = get_object_or_404(TableGame, table__tournament=tournament, game=game_id)
+    link.table.tournament = tournament  # With the head that was read before the game.
     return _rule(request, link, None, f"{room_url(tournament)}?round={link.table.round_id}")
 
 
@@ -56,16 +63,26 @@ def _rule(request: HttpRequest, link: TableGame, dispute: Dispute | None, back: 
     asking: dict[str, Any] = context | {"title": "Make a ruling", "kinds": kinds}
     if kind not in kinds:
         warning = "That ruling does not fit the game as it now stands." if kind else ""
-        return page(request, "disputes/rule.html", warning=warning, **asking)
+        asking |= staleness.refusal_if_stale(request, scopes.table(link.table))
+        return page(
+            request, "disputes/rule.html", warning=warning, unsent=request.POST.get("reason"), **asking
+        )
     data = None if "change" in request.POST else posted(request)
     form = RulingForm(data, kind, history.state_of(link.game), request.POST.dict())
 
     def submit(reason: str, **terms: Any) -> HttpResponse | None:
         proposal = Proposal(kind, reason, form.terms(), dispute)
+        seen, refusal = staleness.sent_with(request), {}
         if "confirm" in request.POST:
-            rulings.rule(referee, link.game, proposal._replace(later_tables=request.POST["confirm"] or None))
-            return None
-        options = _options(referee, link, proposal)
+            try:
+                choice = request.POST["confirm"] or None
+                rulings.rule(referee, link.game, proposal._replace(later_tables=choice, seen=seen))
+                return None
+            except Stale as stale:
+                seen, refusal = stale.now, staleness.refusal(stale)
+        options = _options(referee, link, proposal._replace(seen=seen))
+        shown = [option.changes for option in options if option.changes]
+        previewed = Seen(shown[0].seq, " ".join(changes.digest for changes in shown))
         return page(
             request,
             "disputes/confirm.html",
@@ -74,7 +91,7 @@ def _rule(request: HttpRequest, link: TableGame, dispute: Dispute | None, back: 
             summary=in_words(kind, proposal.terms, form.names),
             options=options,
             may_confirm=len(options) == 1 or rulings.may_choose(referee, link, proposal),
-            **context,
+            **(context | refusal | {"seen": previewed}),
         )
 
     return action_page(
@@ -84,6 +101,8 @@ def _rule(request: HttpRequest, link: TableGame, dispute: Dispute | None, back: 
         template="disputes/rule.html",
         button="See what changes",
         done="The ruling is made.",
+        scope=Scope(tournament),
+        checks_itself=True,
         **asking,
     )
 

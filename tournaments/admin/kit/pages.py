@@ -41,7 +41,7 @@ def league_for(request: HttpRequest, id: UUID, role: Role = Role.AUDITOR) -> Lea
 def tournament_for(request: HttpRequest, id: UUID, role: Role = Role.AUDITOR) -> Tournament:
     """Refuses as `league_for` does."""
     tournaments = access.tournaments_staffed_by(actor_of(request))
-    tournament = get_object_or_404(tournaments.select_related("league", "division__season"), id=id)
+    tournament = get_object_or_404(tournaments.select_related("league", "division__season", "head"), id=id)
     _require(request, tournament.league, role)
     return tournament
 
@@ -67,7 +67,7 @@ def paged(request: HttpRequest, rows: Any) -> Page[Any]:
     return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
 
 
-def page(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
+def page(request: HttpRequest, template: str, http_status: int = 200, **context: Any) -> HttpResponse:
     """Times are shown in the zone of the context's `league`, or of its `tournament`'s."""
     if tournament := context.get("tournament"):
         context["league"] = tournament.league
@@ -80,7 +80,8 @@ def page(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
             "referee": role in Role.REFEREE.and_above,
         }
     with timezone.override(league.zone if league else None):
-        return render(request, f"admin/tournaments/{template}", admin.site.each_context(request) | context)
+        context = admin.site.each_context(request) | context
+        return render(request, f"admin/tournaments/{template}", context, status=http_status)
 
 
 def _require(request: HttpRequest, league: League, role: Role) -> None:

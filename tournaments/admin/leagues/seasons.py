@@ -23,6 +23,7 @@ from tournaments.admin.kit.pages import actor_of, league_for, page, paged, room_
 from tournaments.admin.kit.player_fields import PlayersField
 from tournaments.formats.seasons import TIE_BREAKS
 from tournaments.models import Division, DivisionMember, Role, Season
+from tournaments.services.base import scopes
 from tournaments.services.leagues import ratings, season_tables, seasons
 
 SETTINGS = ["name", "best_results", "promoted"]
@@ -191,9 +192,9 @@ def enter_division(request: HttpRequest, id: UUID) -> HttpResponse:
         messages.info(request, f"{tournament.division} has nobody who is not entered already.")
         return redirect(room_url(tournament))
 
-    def enter(players: Iterable[User]) -> None:
+    def enter(players: Iterable[User]) -> str:
         added = seasons.enter_division(actor_of(request), tournament, set(players))
-        messages.success(request, f"Entries added: {len(added)}.")
+        return f"Entries added: {len(added)}."
 
     ids = [player.id for player in players]
     return action_page(
@@ -201,10 +202,12 @@ def enter_division(request: HttpRequest, id: UUID) -> HttpResponse:
         enter,
         {"players": PlayersField(User.objects.filter(id__in=ids), initial=ids)},
         room_url(tournament),
+        scope=scopes.entering(tournament),
         tournament=tournament,
         title="Enter the division's members",
         intro=f"These are in {tournament.division}. Untick anyone who is not coming.",
         button="Enter them",
+        done=str,
     )
 
 

@@ -6,7 +6,6 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
@@ -18,6 +17,7 @@ from tournaments.admin.kit.fields import reason_field
 from tournaments.admin.kit.pages import actor_of, return_url, room_url, tournament_for
 from tournaments.admin.kit.player_fields import UsernamesField, accounts_named, known_players
 from tournaments.models import Entry, Penalty, Role, Tournament
+from tournaments.services.base import scopes
 from tournaments.services.entries import bots, departures, entries, penalties
 
 
@@ -36,7 +36,7 @@ def enter(request: HttpRequest, id: UUID) -> HttpResponse:
         known: Sequence[str] = (),
         name: str = "",
         reason: str = "",
-    ) -> None:
+    ) -> str:
         accounts = accounts_named(known, usernames)
         if tournament.teams and len(accounts) != 2:
             raise Invalid("usernames", "Name the two players of one team.")
@@ -48,7 +48,7 @@ def enter(request: HttpRequest, id: UUID) -> HttpResponse:
         added = entries.enter(actor, tournament, newcomers, reason)
         waiting = sum(entry.status == Entry.Status.WAITING for entry in added)
         note = f" Put on the waiting list: {waiting}." if waiting else ""
-        messages.success(request, f"Entered: {len(added) - waiting}.{note}")
+        return f"Entered: {len(added) - waiting}.{note}"
 
     return action_page(
         request,
@@ -59,6 +59,8 @@ def enter(request: HttpRequest, id: UUID) -> HttpResponse:
         title="Enter a team" if tournament.teams else "Enter players",
         warning="Late entries earn nothing for the rounds that they missed." if tournament.under_way else "",
         button="Enter",
+        done=str,
+        scope=scopes.entering(tournament),
         tournament=tournament,
     )
 
@@ -77,6 +79,7 @@ def add_bots(request: HttpRequest, id: UUID) -> HttpResponse:
         title="Add house bots",
         intro="The server plays them. They are marked as bots, and count like any other entry.",
         button="Add",
+        scope=scopes.entering(tournament),
         done="The house bots are entered.",
         tournament=tournament,
     )
@@ -168,6 +171,7 @@ def revoke(request: HttpRequest, id: UUID, penalty_id: UUID) -> HttpResponse:
         room_url(tournament, "penalties"),
         title=f"Take back the penalty of {penalty}?",
         button="Take back",
+        scope=scopes.penalty(penalty)._replace(tournament=tournament),
         tournament=tournament,
     )
 
@@ -199,7 +203,14 @@ def _ask(
 ) -> HttpResponse:
     context |= {"title": f"{button}: {entry}", "button": button, "tournament": entry.tournament}
     back = return_url(request, entry.tournament, "entries", entry.id)
-    return action_page(request, partial(service, actor_of(request), entry), fields, back, **context)
+    return action_page(
+        request,
+        partial(service, actor_of(request), entry),
+        fields,
+        back,
+        scope=scopes.entry(entry),
+        **context,
+    )
 
 
 urlpatterns = [

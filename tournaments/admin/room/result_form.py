@@ -50,7 +50,6 @@ class ResultForm(forms.Form):
                 help_text="If the correction changes who should have sat at them.",
             )
         self.fields["reason"] = reason_field()
-        self.fields["seen"] = forms.CharField(widget=forms.HiddenInput, initial=table.status, required=False)
 
     @property
     def rows(self) -> list[tuple[Side, list[forms.BoundField]]]:

@@ -14,10 +14,13 @@ from django.views.decorators.http import require_safe
 from tongist.accounts.services import mail_is_set_up
 from tongist.core.limits.uploads import is_over_the_limit
 from tongist.core.problems import Problem
+from tournaments.admin.kit import staleness
 from tournaments.admin.kit.actions import action_page
 from tournaments.admin.kit.pages import actor_of, page, paged, posted, room_url, tournament_for, uploaded
 from tournaments.models import Role, Tournament
 from tournaments.roster.values import MAX_BYTES, TOO_MANY_BYTES
+from tournaments.services.base import scopes
+from tournaments.services.base.freshness import Stale
 from tournaments.services.entries import invitations, roster
 from tournaments.services.reports import exports
 
@@ -61,17 +64,23 @@ def import_roster(request: HttpRequest, id: UUID) -> HttpResponse:
         return redirect(request.path)
     form = RosterForm(posted(request), uploaded(request))
     refused: list[roster.Plan] = []
+    scope = scopes.entering(tournament)
 
     def submit(data: bytes, confirmed: bool) -> str | HttpResponse:
+        context: dict[str, Any] = {}
         if confirmed:
-            return _save(request, tournament, data)
+            try:
+                return _save(request, tournament, data)
+            except Stale as stale:
+                context = staleness.refusal(stale)
         plan = roster.preview_roster(actor_of(request), tournament, data)
         if plan.faults:
             refused.append(plan)
             raise Problem(400, "invalid", "Nothing was saved. Mend what is listed below, then try again.")
         # The page carries the roster to its confirmation, so that the server keeps nothing meanwhile.
         previewed = base64.urlsafe_b64encode(data).decode()
-        context = {"tournament": tournament, "plan": plan, "previewed": previewed}
+        context.setdefault("seen", staleness.drawn_at(scope._replace(facts=lambda: plan.facts)))
+        context |= {"tournament": tournament, "plan": plan, "previewed": previewed}
         return page(request, "roster_preview.html", title="Check the roster", **context)
 
     return action_page(
@@ -82,13 +91,15 @@ def import_roster(request: HttpRequest, id: UUID) -> HttpResponse:
         template="roster_import.html",
         title="Import a roster",
         button="Preview",
+        scope=scope,
+        checks_itself=True,
         tournament=tournament,
         refused=refused,
     )
 
 
 def _save(request: HttpRequest, tournament: Tournament, data: bytes) -> str:
-    plan = roster.import_roster(actor_of(request), tournament, data)
+    plan = roster.import_roster(actor_of(request), tournament, data, staleness.sent_with(request))
     messages.success(request, f"The roster is imported. {plan.summary}")
     return room_url(tournament, "invitations" if plan.new_accounts else "")
 

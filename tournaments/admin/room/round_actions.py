@@ -14,6 +14,7 @@ from tournaments.admin.kit.actions import Fields, action_page
 from tournaments.admin.kit.fields import LocalTimeField, reason_field
 from tournaments.admin.kit.pages import actor_of, room_url, tournament_for
 from tournaments.models import Entry, Role, Round, Side, Table
+from tournaments.services.base import scopes
 from tournaments.services.play import rounds
 
 
@@ -79,9 +80,10 @@ def reschedule(request: HttpRequest, id: UUID, round_id: UUID) -> HttpResponse:
 
 
 def _round_for(request: HttpRequest, id: UUID, round_id: UUID) -> Round:
-    return get_object_or_404(
-        Round, stage__tournament=tournament_for(request, id, Role.ORGANISER), id=round_id
-    )
+    tournament = tournament_for(request, id, Role.ORGANISER)
+    round_ = get_object_or_404(Round, stage__tournament=tournament, id=round_id)
+    round_.stage.tournament = tournament  # With the head that was read before the round.
+    return round_
 
 
 def _ask(
@@ -97,6 +99,7 @@ def _ask(
         partial(service, actor_of(request), round_),
         fields,
         room_url(tournament),
+        scope=scopes.round_(round_),
         tournament=tournament,
         **context,
     )

@@ -1,23 +1,26 @@
 """What a referee does at one table."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, wraps
 from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
 
 from games.services.officiating import MOST_ADDED_SECONDS
 from tournaments import access
+from tournaments.admin.kit import staleness
 from tournaments.admin.kit.actions import Fields, action_page
 from tournaments.admin.kit.fields import DurationField, LocalTimeField, reason_field
-from tournaments.admin.kit.pages import actor_of, posted, return_url, tournament_for
+from tournaments.admin.kit.pages import actor_of, page, posted, return_url, tournament_for
 from tournaments.admin.room.result_form import ResultForm
 from tournaments.models import Entry, Role, Table
-from tournaments.services.play import seating, tables
+from tournaments.services.base import scopes
+from tournaments.services.base.freshness import UNCHECKED, Stale
+from tournaments.services.play import tables
 
 
 def pause(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
@@ -69,11 +72,8 @@ def result(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
     may_choose = access.has_role(actor, table.tournament.league_id, Role.ORGANISER)
     form = ResultForm(posted(request), table, may_choose=may_choose)
 
-    def save(seen: str, source: str, reason: str, later_tables: str = "", **places: Any) -> None:
-        first = seen in seating.UNFINISHED
-        tables.type_result(
-            actor, table, form.results(), source, reason, later_tables or None, only_if_first=first
-        )
+    def save(source: str, reason: str, later_tables: str = "", **places: Any) -> None:
+        tables.type_result(actor, table, form.results(), source, reason, later_tables or None)
 
     return action_page(
         request,
@@ -89,6 +89,7 @@ def result(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
         if table.games.filter(void=False).exists()
         else "",
         button="Save the result",
+        scope=scopes.result(table),
         tournament=table.tournament,
     )
 
@@ -118,11 +119,38 @@ def _ask(
     fields = {**fields, "reason": fields.get("reason") or reason_field()}
     context |= {"title": f"{button}: {_name(table)}", "button": button, "tournament": table.tournament}
     return action_page(
-        request, partial(service, actor_of(request), table), fields, _back(request, table), **context
+        request,
+        partial(service, actor_of(request), table),
+        fields,
+        _back(request, table),
+        scope=scopes.table(table),
+        **context,
     )
 
 
+def _unless_gone(view: Callable[[HttpRequest, UUID, UUID], HttpResponse]) -> Callable[..., HttpResponse]:
+    """Seating a round again deletes its tables, whose open forms must still be told why they fail."""
+
+    @wraps(view)
+    def checked(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
+        try:
+            return view(request, id, table_id)
+        except Http404:
+            if staleness.sent_with(request) == UNCHECKED:
+                raise
+        tournament = tournament_for(request, id, Role.REFEREE)
+        stale = Stale(tournament, UNCHECKED, notes=["This table is gone: it was seated again, or dropped."])
+        context = staleness.refusal(stale) | {"seen": None, "unsent": request.POST.get("reason")}
+        return page(request, "form.html", title="This table is gone", tournament=tournament, **context)
+
+    return checked
+
+
 urlpatterns = [
-    path(f"tournament/<uuid:id>/table/<uuid:table_id>/{view.__name__}/", view, name=f"table_{view.__name__}")
+    path(
+        f"tournament/<uuid:id>/table/<uuid:table_id>/{view.__name__}/",
+        _unless_gone(view),
+        name=f"table_{view.__name__}",
+    )
     for view in (pause, resume, add_time, reschedule, excuse, unexcuse, result)
 ]

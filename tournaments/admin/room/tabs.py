@@ -23,6 +23,7 @@ from tournaments.formats.registry import format_of
 from tournaments.formats.tie_breaks import TIE_BREAKS
 from tournaments.models import Dispute, Entry, Penalty, Round, Tournament
 from tournaments.services.base import reading, times
+from tournaments.services.base.freshness import Seen
 from tournaments.services.disputes import dispute_reading
 from tournaments.services.lifecycle import running
 from tournaments.services.play import seating
@@ -148,6 +149,7 @@ def _room(request: HttpRequest, tournament: Tournament, tab: str, **context: Any
         title=tournament.name,
         tournament=tournament,
         step=step,
+        seen=Seen(tournament.head.seq),
         open_disputes=dispute_reading.open_in(tournament).count(),
         may_step=access.has_role(actor_of(request), tournament.league_id, step.role),
         formats=[format_.label for format_ in formats],

@@ -12,7 +12,9 @@ from django.urls import path
 from tournaments.admin.kit.actions import Fields, action_page
 from tournaments.admin.kit.fields import reason_field
 from tournaments.admin.kit.pages import actor_of, paged, room_url, tournament_for
-from tournaments.models import Announcement, Entry, Role, Tournament
+from tournaments.models import Announcement, Entry, Role
+from tournaments.services.base import scopes
+from tournaments.services.base.freshness import Scope
 from tournaments.services.lifecycle import running
 from tournaments.services.notify import notices
 
@@ -28,7 +30,13 @@ def start(request: HttpRequest, id: UUID) -> HttpResponse:
         more = f" and {count - MOST_NAMED} more" if count > MOST_NAMED else ""
         warning += f" These have not checked in, and will be left out: {names}{more}."
     return _ask(
-        request, running.start, tournament, {}, title="Start the tournament?", warning=warning, button="Start"
+        request,
+        running.start,
+        scopes.starting(tournament),
+        {},
+        title="Start the tournament?",
+        warning=warning,
+        button="Start",
     )
 
 
@@ -36,7 +44,7 @@ def pause(request: HttpRequest, id: UUID) -> HttpResponse:
     return _ask(
         request,
         running.pause,
-        tournament_for(request, id, Role.ORGANISER),
+        scopes.status(tournament_for(request, id, Role.ORGANISER)),
         {"reason": reason_field()},
         title="Pause the tournament",
         intro="Every game and clock stops, and no table opens until you resume.",
@@ -47,14 +55,21 @@ def pause(request: HttpRequest, id: UUID) -> HttpResponse:
 def resume(request: HttpRequest, id: UUID) -> HttpResponse:
     tournament = tournament_for(request, id, Role.ORGANISER)
     fields = {"reason": reason_field()}
-    return _ask(request, running.resume, tournament, fields, title="Resume the tournament", button="Resume")
+    return _ask(
+        request,
+        running.resume,
+        scopes.status(tournament),
+        fields,
+        title="Resume the tournament",
+        button="Resume",
+    )
 
 
 def close(request: HttpRequest, id: UUID) -> HttpResponse:
     return _ask(
         request,
         running.close,
-        tournament_for(request, id, Role.ORGANISER),
+        scopes.ending(tournament_for(request, id, Role.ORGANISER)),
         {"reason": reason_field()},
         title="Close the tournament early?",
         warning="The standings become final, and no more rounds are played. This cannot be undone.",
@@ -68,7 +83,7 @@ def cancel(request: HttpRequest, id: UUID) -> HttpResponse:
     return _ask(
         request,
         running.cancel,
-        tournament,
+        scopes.ending(tournament),
         {"reason": reason_field(required=True)},
         template="cancel.html",
         rows=paged(request, running.playing_tables(tournament)),
@@ -89,6 +104,7 @@ def announce(request: HttpRequest, id: UUID) -> HttpResponse:
         title="Make an announcement",
         warning="Where mail is set up, all who are entered or waiting get it. It cannot be taken back.",
         button="Announce",
+        scope=scopes.announcing(tournament),
         tournament=tournament,
     )
 
@@ -96,15 +112,17 @@ def announce(request: HttpRequest, id: UUID) -> HttpResponse:
 def _ask(
     request: HttpRequest,
     service: Callable[..., object],
-    tournament: Tournament,
+    scope: Scope,
     fields: Fields,
     **context: Any,
 ) -> HttpResponse:
+    tournament = scope.tournament
     return action_page(
         request,
         partial(service, actor_of(request), tournament),
         fields,
         room_url(tournament),
+        scope=scope,
         tournament=tournament,
         **context,
     )

@@ -13,6 +13,7 @@ from tournaments.admin.setup.settings_form import SettingsForm
 from tournaments.models import Division, Role, Stage, Tournament
 from tournaments.models.settings import declared_settings
 from tournaments.presets import PRESETS
+from tournaments.services.base import scopes
 from tournaments.services.lifecycle import setup
 
 
@@ -61,6 +62,7 @@ def change(request: HttpRequest, id: UUID) -> HttpResponse:
         intro="The settings that results rest on were fixed at the start." if form.started else "",
         button="" if read_only else "Save",
         done="The settings are saved.",
+        scope=scopes.settings(tournament),
         tournament=tournament,
     )
 

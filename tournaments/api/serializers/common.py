@@ -3,7 +3,7 @@ from typing import Any, TypeVar
 
 from drf_spectacular.utils import OpenApiExample, extend_schema_serializer
 
-from tongist.core.api.serializers import StrictCharField, StrictSerializer
+from tongist.core.api.serializers import StrictCharField, StrictIntegerField, StrictSerializer
 from tournaments.services.base.journal import MAX_REASON_LENGTH
 
 S = TypeVar("S", bound=type[StrictSerializer])
@@ -20,11 +20,25 @@ class EmptySerializer(StrictSerializer):
     pass
 
 
-class ReasonSerializer(StrictSerializer):
+class SeqSerializer(StrictSerializer):
+    seq = StrictIntegerField(
+        required=False,
+        allow_null=True,
+        min_value=0,
+        help_text="The `seq` of the tournament's log when you looked. "
+        "If a later line touches what this acts on, the answer is 409 `stale`.",
+    )
+
+
+class JournalledSerializer(StrictSerializer):
     reason = StrictCharField(
         required=False, allow_blank=True, max_length=MAX_REASON_LENGTH, help_text="For the journal."
     )
 
 
-class NeededReasonSerializer(StrictSerializer):
+class ReasonSerializer(JournalledSerializer, SeqSerializer):
+    pass
+
+
+class NeededReasonSerializer(SeqSerializer):
     reason = StrictCharField(max_length=MAX_REASON_LENGTH, help_text="For the journal.")

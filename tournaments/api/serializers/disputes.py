@@ -6,7 +6,7 @@ from rest_framework import serializers as s
 from games.engine.rules import MAX_PLAYERS
 from tongist.core.api.serializers import StrictCharField, StrictIntegerField, StrictSerializer
 from tournaments.api.fields import AccountField, NumberField, RowField, later_tables_field
-from tournaments.api.serializers.common import examples
+from tournaments.api.serializers.common import SeqSerializer, examples
 from tournaments.models import Dispute
 from tournaments.services.disputes import dispute_reading, disputes
 from tournaments.services.disputes.dispute_reading import Verdict
@@ -31,12 +31,12 @@ class NewDisputeSerializer(StrictSerializer):
 
 
 @examples({"A comment": {"text": "I saw it too."}})
-class NewCommentSerializer(StrictSerializer):
+class NewCommentSerializer(SeqSerializer):
     text = _text("A referee's comment also stops the dispute from lapsing.")
 
 
 @examples({"Someone from another table": {"referee": "cy"}})
-class NamedRefereeSerializer(StrictSerializer):
+class NamedRefereeSerializer(SeqSerializer):
     referee = AccountField(help_text="A username. They need no role in the league.")
 
 
@@ -46,7 +46,7 @@ class NamedRefereeSerializer(StrictSerializer):
         "Replay the table": {"kind": "replay", "later_tables": "replay", "reason": "A hand was shown."},
     }
 )
-class NewRulingSerializer(StrictSerializer):
+class NewRulingSerializer(SeqSerializer):
     kind = s.ChoiceField(list(KINDS.items()))
     reason = _text("For the table's players and the staff. The game's record holds only its digest.")
     dispute = RowField(
@@ -65,6 +65,10 @@ class NewRulingSerializer(StrictSerializer):
         help_text="For `set_places`: each seat's place, in seat order.",
     )
     later_tables = later_tables_field()
+    digest = StrictCharField(
+        required=False,
+        help_text="The preview's. If the ruling would now do otherwise, the answer is 409 `stale`.",
+    )
 
 
 class TermsSerializer(s.Serializer[Any]):
@@ -166,3 +170,5 @@ class ConsequencesSerializer(s.Serializer[Any]):
     tables = TableChangeSerializer(many=True, help_text="The later tables that the ruling reaches.")
     reopens = s.BooleanField(help_text="The tournament had finished, and has more to play.")
     needs_choice = s.BooleanField(help_text="Some of `tables` have started, so `later_tables` is needed.")
+    seq = s.IntegerField(help_text="Of the tournament's log. Send it with the ruling.")
+    digest = s.CharField(help_text="Of these consequences. Send it with the ruling.")

@@ -6,14 +6,13 @@ from tongist.core.api.serializers import (
     StrictBooleanField,
     StrictCharField,
     StrictIntegerField,
-    StrictSerializer,
 )
 from tournaments.api.fields import AccountField, NumberField, RowField
-from tournaments.api.serializers.common import NeededReasonSerializer, ReasonSerializer
+from tournaments.api.serializers.common import NeededReasonSerializer, ReasonSerializer, SeqSerializer
 from tournaments.models import Entry, Penalty
 
 
-class EntryChangeSerializer(StrictSerializer):
+class EntryChangeSerializer(SeqSerializer):
     name = StrictCharField(required=False, help_text="A new entry is named after its players.")
     seed = StrictIntegerField(required=False, allow_null=True, help_text="1 is the best.")
 
@@ -32,7 +31,7 @@ class AddedEntriesSerializer(s.Serializer[Any]):
         return {"results": EntrySerializer(many=True), "next": s.URLField(allow_null=True)}
 
 
-class CheckInSerializer(StrictSerializer):
+class CheckInSerializer(SeqSerializer):
     present = StrictBooleanField(required=False, help_text="False takes a check-in back.")
 
 

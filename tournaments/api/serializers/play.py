@@ -4,11 +4,11 @@ from uuid import UUID
 
 from rest_framework import serializers as s
 
-from tongist.core.api.serializers import StrictIntegerField, StrictSerializer
+from tongist.core.api.serializers import StrictCharField, StrictIntegerField, StrictSerializer
 from tournaments.api.fields import LocalTimeField, entry_field, later_tables_field
-from tournaments.api.serializers.common import NeededReasonSerializer, ReasonSerializer
-from tournaments.models import Side, Table
-from tournaments.services.base import reading
+from tournaments.api.serializers.common import NeededReasonSerializer, ReasonSerializer, SeqSerializer
+from tournaments.models import Round, Side, Table
+from tournaments.services.base import freshness, reading, scopes
 from tournaments.services.play.tables import TypedResult
 
 
@@ -18,9 +18,27 @@ class RoundSerializer(s.Serializer[Any]):
     number = s.IntegerField()
     published = s.BooleanField(help_text="Only staff see a draft.")
     starts_at = s.DateTimeField(allow_null=True)
+    digest = s.SerializerMethodField(
+        help_text="Changes with a draft's seating and times. Null once published."
+    )
+
+    def get_digest(self, round_: Round) -> str | None:
+        return None if round_.published else freshness.digest_of(scopes.draft_facts(round_))
 
 
-class SwapSerializer(ReasonSerializer):
+class DraftSerializer(SeqSerializer):
+    digest = StrictCharField(
+        required=False,
+        allow_null=True,
+        help_text="The round's when you looked, since a draft is not in the log.",
+    )
+
+
+class ReseatSerializer(DraftSerializer, ReasonSerializer):
+    pass
+
+
+class SwapSerializer(DraftSerializer, ReasonSerializer):
     first = entry_field()
     second = entry_field()
 

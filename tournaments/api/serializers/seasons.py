@@ -4,7 +4,7 @@ from rest_framework import serializers as s
 
 from tongist.core.api.serializers import StrictCharField, StrictIntegerField, StrictSerializer
 from tournaments.api.fields import AccountField
-from tournaments.api.serializers.common import ReasonSerializer
+from tournaments.api.serializers.common import JournalledSerializer
 from tournaments.models.tournament import MAX_ENTRIES
 
 
@@ -21,7 +21,7 @@ class NewSeasonSerializer(SeasonChangeSerializer):
     divisions = s.ListField(child=StrictCharField(), required=False, help_text="Names, the top one first.")
 
 
-class SeasonEndSerializer(ReasonSerializer):
+class SeasonEndSerializer(JournalledSerializer):
     name = StrictCharField(required=False, help_text="The next season's. By default, this one's counted on.")
 
 
@@ -29,7 +29,7 @@ class DivisionNameSerializer(StrictSerializer):
     name = StrictCharField()
 
 
-class PlacementSerializer(ReasonSerializer):
+class PlacementSerializer(JournalledSerializer):
     players = s.ListField(child=AccountField(), min_length=1, max_length=MAX_ENTRIES, help_text="Usernames.")
 
 

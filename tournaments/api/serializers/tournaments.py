@@ -10,7 +10,7 @@ from tongist.core.api.serializers import (
 )
 from tournaments import access
 from tournaments.api.fields import RowField
-from tournaments.api.serializers.common import ReasonSerializer, examples
+from tournaments.api.serializers.common import ReasonSerializer, SeqSerializer, examples
 from tournaments.api.setting_fields import setting_fields
 from tournaments.models import Entry, Stage, Tournament
 from tournaments.services.base import reading
@@ -91,7 +91,7 @@ class TournamentDetailSerializer(TournamentSerializer):
         return champion and ChampionSerializer(champion).data
 
 
-class NewAnnouncementSerializer(StrictSerializer):
+class NewAnnouncementSerializer(SeqSerializer):
     subject = StrictCharField()
     text = StrictCharField()
 

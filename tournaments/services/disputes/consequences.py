@@ -6,6 +6,7 @@ from games.models import Seat
 from tournaments.formats import dependence, standings
 from tournaments.models import Entry, Rating, TableGame, Tournament
 from tournaments.services.base import reading
+from tournaments.services.base.freshness import Fact, digest_of
 from tournaments.services.base.layout import layout_of, where
 from tournaments.services.play.propagation import Affected, Fate
 
@@ -49,6 +50,14 @@ class Consequences(NamedTuple):
     no_longer_go_on: list[str]
     tables: list[TableChange]
     reopens: bool
+    seq: int = 0  # of the log's last line before the ruling
+
+    @property
+    def digest(self) -> str:
+        """It leaves out scores, standings and ratings, which move with every deal and every other table."""
+        places = [(seat.place_before, seat.place_after) for seat in self.seats]
+        tables = [table._replace(after=None) for table in self.tables]
+        return digest_of([Fact([places, self.now_go_on, self.no_longer_go_on, tables, self.reopens], "")])
 
     @property
     def needs_choice(self) -> bool:

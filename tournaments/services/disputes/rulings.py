@@ -13,8 +13,10 @@ from tongist.core.models import Note
 from tongist.core.problems import Problem
 from tournaments import access
 from tournaments.log import lines
+from tournaments.log.concerns import Concern
 from tournaments.models import Dispute, League, Role, Ruling, Table, TableGame, Tournament
-from tournaments.services.base import journal, log
+from tournaments.services.base import freshness, journal, log, scopes
+from tournaments.services.base.freshness import UNCHECKED, Seen, Stale
 from tournaments.services.base.layout import where
 from tournaments.services.base.locking import locked, require_amendable
 from tournaments.services.disputes import dispute_notices, disputes
@@ -40,12 +42,16 @@ class Proposal(NamedTuple):
     terms: dict[str, Any]  # as `games.services.rulings.terms_of` names them
     dispute: Dispute | None = None
     later_tables: str | None = None  # needed if the ruling reaches tables that have started
+    seen: Seen = UNCHECKED  # its digest lists, with spaces between, those of the previews that were shown
 
 
 def rule(referee: User, game: Game, proposal: Proposal) -> Ruling:
     with write_transaction():
         link = _lock(referee, game, proposal)
+        seq = _require_own_table_fresh(link, proposal.seen)
+        before = Snapshot(link) if proposal.seen.digest else None
         ruling, affected = _apply(referee, link, proposal)
+        _require_as_previewed(link, proposal.seen, seq, before, affected)
         propagation.require_choice(affected, proposal.later_tables, may_choose(referee, link, proposal))
         dispute_notices.tell_of_ruling(ruling, link.table)
     return ruling
@@ -55,11 +61,12 @@ def preview(referee: User, game: Game, proposal: Proposal) -> Consequences:
     """Makes the ruling, looks, and rolls it back, so that the preview cannot differ from the real thing."""
     with write_transaction():
         link = _lock(referee, game, proposal)
+        seq = _require_own_table_fresh(link, proposal.seen)
         before = Snapshot(link)
         _, affected = _apply(referee, link, proposal)
         consequences = before.compared_with(Snapshot(link), affected)
         transaction.set_rollback(True)
-    return consequences
+    return consequences._replace(seq=seq)
 
 
 def may_choose(referee: User, link: TableGame, proposal: Proposal) -> bool:
@@ -87,6 +94,31 @@ def _lock(referee: User, game: Game, proposal: Proposal) -> TableGame:
         progress.advance(tournament.id)
         ratings.catch_up(tournament.league_id)
     return disputes.link_of(game)
+
+
+def _require_own_table_fresh(link: TableGame, seen: Seen) -> int:
+    """Returns the `seq` of the log's last line."""
+    tournament = link.table.tournament
+    seq = freshness.seq_of(tournament)
+    if seen.seq is not None:
+        freshness.require_fresh(
+            tournament, Seen(seen.seq), seq, scopes.table_concern(link.table).is_touched_by
+        )
+    return seq
+
+
+def _require_as_previewed(
+    link: TableGame, seen: Seen, seq: int, before: Snapshot | None, affected: list[propagation.Affected]
+) -> None:
+    """Dealing writes no line, so the consequences are compared too."""
+    tournament = link.table.tournament
+    reached = Concern(tables={table.where for table in affected})
+    freshness.require_fresh(tournament, Seen(seen.seq), seq, reached.is_touched_by)
+    if before and before.compared_with(Snapshot(link), affected).digest not in seen.digest.split():
+        notes = ["The ruling would now change something other than its preview showed."]
+        if started := [table.label for table in affected if table.fate is not propagation.Fate.RESEATED]:
+            notes.append(f"It reaches tables that have started: {', '.join(started[: freshness.MOST_TOLD])}.")
+        raise Stale(tournament, Seen(seq), notes=notes)
 
 
 def _apply(referee: User, link: TableGame, proposal: Proposal) -> tuple[Ruling, list[propagation.Affected]]:

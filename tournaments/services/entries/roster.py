@@ -16,7 +16,8 @@ from tournaments.models.tournament import MAX_ENTRIES
 from tournaments.roster.names import name_key
 from tournaments.roster.reader import read_roster
 from tournaments.roster.values import Fault, Roster, TooLarge, Unreadable
-from tournaments.services.base import journal
+from tournaments.services.base import freshness, journal, scopes
+from tournaments.services.base.freshness import UNCHECKED, Fact, Seen
 from tournaments.services.base.locking import acting_in_league, locked, require_not_ended
 from tournaments.services.entries import entries, invitations
 from tournaments.services.entries.roster_accounts import Match, match_accounts
@@ -88,6 +89,11 @@ class Plan:
         )
 
     @property
+    def facts(self) -> list[Fact]:
+        fates = [(row.row, row.new_account, row.outcome) for row in self.rows]
+        return [Fact(fates, "Some rows would now end otherwise than the preview showed.")]
+
+    @property
     def summary(self) -> str:
         counts = Counter(candidate.outcome for candidate in self.candidates)
         return (
@@ -108,13 +114,16 @@ def preview_roster(actor: User, tournament: Tournament, data: bytes) -> Plan:
     return _plan(tournament, _read(actor, tournament, data))
 
 
-def import_roster(actor: User, tournament: Tournament, data: bytes) -> Plan:
+def import_roster(actor: User, tournament: Tournament, data: bytes, seen: Seen = UNCHECKED) -> Plan:
     roster = _read(actor, tournament, data)
     # The league is locked too, or two of its rosters at once could each make an account for one player.
     with acting_in_league(actor, tournament.league), locked(tournament.id) as tournament:
         plan = _plan(tournament, roster)
         if plan.faults:
             raise RosterRefused(plan.faults, plan.fault_count)
+        if seen != UNCHECKED:
+            touches = scopes.entering(tournament).concern().is_touched_by
+            freshness.require_fresh(tournament, seen, freshness.seq_of(tournament), touches, plan.facts)
         if plan.added:
             _save(actor, tournament, plan)
         invitations.add_addresses(actor, tournament, plan.new_addresses)

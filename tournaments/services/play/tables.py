@@ -155,8 +155,6 @@ def type_result(
     source: str,
     reason: str = "",
     later_tables: str | None = None,
-    *,
-    only_if_first: bool = False,
 ) -> Table:
     """A walkover or an over-the-board result. Games played here online are set aside.
 
@@ -171,8 +169,6 @@ def type_result(
             raise Problem(
                 403, "own_game", "Nobody sets aside a game that they sit in. Open a dispute instead."
             )
-        if only_if_first and table.status == Table.Status.FINISHED:
-            raise Problem(409, "table_finished", "This table got a result meanwhile. Go back and look at it.")
         outcomes, words = _outcomes(table, results), journal.note(actor, reason)
         with propagation.correcting(actor, tournament, table, later_tables) as affected:
             matches.set_games_aside(actor, [table])

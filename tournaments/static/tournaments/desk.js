@@ -3,9 +3,9 @@
 
 const REFRESH_MS = 4000;
 
-// The server knows a second press by the form's token, so a refresh must not change it after the first.
+// The server knows a second press by the form's token and seq, so a refresh must not change them after the first.
 const sentTokens = new WeakSet();
-document.addEventListener("submit", ({ target }) => target.querySelectorAll("[name=csrfmiddlewaretoken]").forEach((token) => sentTokens.add(token)));
+document.addEventListener("submit", ({ target }) => target.querySelectorAll("[type=hidden]").forEach((token) => sentTokens.add(token)));
 
 for (const stage of document.querySelectorAll(".stage")) {
   const format = stage.querySelector("select");
