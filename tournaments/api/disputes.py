@@ -27,7 +27,7 @@ MANY = serializers.DisputeSerializer(many=True)
 class DisputeResource(Resource):
     permission_classes = [IsAuthenticated]
     response_serializer = serializers.DisputeSerializer
-    scope = staticmethod(scopes.dispute)
+    scope = scopes.dispute
 
     def find(self) -> Dispute:
         return get_object_or_404(in_full(disputes.visible_to(self.actor)), id=self.kwargs["id"])

@@ -25,7 +25,7 @@ from tournaments.services.reports import prospects
 
 class EntryResource(Resource):
     response_serializer = serializers.EntrySerializer
-    scope = staticmethod(scopes.entry)
+    scope = scopes.entry
 
     def rows(self) -> QuerySet[Entry]:
         return self.tournament(self.kwargs["id"]).entries.select_related("player", "partner")
@@ -96,7 +96,7 @@ class EntryView(EntryResource):
 
 class PenaltyResource(Resource):
     response_serializer = serializers.PenaltySerializer
-    scope = staticmethod(scopes.penalty)
+    scope = scopes.penalty
 
     def rows(self, tournament: Tournament) -> QuerySet[Penalty]:
         return Penalty.objects.filter(entry__tournament=tournament).select_related("entry").with_stage()

@@ -19,7 +19,7 @@ from tournaments.services.play import rounds, tables
 
 class RoundResource(Resource):
     response_serializer = serializers.RoundSerializer
-    scope = staticmethod(scopes.round_)
+    scope = scopes.round_
 
     def rows(self) -> QuerySet[Round]:
         tournament = self.tournament(self.kwargs["id"])
@@ -38,7 +38,7 @@ class RoundsView(RoundResource):
 
 class TableResource(Resource):
     response_serializer = serializers.TableSerializer
-    scope = staticmethod(scopes.table)
+    scope = scopes.table
 
     def rows(self) -> QuerySet[Table]:
         tournament = self.tournament(self.kwargs["id"])

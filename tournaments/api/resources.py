@@ -17,13 +17,10 @@ from tournaments.services.base.freshness import Scope, Seen, unchanged
 
 class Resource(View):
     response_serializer: ClassVar[type[Serializer[Any]]]
+    scope: ClassVar[Callable[[Any], Scope]]  # of the actions on a row that have none of their own
 
     def find(self) -> Any:
         """The row that the address names, or 404 if the caller may not see it."""
-        raise NotImplementedError
-
-    def scope(self, row: Any) -> Scope:
-        """What makes an action on the row stale, unless the action has a scope of its own."""
         raise NotImplementedError
 
     def show(self, row: Any, status: int = 200) -> Response:
@@ -64,7 +61,7 @@ def action(
     def post(self: Resource, request: Request, **ids: Any) -> Response:
         row = self.find()
         given = self.body(body, row)
-        with unchanged((scope or self.scope)(row), take_seen(given)):
+        with unchanged((scope or resource.scope)(row), take_seen(given)):
             service(self.actor, row, **given)
         return self.show(self.find())
 

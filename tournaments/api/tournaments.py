@@ -23,7 +23,7 @@ from tournaments.services.notify import notices
 
 class TournamentResource(Resource):
     response_serializer = serializers.TournamentDetailSerializer
-    scope = staticmethod(scopes.status)
+    scope = scopes.status
 
     def find(self) -> Tournament:
         return self.tournament(self.kwargs["id"])

@@ -67,7 +67,7 @@ def paged(request: HttpRequest, rows: Any) -> Page[Any]:
     return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
 
 
-def page(request: HttpRequest, template: str, http_status: int = 200, **context: Any) -> HttpResponse:
+def page(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
     """Times are shown in the zone of the context's `league`, or of its `tournament`'s."""
     if tournament := context.get("tournament"):
         context["league"] = tournament.league
@@ -81,7 +81,9 @@ def page(request: HttpRequest, template: str, http_status: int = 200, **context:
         }
     with timezone.override(league.zone if league else None):
         context = admin.site.each_context(request) | context
-        return render(request, f"admin/tournaments/{template}", context, status=http_status)
+        return render(
+            request, f"admin/tournaments/{template}", context, status=409 if "stale" in context else 200
+        )
 
 
 def _require(request: HttpRequest, league: League, role: Role) -> None:

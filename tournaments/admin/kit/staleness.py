@@ -24,12 +24,7 @@ def sent_with(request: HttpRequest) -> Seen:
 
 def refusal(stale: Stale) -> dict[str, Any]:
     """The context for a page that includes seen.html and stale.html, and is ready to be sent again."""
-    return {
-        "seen": stale.now,
-        "stale": stale,
-        "changed": changes.in_words(stale),
-        "http_status": stale.status,
-    }
+    return {"seen": stale.now, "stale": stale, "changed": changes.in_words(stale)}
 
 
 def refusal_if_stale(request: HttpRequest, scope: Scope) -> dict[str, Any]:
