@@ -1,11 +1,14 @@
+import json
 import signal
+from unittest.mock import Mock
 
 import pytest
 
 from tests.support.environment import clean_environment
 from tests.support.installation import TONGIST, Installation
 from tests.support.processes import Process, wait_until
-from tongist.client import Client, Refused, command
+from tongist.client import Client, Refused, TongistError, command
+from tongist.client.receipts import ReceiptFile
 
 
 def first_card(view):
@@ -80,12 +83,14 @@ def test_the_command_names_what_is_wrong(server, change, words, monkeypatch):
 
 
 def test_the_command_outlasts_a_killed_server_and_stops_cleanly(tmp_path):
-    log, unused = tmp_path / "bot.log", tmp_path / "unused"
+    log, unused, receipts = tmp_path / "bot.log", tmp_path / "unused", tmp_path / "receipts.json"
     with Installation(tmp_path, TONGIST_BOT_PACE=3) as server:
         token = server.command("adduser", "robin").split()[1]
         server.start()
         environment = clean_environment(TONGIST_TOKEN=token, TONGIST_DATA_DIR=unused, DATABASE_URL="nonsense")
-        bot = Process([*TONGIST, "bot", "--url", server.url], log, env=environment)
+        bot = Process(
+            [*TONGIST, "bot", "--url", server.url, "--receipts", str(receipts)], log, env=environment
+        )
         try:
             with Client(server.url, token) as robin:
                 bot.wait_until(lambda: "Playing as robin" in log.read_text(), "the bot to start")
@@ -101,3 +106,36 @@ def test_the_command_outlasts_a_killed_server_and_stops_cleanly(tmp_path):
             status = bot.stop(signal.SIGINT)
     assert (status, unused.exists()) == (0, False)
     assert "Traceback" not in log.read_text()
+    assert {receipt["game"] for receipt in json.loads(receipts.read_text())} == {before, after}
+
+
+def test_receipts_outlast_a_run_and_verify_takes_them(player, tmp_path, verify):
+    file, games = tmp_path / "receipts.json", []
+    for _ in range(2):
+        games.append(player.create_game(bots=1, max_rounds=1)["id"])
+        player.run_bot(first_card, until_idle=True, receipts=file)
+    saved = json.loads(file.read_text())
+    for game in games:
+        record = player.call("GET", f"games/{game}/record/")
+        moves = [one for one in record["events"] if one["type"] in ("seat_ready", "card_played")]
+        assert sum(one["game"] == game for one in saved) == sum(one["data"]["seat"] == 0 for one in moves)
+        assert verify(record, "--receipt", str(file))[0] == 0
+
+
+def test_a_file_of_receipts_is_never_spoiled(tmp_path, monkeypatch, caplog):
+    file, (first, second, third) = tmp_path / "receipts.json", ({"signature": text} for text in "abc")
+    for other in ("my notes", '{"a": 1}', "[1]"):
+        file.write_text(other)
+        with pytest.raises(TongistError, match="Cannot keep receipts"):
+            ReceiptFile(file)
+        assert file.read_text() == other
+    file.unlink()
+    receipts = ReceiptFile(file)
+    receipts.add(first)
+    with monkeypatch.context() as broken:
+        broken.setattr("os.fsync", Mock(side_effect=OSError("No space left")))
+        receipts.add(second)
+    assert json.loads(file.read_text()) == [first]
+    assert "No space left" in caplog.text
+    receipts.add(third)
+    assert json.loads(file.read_text()) == [first, second, third]

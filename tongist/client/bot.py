@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, cast
 
 from tongist.client.connection import LONGEST_WAIT, PING
 from tongist.client.errors import Refused, TongistError
+from tongist.client.receipts import ReceiptFile
 from tongist.client.shapes import Move, Strategy, View
 
 if TYPE_CHECKING:
@@ -21,8 +22,8 @@ INSTEAD = "Playing the first legal card instead."
 
 
 class Bot:
-    def __init__(self, client: "Client", strategy: Strategy) -> None:
-        self.client, self.strategy = client, strategy
+    def __init__(self, client: "Client", strategy: Strategy, receipts: ReceiptFile | None = None) -> None:
+        self.client, self.strategy, self.receipts = client, strategy, receipts
         self.stopped = threading.Event()
         self.lock = threading.Lock()
         self.attended: set[str] = set()
@@ -56,6 +57,9 @@ class Bot:
                     if game["waiting_on_you"]:
                         self._wake(game["id"])
                 if until_idle and not games:
+                    # A game's end can be told before the answer to its last move, with its receipt.
+                    while self.receipts and self.attended:
+                        time.sleep(0.05)
                     self.stopped.set()
                     return
 
@@ -90,7 +94,7 @@ class Bot:
                 if view["you"]["legal_moves"]:
                     view = self._take_turn(view)
                 elif view["status"] == "waiting" and not (seat["ready"] or seat["forfeited"]):
-                    view = self.client.move(game, {"type": "ready", "entropy": secrets.token_hex(8)})["game"]
+                    view = self._move(game, {"type": "ready", "entropy": secrets.token_hex(8)})
                     logger.info("Game %s: sat down.", game)
                 else:
                     return
@@ -119,7 +123,13 @@ class Bot:
         return self._send(view, next(move for move in view["you"]["legal_moves"] if move["type"] == "play"))
 
     def _send(self, view: View, move: Move) -> View:
-        return self.client.move(view["id"], {**move, "seq": view["seq"]})["game"]
+        return self._move(view["id"], {**move, "seq": view["seq"]})
+
+    def _move(self, game: str, move: Move) -> View:
+        accepted = self.client.move(game, move)
+        if self.receipts:
+            self.receipts.add(accepted["receipt"])
+        return accepted["game"]
 
     def _view(self, game: str) -> View:
         return cast(View, self.client.view(game))  # Only games with a seat of ours are woken.

@@ -1,3 +1,4 @@
+import os
 import uuid
 from collections.abc import Iterator, Sequence
 from typing import Any, Self, cast
@@ -5,6 +6,7 @@ from urllib.parse import urlsplit
 
 from tongist.client.bot import Bot
 from tongist.client.connection import PING, Connection
+from tongist.client.receipts import ReceiptFile
 from tongist.client.shapes import Accepted, AnyView, Event, Listed, Move, Notice, Status, Strategy
 
 
@@ -84,6 +86,11 @@ class Client:
         frames = self.connection.frames("me/stream/")
         return (Notice(frame.name, frame.data) for frame in frames if frame is not PING)
 
-    def run_bot(self, strategy: Strategy, *, until_idle: bool = False) -> None:
-        """Plays all of your games, present and future. `until_idle` returns once none is left open."""
-        Bot(self, strategy).run(until_idle)
+    def run_bot(
+        self, strategy: Strategy, *, until_idle: bool = False, receipts: str | os.PathLike[str] | None = None
+    ) -> None:
+        """Plays all of your games, present and future. `until_idle` returns once none is left open.
+
+        Each move's receipt is added to the file `receipts`, which `tongist verify --receipt` takes.
+        """
+        Bot(self, strategy, None if receipts is None else ReceiptFile(receipts)).run(until_idle)

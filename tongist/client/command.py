@@ -27,6 +27,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--strategy", default="sensible", help="sensible (the default), random, or your own module:function."
     )
     parser.add_argument("--until-idle", action="store_true", help="Stop once the account has no open game.")
+    parser.add_argument(
+        "--receipts", metavar="FILE", help="Add each move's receipt to this file, for verify."
+    )
 
 
 def main(arguments: Sequence[str]) -> None:
@@ -37,14 +40,14 @@ def main(arguments: Sequence[str]) -> None:
     run(**vars(parser.parse_args(arguments)))
 
 
-def run(url: str, token: str | None, strategy: str, until_idle: bool) -> None:
+def run(url: str, token: str | None, strategy: str, until_idle: bool, receipts: str | None = None) -> None:
     token = token or os.environ.get("TONGIST_TOKEN", "").strip()
     if not token:
         sys.exit("Error: Give the account's token, in TONGIST_TOKEN or with --token.")
     try:
         choose = load_strategy(strategy.strip())
         with Client(url, token, patience=PATIENCE_SECONDS) as client:
-            client.run_bot(choose, until_idle=until_idle)
+            client.run_bot(choose, until_idle=until_idle, receipts=receipts)
     except TongistError as error:
         refused_token = isinstance(error, Refused) and error.status == 401
         sys.exit(f"Error: {'The server does not take this token. ' if refused_token else ''}{error}")

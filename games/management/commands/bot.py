@@ -15,4 +15,4 @@ class Command(BaseCommand):
         command.add_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        command.run(options["url"], options["token"], options["strategy"], options["until_idle"])
+        command.run(*(options[name] for name in ("url", "token", "strategy", "until_idle", "receipts")))
