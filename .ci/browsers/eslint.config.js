@@ -20,6 +20,8 @@ function isLacking({ __compat: { support } }) {
 // `compat` knows globals, but not what `dialog` is in `dialog.showModal()`. So refuse the methods that no interface has in them all.
 const members = Object.values(api).flatMap((face) => Object.entries(face).filter(([name, member]) => /^[a-z]+[A-Z][A-Za-z]*$/.test(name) && member.__compat));
 const usable = new Set(members.filter(([, member]) => !isLacking(member)).map(([name]) => name));
+// `URL.createObjectURL` is old, although a new interface has a method of that name.
+for (const name of ["createObjectURL", "revokeObjectURL"]) if (!isLacking(api.URL[`${name}_static`])) usable.add(name);
 const builtIn = (name) => [Object, Array.prototype, String.prototype].some((owner) => name in owner);
 const tooNew = new Set(members.map(([name]) => name).filter((name) => !usable.has(name) && !builtIn(name)));
 

@@ -11,10 +11,15 @@ def leaks(delivered, record, seat):
     return [
         (path, seq, early)
         for path, body in delivered
-        if not path.startswith("/static/")
+        if not path.startswith("/static/") and not _is_the_record(path, body, record)
         for seq, text in _messages(path, body.decode())
         if (early := set(CARD.findall(text)) - _known(record["events"][:seq], seat))
     ]
+
+
+def _is_the_record(path, body, record):
+    """It holds the game's end, and so cannot have come before that."""
+    return path.partition("?")[0].endswith("/record/") and json.loads(body) == record
 
 
 def _messages(path, text):

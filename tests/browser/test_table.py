@@ -147,6 +147,7 @@ def test_two_people_and_a_bot_play_a_whole_game(embedded_installation, browser):
             winner = page.locator(".places li").first
             expect(winner).to_be_visible(**PATIENCE)
             expect(winner).to_have_text(f"1st{first['player']}{first['score']} pts")
+            expect(page.locator("#seal")).to_have_attribute("data-state", "sealed", **PATIENCE)
         assert serious_violations(ben.page) == []
         expect(ben.page.get_by_role("link", name="Replay")).to_have_attribute("href", f"{path}replay/")
 

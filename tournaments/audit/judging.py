@@ -74,7 +74,7 @@ class Judge:
             )
             self._judge(logged.line)
             self.overrides += overrides_in(logged, self.state)
-            for kind in (*self._beyond_seating(logged.line), *self._also(logged, self.state)):
+            for kind in (*beyond_seating(logged.line, self.state), *self._also(logged, self.state)):
                 self.overrides.append(Override(logged.seq, kind, logged.at, logged.line.by))
             fold.apply(self.state, logged)
         self._last = logged
@@ -227,22 +227,6 @@ class Judge:
             for where, table in zip(places, line.tables, strict=True):
                 require(set(table) <= groups[where.group - 1], "It seats an entry outside its group.")
 
-    def _beyond_seating(self, line: lines.Line) -> Iterator[str]:
-        """What a round that was seated by hand decides, other than who meets whom."""
-        state = self.state
-        if not isinstance(line, lines.RoundSeated) or not line.by_hand or line.swapped:
-            return
-        if due.why_not_between_rounds(state):
-            yield "seated_early"
-            return
-        following = due.next_round(state)
-        if following.seatings and (following.stage, following.number) < (line.stage, line.round):
-            yield "round_skipped"
-        elif following.groups and (following.stage, following.number) == (line.stage, line.round):
-            opened = state.groups[line.stage] if line.groups is None else line.groups
-            if not set().union(*following.groups) <= set().union(*opened):
-                yield "cut_by_hand"
-
     def _swap(self, line: lines.RoundSeated, swapped: tuple[EntryId, EntryId], places: list[Where]) -> None:
         tables = {at: table for at, table in self.state.tables.items() if at[:2] == (line.stage, line.round)}
         other = {swapped[0]: swapped[1], swapped[1]: swapped[0]}
@@ -262,6 +246,22 @@ class Judge:
             all(tables[at].outcomes is None for at in moved), "It swaps an entry out of a finished table."
         )
         require(len({at.group for at in moved}) < 2, "It swaps entries of different groups.")
+
+
+def beyond_seating(line: lines.Line, state: State) -> Iterator[str]:
+    """What a round that was seated by hand decides, other than who meets whom."""
+    if not isinstance(line, lines.RoundSeated) or not line.by_hand or line.swapped:
+        return
+    if due.why_not_between_rounds(state):
+        yield "seated_early"
+        return
+    following = due.next_round(state)
+    if following.seatings and (following.stage, following.number) < (line.stage, line.round):
+        yield "round_skipped"
+    elif following.groups and (following.stage, following.number) == (line.stage, line.round):
+        opened = state.groups[line.stage] if line.groups is None else line.groups
+        if not set().union(*following.groups) <= set().union(*opened):
+            yield "cut_by_hand"
 
 
 def _is_for_the_end(line: lines.Line) -> bool:

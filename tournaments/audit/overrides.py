@@ -17,6 +17,17 @@ class Override(NamedTuple):
     by: str | None
 
 
+class Ending(NamedTuple):
+    """How a game ended, as of the event at which a line lists it."""
+
+    stopped: bool  # it was called off, or lost to a restore
+    played: bool  # it was dealt, or finished
+    void: bool  # its own events say that it counts for nothing
+
+    def needs_ruling(self, *, counts: bool) -> bool:
+        return self.stopped if counts else (self.played or not self.stopped) and not self.void
+
+
 _ALWAYS: dict[type[lines.Line], str] = {
     lines.TournamentAdopted: "adopted",
     lines.SeedSet: "seeded_by_hand",

@@ -1,11 +1,12 @@
 from django.urls import path
 
-from tournaments.web import entering, leagues, players, tournament
+from tournaments.web import checking, entering, leagues, players, tournament
 
 TOURNAMENT = "tournaments/<uuid:id>/"
 
 app_name = "tournaments"
 urlpatterns = [
+    path("check/", checking.check, name="check"),
     path("leagues/", leagues.leagues, name="leagues"),
     path("leagues/<uuid:id>/", leagues.league, name="league"),
     path("seasons/<uuid:id>/", leagues.season, name="season"),
@@ -15,6 +16,7 @@ urlpatterns = [
     path(TOURNAMENT + "names/", tournament.names, name="names"),
     path(TOURNAMENT + "bracket/", tournament.bracket, name="bracket"),
     path(TOURNAMENT + "announcements/", tournament.announcements, name="announcements"),
+    path(TOURNAMENT + "history/", tournament.history, name="history"),
     path(TOURNAMENT + "about/", tournament.about, name="about"),
     path(TOURNAMENT + "enter/", entering.enter, name="enter"),
     path(TOURNAMENT + "check-in/", entering.check_in, name="check_in"),

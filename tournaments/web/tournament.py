@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
+import msgspec
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -14,8 +15,9 @@ from tournaments import access
 from tournaments.formats.registry import format_of
 from tournaments.models import Entry, Round, Side, Tournament
 from tournaments.models.tournament import MAX_ENTRIES
-from tournaments.services.base import reading
+from tournaments.services.base import log, reading
 from tournaments.services.reports import brackets, prospects
+from tournaments.services.reports.history import tell
 from tournaments.web import wording
 from tournaments.web.visiting import View, public_page, reader_of
 
@@ -43,6 +45,7 @@ def _tab(fill: Callable[[HttpRequest, Tournament, list[Round]], Context]) -> Vie
             "news": tournament.announcements.first(),
             "champion": reading.champion_of(tournament),
             "prospect": prospect,
+            "head": _signed_head(tournament),
             "own_table": own_side and reading.tables_of(tournament).filter(id=own_side.table_id).first(),
             **fill(request, tournament, rounds),
         }
@@ -103,8 +106,22 @@ def announcements(request: HttpRequest, tournament: Tournament, rounds: list[Rou
 
 
 @_tab
+def history(request: HttpRequest, tournament: Tournament, rounds: list[Round]) -> Context:
+    rows = paged(request, tournament.log.order_by("-seq"))
+    return {"rows": rows, "lines": tell(tournament, rows)}
+
+
+@_tab
 def about(request: HttpRequest, tournament: Tournament, rounds: list[Round]) -> Context:
     return {"settings": wording.settings_in_words(tournament)}
+
+
+def _signed_head(tournament: Tournament) -> str:
+    """For the browser to keep. Players must find their tables even if the log is damaged."""
+    try:
+        return msgspec.json.encode(log.head_of(tournament.id)._asdict()).decode()
+    except log.DamagedLog:
+        return ""
 
 
 def _chosen_round(request: HttpRequest, rounds: list[Round]) -> Round | None:

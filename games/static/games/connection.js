@@ -5,10 +5,11 @@ import { follow } from "./stream.js";
 /**
  *   onScene   each answer of `scene/`, in order
  *   onState   "live", "lost" or "refused"
+ *   onReceipt each accepted move's receipt, and the move
  *   onError   a refusal to show the game
  * Returns `send`, which resolves once the page has been shown the move, or rejects with its refusal.
  */
-export function connect(game, { onScene, onState, onError }) {
+export function connect(game, { onScene, onState, onReceipt, onError }) {
   const route = `games/${game}/`;
   let [seq, streamState] = [0, "live"];
   let [reading, queued] = [Promise.resolve(), false];
@@ -49,7 +50,8 @@ export function connect(game, { onScene, onState, onError }) {
   async function send(move, action = "moves") {
     const headers = { "Idempotency-Key": randomText() };
     try {
-      await persistently(() => post(`${route}${action}/`, move, headers));
+      const { receipt } = await persistently(() => post(`${route}${action}/`, move, headers));
+      if (receipt) onReceipt(receipt, move);
     } finally {
       await refresh();
     }

@@ -8,6 +8,7 @@ import { countdown } from "./countdown.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { count, html, last, onResize } from "./dom.js";
 import { drawLastTrick, drawPlaces, drawRoundSheet, isOver, mustSit, ownNews, ownSeat, standing, termsOf, timeoutWarning, trickHeadline } from "./reports.js";
+import { watchEvidence } from "./seal.js";
 import { drawTable, withNames } from "./table.js";
 
 const TRICK_HOLD_MS = 3000;
@@ -64,6 +65,7 @@ function receive(next) {
     if (before && last(next.story)?.type === "card_played" && !holding) root.querySelector(".play:last-child")?.classList.add("arrives");
   }
   setClock(game.deadline, next.now);
+  onGame(game);
 }
 
 function tellNews(before) {
@@ -230,14 +232,15 @@ function showConnection(state) {
   byId("connection").textContent = CONNECTION[state];
 }
 
-/** The height that the window leaves the table, under whatever the page shows above it. */
+/** The height that the window leaves the table, under whatever the page shows above it. Under a warning, it is scrolled to. */
 function measureRoom() {
-  const above = root.getBoundingClientRect().top + scrollY;
+  const above = root.contains(byId("proof")) ? root.getBoundingClientRect().top + scrollY : 0;
   root.style.setProperty("--room", `${document.documentElement.clientHeight - above}px`);
 }
 
 const setClock = countdown(byId("clock"), (seconds) => scene.choices && say(`${count(seconds, "second")} left.`));
-const send = connect(root.dataset.game, { onScene: receive, onState: showConnection, onError: (error) => explain(error.message) });
+const { onGame, onReceipt } = watchEvidence(root.dataset.game, root.dataset.host);
+const send = connect(root.dataset.game, { onScene: receive, onState: showConnection, onReceipt, onError: (error) => explain(error.message) });
 
 root.addEventListener("pointerdown", () => (pressedUntil = performance.now() + LONGEST_PRESS_MS));
 for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => (pressedUntil = 0));

@@ -31,6 +31,7 @@ ROWS = [
         get("demo/", EVERYONE, answer=404),
         get("rules/", EVERYONE, open_cards=True),
         get("leagues/", EVERYONE),
+        form("check/", EVERYONE, answer=200, changes=False),
         form("signup/", EVERYONE, {"username": "newcomer", "password": PASSWORD}),
         form("login/", EVERYONE, {"username": username("spare"), "password": PASSWORD}),
         form("logout/", EVERYONE, changes=False),
@@ -82,6 +83,7 @@ ROWS = [
         get("tournaments/{running}/names/", EVERYONE),
         get("tournaments/{running}/bracket/", EVERYONE),
         get("tournaments/{running}/announcements/", EVERYONE),
+        get("tournaments/{running}/history/", EVERYONE),
         get("tournaments/{running}/about/", EVERYONE),
         form("tournaments/{empty}/enter/", ACCOUNTS),
         # Whoever has no entry is led back, and told so.

@@ -13,10 +13,7 @@ import pytest
 from tests.tournaments.events import KNOCKOUT, SWISS
 from tests.tournaments.log.random_actions import RandomActions
 from tests.tournaments.services.refereeing import findings
-from tournaments.audit.overrides import overrides_in
 from tournaments.audit.verdict import HOLDS, verdict_on
-from tournaments.log.fold import apply
-from tournaments.log.state import State
 from tournaments.models import LogLine, Penalty, Round, Side, Table, TableGame
 from tournaments.services.audit.log import tournament_faults
 from tournaments.services.base import log, reading
@@ -72,9 +69,9 @@ def test_the_log_folds_to_the_rows(event, seed, monkeypatch):
     assert actions.tournament.ended_at, done
     assert findings() == []
     assert not PRIVATE.search(" ".join(LogLine.objects.values_list("text", flat=True)))
-    check_history(actions.tournament)
 
     full = cup.get("proof/").content
+    check_history(actions.tournament, verdict_on(full).overrides)
     entry = chance.choice(list(json.loads(full)["names"]["entries"]))
     for proof in (full, cup.get(f"proof/?entry={entry}").content):
         verdict = verdict_on(proof)
@@ -88,13 +85,12 @@ def test_the_log_folds_to_the_rows(event, seed, monkeypatch):
     assert cup.rows("standings/") == standings
 
 
-def check_history(tournament):
+def check_history(tournament, overrides):
     """A page reads only some earlier lines, and must tell what the whole log would."""
-    state, rows = State(), list(tournament.log.all())
+    rows = list(tournament.log.all())
     whole = history.tell(tournament, rows)
-    for logged, told in zip(log.checked_lines(tournament.id), whole, strict=True):
-        assert told.overrides == [override.kind for override in overrides_in(logged, state)]
-        apply(state, logged)
+    marked = [(told.seq, kind) for told in whole for kind in told.overrides]
+    assert marked == [(override.seq, override.kind) for override in overrides]
     for start in range(0, len(rows), 5):
         assert history.tell(tournament, rows[start : start + 5]) == whole[start : start + 5]
 

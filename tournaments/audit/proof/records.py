@@ -11,6 +11,7 @@ from games.engine.rules import BadOption, read_rules
 from games.engine.seats import nth_seat
 from games.engine.state import Status
 from tournaments.audit.judging import LogFault
+from tournaments.audit.overrides import Ending
 from tournaments.audit.proof.listings import Listing, listings_in
 from tournaments.audit.proof.shape import Proof
 from tournaments.audit.requiring import Impossible, require
@@ -156,8 +157,8 @@ class RecordChecker:
         stopped = any(
             isinstance(one, commands.Abort | commands.VoidAfterRestore) for _, one in checked.commands
         )
-        decided = checked.state.deals > 0 or checked.state.status is Status.FINISHED or not stopped
-        return stopped if counts else decided and not checked.state.void
+        played = checked.state.deals > 0 or checked.state.status is Status.FINISHED
+        return Ending(stopped, played, checked.state.void).needs_ruling(counts=counts)
 
     def _check_result(
         self,
