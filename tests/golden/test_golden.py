@@ -19,6 +19,13 @@ ENDINGS = {
     "record-1-teams.json": ("finished", [(2, 231), (1, 146), (2, 40), (1, 244)]),
     "record-1-voided.json": ("aborted", [(None, 0)] * 3),
 }
+PROOFS_PINNED = ("--public-key", "376245d01cc22ef40d0fc2215eb3d9c557b334b9d26ae6614ca3acc82d67fed2")
+# Who is first, and how many overrides there are.
+PROOFS = {
+    "bundle-2-round-robin.json": ("p03", 26),
+    "bundle-2-double-elimination.json": ("p02", 46),
+    "bundle-2-adopted.json": ("p02", 16),
+}
 
 
 def golden(name):
@@ -54,3 +61,14 @@ def test_the_bundle_verifies(verify):
     assert status == 0, said
     for words in ("Café Cup", "1. p02, points 3", "4. p04, points 0.75", "7 reasons", "1 result typed in"):
         assert words in said
+
+
+@pytest.mark.parametrize("name", PROOFS)
+def test_a_proof_verifies(verify, name):
+    first, overrides = PROOFS[name]
+    status, said = verify(golden(name), *PROOFS_PINNED)
+    assert (status, f"holds, with {overrides} overrides" in said, f"1. {first}," in said) == (
+        0,
+        True,
+        True,
+    ), said

@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from games.engine import chain
 from games.engine.rules import OPTIONS_ADDED, Rules
 from tests.games.audit.forging import canonical
-from tests.golden.test_golden import ENDINGS, PINNED
+from tests.golden.test_golden import ENDINGS, PINNED, PROOFS, PROOFS_PINNED
 from tests.golden.test_golden import HERE as GOLDEN
 from tests.journeys.players import Players
 from tests.released import later
@@ -42,6 +42,8 @@ def test_a_later_version_verifies_every_released_file(later_source, tmp_path):
     version = Installation(tmp_path, PYTHONPATH=later_source)
     for name in (*ENDINGS, "bundle-1.json"):
         version.command("verify", GOLDEN / name, *PINNED)
+    for name in PROOFS:
+        version.command("verify", GOLDEN / name, *PROOFS_PINNED)
     receipt = "--receipt", GOLDEN / "receipt-1-teams.json"
     assert "is in the record" in version.command("verify", GOLDEN / "record-1-teams.json", *receipt)
 

@@ -58,10 +58,12 @@ def statement(checked: CheckedBundle) -> Statement:
 
 
 def standings_section(rows: Sequence[dict[str, Any]], name_of: Callable[[str], str]) -> list[str]:
+    staged = any(row["stage"] > 1 for row in rows)
     return section(
         "Standings" if len(rows) <= STANDINGS_SHOWN else f"Standings, the first {STANDINGS_SHOWN}",
         (
             f"{row['rank']}. {name_of(row['entry'])}, points {row['points'].rstrip('0').rstrip('.')}"
+            + f" in stage {row['stage']}" * staged
             for row in rows[:STANDINGS_SHOWN]
         ),
     )

@@ -1,6 +1,7 @@
 """The `verify` command. It starts without Django, so it runs on any machine, whatever is set up there."""
 
 import argparse
+import gc
 import json
 import os
 import re
@@ -72,7 +73,12 @@ def _verdict(file: str, given_receipts: Sequence[str], pinned: Sequence[str]) ->
     except Unreadable as unreadable:
         return verdict.unreadable_file(file, unreadable)
     bar = partial(tqdm, desc="Checking", unit=" steps", leave=False, disable=None, miniters=1)
-    return verdict.verdict_on(data, receipts, pinned, name=file, progress=bar)
+    # Nearly all that is read is kept, so looking for garbage would add half to the time and free nothing.
+    gc.disable()
+    try:
+        return verdict.verdict_on(data, receipts, pinned, name=file, progress=bar)
+    finally:
+        gc.enable()
 
 
 def _load(file: str) -> bytes:

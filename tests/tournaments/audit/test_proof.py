@@ -3,14 +3,21 @@
 import gzip
 import json
 import re
+from contextlib import suppress
+from copy import deepcopy
+from io import StringIO
+from random import Random
 
 from tests.games.audit.forging import receipt_for
+from tests.golden.test_golden import golden
 from tests.tournaments.admin.desk import Desk
-from tests.tournaments.audit.forging import data_of, lines_of
+from tests.tournaments.audit.forging import data_of, lines_of, rewritten
 from tests.tournaments.audit.test_bundle import rule
+from tests.tournaments.audit.test_damaged_bundle import places_in
 from tests.tournaments.events import KNOCKOUT, SWISS, account, ok, refusal
 from tongist.accounts.services.erasure import erase
 from tongist.core.keys import signing
+from tournaments.audit.verdict import AT_FAULT, verdict_on
 
 UUID = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-")
 
@@ -105,6 +112,28 @@ def test_it_is_whole_after_an_erasure_and_a_rotation(verify, event, settings):
     proof = proof_of(cup)
     assert ("p02" in json.dumps(proof), proof["public_key"]) == (False, new)
     assert verify(proof, "--public-key", new, "--public-key", old, "--receipt", head)[0] == 0
+
+
+def test_a_terminal_gets_a_progress_bar(verify, monkeypatch):
+    class Terminal(StringIO):
+        def isatty(self):
+            return True
+
+    monkeypatch.setattr("sys.stderr", terminal := Terminal())
+    assert verify(golden("bundle-2-adopted.json"))[0] == 0
+    assert "Checking:   0%" in terminal.getvalue()
+
+
+def test_any_change_to_a_proof_that_is_signed_again_gets_a_verdict():
+    honest, chance, statuses = json.loads(golden("bundle-2-adopted.json")), Random(1), set()
+    for _ in range(60):
+        proof = deepcopy(honest)
+        holder, key = chance.choice(list(places_in(proof["log"])))
+        holder[key] = chance.choice([None, True, 0, -1, 2, 7, 2**40, "", "x", [], [[]], ["x"], {}])
+        with suppress(AttributeError, TypeError):  # A line that is no object cannot be chained.
+            proof = rewritten(proof | {"public_key": signing.public_key()})
+        statuses.add(verdict_on(json.dumps(proof).encode()).status)
+    assert AT_FAULT in statuses
 
 
 def test_it_is_sent_gzipped_to_whoever_takes_that(verify, event):

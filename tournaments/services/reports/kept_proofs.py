@@ -50,7 +50,8 @@ def proof_for(tournament: Tournament, entry: Entry | None) -> bytes | None:
         return proof_for(tournament, entry)
     if kept is None or kept.made_at is not None:
         with write_transaction():
-            KeptProof.objects.filter(id=kept.id if kept else None).delete()
+            if kept:
+                kept.delete()
             KeptProof.objects.bulk_create(
                 [KeptProof(tournament=tournament, scope=scope)], ignore_conflicts=True
             )
