@@ -73,11 +73,14 @@ def test_only_a_member_who_was_not_asked_may_decline_over_rest(pairs):
     assert ok(enter(cup, "ben"))["status"] == "entered"
 
 
-def test_entering_over_and_over_mails_once(pairs):
+def test_entering_and_withdrawing_over_and_over_mails_once_of_each(pairs):
     cup = pairs()
     for _ in range(3):
         ok(cup.post(f"entries/{ok(enter(cup, 'ada'))['id']}/withdraw/", by="ada"))
-    assert Mail.objects.filter(kind="partner").count() == 1
+    assert sorted(Mail.objects.filter(kind="partner").values_list("subject", flat=True)) == [
+        "Cup: ada has withdrawn your team",
+        "Cup: you are the partner of ada",
+    ]
 
 
 def test_after_the_start_declining_lasts_until_the_member_sits_down(pairs, read):
