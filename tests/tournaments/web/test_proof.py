@@ -54,6 +54,14 @@ def test_the_history_is_paged_at_a_constant_cost(event, visit):
     assert "The tournament was created" in visit(f"/tournaments/{cup.id}/history/?page=2").text
 
 
+def test_a_player_is_offered_their_own_proof_after_the_end(event, visit):
+    cup = event({**SWISS, "rounds": 1}, entries=2).start()
+    cup.play_to_the_end()
+    own, path = f"proof/?entry={cup.entry_id('p02')}", f"/tournaments/{cup.id}/"
+    assert own in visit(path, "p02").text
+    assert "?entry=" not in visit(path).text
+
+
 def test_the_leagues_pages_show_the_key_even_if_a_log_is_damaged(event, read):
     cup = event(SWISS)
     LogHead.objects.update(signature="00")

@@ -67,7 +67,8 @@ def _games_in(line: lines.Line) -> Iterator[lines.GameHead]:
 def _milestones_of(games: set[str]) -> dict[str, list[tuple[int, events.Event]]]:
     of_a_type = Q(*(Q(text__endswith=f'"type":"{kind.type}"}}') for kind in _MILESTONES), _connector=Q.OR)
     found = defaultdict(list)
-    for game, seq, text in Event.objects.filter(of_a_type, game__in=games).values_list("game", "seq", "text"):
+    rows = Event.objects.filter(of_a_type, game__in=list(map(UUID, games)))
+    for game, seq, text in rows.values_list("game", "seq", "text"):
         found[str(game)].append((seq, read_event(text)[0]))
     return found
 
