@@ -120,7 +120,9 @@ def test_the_backup_unit_writes_a_backup(stack, tmp_path):
 def test_a_player_logs_in_with_secure_cookies(stack, proxy, tokens):
     assert proxy.healthy()
     link = stack.run("tongist", "login_link", "ada").strip()
-    assert submit(proxy.client(), link, new_password1=PASSWORD, new_password2=PASSWORD).status_code == 302
+    kept = [token["id"] for token in proxy.client(tokens["ada"]).get("/api/v1/tokens/").json()["results"]]
+    chosen = {"new_password1": PASSWORD, "new_password2": PASSWORD, "keep_tokens": kept}
+    assert submit(proxy.client(), link, **chosen).status_code == 302
 
     browser, login = proxy.client(), {"username": "ada", "password": PASSWORD}
     assert browser.get(f"http://{HOST}/login/").headers["Location"].startswith(URL)

@@ -90,7 +90,7 @@ def test_streams_are_live_resume_keep_secrets_and_end(installation, tmp_path, re
                 fail()
                 seen += hers.take(table.play_to(len(seen) + 2) - len(seen))
             redis.start()
-            wait_until(lambda: redis.client().pubsub_numsub("tongist.wakeups")[0][1] == 2, "subscribers")
+            wait_until(lambda: redis.client().pubsub_numsub("tongist:wakeups.0")[0][1] == 2, "subscribers")
             # The workers may take long to come back, and a resignation needs none.
             players.post("ben", table.path + "moves/", {"type": "resign"})
         table.play_to(1000)
