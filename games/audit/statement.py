@@ -103,4 +103,4 @@ def _result(state: State) -> Iterator[str]:
     for seat, player in enumerate(state.players):
         place = f"place {player.place}" if player.place else "no place (aborted)"
         forfeit = f", forfeited ({player.forfeit})" if player.forfeit else ""
-        yield f"{nth_seat(seat)} (account {short(player.account)}): {place}, score {player.score}{forfeit}"
+        yield f"{nth_seat(seat)}, account {player.account}: {place}, score {player.score}{forfeit}"
