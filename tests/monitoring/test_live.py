@@ -76,6 +76,7 @@ def test_separate_processes_are_counted_logged_and_missed(tmp_path, redis_server
         assert (ready["status"], ready["background"], ready["workers"]) == ("ready", "stalled", 0)
         live.spawn("worker", *CELERY, "worker", "-c", 1, "--without-mingle")
         expect(warning).to_be_empty(timeout=PATIENCE_SECONDS * 1000)
+        page.goto("about:blank")  # A logged-in page holds a stream, for its banner.
         wait_for_metrics(live, {"timer_lateness_seconds_count": 1, "open_streams": 0})
 
         database.stop()
