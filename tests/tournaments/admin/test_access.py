@@ -35,7 +35,7 @@ PAGES = {
         dispute tournament_disputes
         tournaments_tournament_change tournament_entries tournament_standings tournament_bracket
         tournament_penalties tournament_announcements tournament_journal tournament_exports
-        tournament_export tournament_bundle tournament_settings games_game_change""",
+        tournament_export tournament_bundle tournament_proof tournament_settings games_game_change""",
 }
 NEEDS = {name: role for role, names in PAGES.items() for name in names.split()}
 POST_NEEDS = {

@@ -21,13 +21,9 @@ INSIDERS = STAFF | {"p01", "p02"}
 OUTSIDERS = {"rival", "root", None}
 EVERYONE = INSIDERS | OUTSIDERS
 WHY = {"reason": "Because"}
+NOT_IN_A_LEAGUE = {"leagues/", "tournaments/"}
 # No role decides these. test_partners.py has who may decline.
-NEED_NO_ROLE = {
-    "leagues/",
-    "tournaments/",
-    "me/entries/",
-    "tournaments/<uuid:id>/entries/<uuid:entry>/decline/",
-}
+PLAYERS_OWN = {"me/entries/", "tournaments/<uuid:id>/entries/<uuid:entry>/decline/"}
 
 
 @pytest.fixture
@@ -148,7 +144,7 @@ def test_each_route_lets_in_whom_it_should_and_journals_what_they_do(calls, api,
         for method in pattern.callback.cls().allowed_methods
         if method != "OPTIONS"
     }
-    assert {route for route, _ in offered - called} == NEED_NO_ROLE
+    assert {route for route, _ in offered - called} == NOT_IN_A_LEAGUE | PLAYERS_OWN
 
 
 def test_a_private_league_is_in_no_outsiders_lists_and_takes_none_of_their_tournaments(event, api, organiser):
@@ -157,7 +153,7 @@ def test_a_private_league_is_in_no_outsiders_lists_and_takes_none_of_their_tourn
     assert api(rival).post("/api/v1/tournaments/", body).status_code == 403
     ok(api(organiser).patch(f"/api/v1/leagues/{cup.league}/", {"is_public": False}))
     assert api(rival).post("/api/v1/tournaments/", body).json()["field"] == "league"
-    for route in NEED_NO_ROLE:
+    for route in NOT_IN_A_LEAGUE:
         seen = [
             len(ok(api(user).get(f"/api/v1/{route}"))["results"]) for user in (account("p01"), rival, None)
         ]
