@@ -183,6 +183,14 @@ def test_a_tournaments_page_keeps_heads_which_a_file_is_checked_against(
         route.fulfill(response=answer, body=answer.text().replace(heads[-1]["hash"], "0" * 64))
 
     expect(page.locator("#two-histories")).to_be_hidden()
+    other = heads[-1] | {"hash": "1" * 64}
+    page.evaluate("(head) => (document.querySelector('#tournament').dataset.head = head)", json.dumps(other))
+    expect(page.locator("#two-histories")).to_be_visible()
+    assert other in json.loads(saved(page, "Download your heads and receipts").read_text())
+    page.evaluate("localStorage.clear()")
+    page.reload()
+    expect(page.locator("#proof-kept")).to_contain_text("1 signed head", **PATIENCE)
+    expect(page.locator("#two-histories")).to_be_hidden()
     page.route("**/history/", two_faced, times=1)
     page.reload()
     expect(page.locator("#two-histories")).to_be_visible(**PATIENCE)

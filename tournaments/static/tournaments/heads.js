@@ -55,6 +55,10 @@ for (const link of document.querySelectorAll("#proof a[download]")) {
     fetching = false;
   });
 }
-byId("save-heads").addEventListener("click", () => saveFile(`receipts-${id}.json`, beforeProof ?? [...heads(), ...receipts()]));
+byId("save-heads").addEventListener("click", () => {
+  // The heads that show two histories may have come after the proof, and must not be left out.
+  const chosen = byId("two-histories").hidden && beforeProof ? beforeProof : [...heads(), ...receipts()];
+  saveFile(`receipts-${id}.json`, chosen);
+});
 new MutationObserver(keepHead).observe(source, { attributeFilter: ["data-head"] });
 keepHead();
