@@ -19,7 +19,8 @@ _OF_A_HEAD = {
     Finding.CUT: "is of a line that this log never reaches. Fetch the proof again: "
     "if it still stops short, history was cut.",
     Finding.NOT_SIGNED: Finding.NOT_SIGNED.value,
-    Finding.OTHER_GAME: "is for a tournament whose log this file does not hold.",
+    Finding.OTHER_GAME: "is for a tournament whose log this file does not hold. "
+    "Check that both files are of the same tournament.",
 }
 
 
@@ -42,6 +43,8 @@ def read_kept(text: str) -> list[Kept]:
     items = reader.parse_list(text) if text.lstrip().startswith("[") else [reader.parse(text)]
     if not all(isinstance(item, dict) for item in items):
         raise Unreadable("Its list holds something that is neither a receipt nor a head.")
+    if any("format" in item for item in items):
+        raise Unreadable("It is a record, a proof or a bundle. Give that as the file to check.")
     is_receipt = {"game", "receipt"}.intersection
     return [
         reader.shaped(item, Head) if "tournament" in item and not is_receipt(item) else read_receipt(item)

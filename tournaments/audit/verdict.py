@@ -47,7 +47,7 @@ def verdict_on(
     except Unreadable as unreadable:
         return unreadable_receipt(unreadable)
     try:
-        document = reader.parse(_text(file))
+        document = _document(_text(file))
         shown, chains = _check(document, pinned, progress)
     except Unreadable as unreadable:
         return unreadable_file(name, unreadable)
@@ -74,6 +74,13 @@ def unreadable_file(name: str, why: Unreadable) -> Verdict:
 
 def unreadable_receipt(why: Unreadable) -> Verdict:
     return Verdict(NO_RECORD, [f"A receipt could not be read. {why}"])
+
+
+def _document(text: str) -> reader.Json:
+    # Players download their receipts beside the proof, and can easily pick the wrong one.
+    if text.lstrip().startswith("["):
+        raise Unreadable("It is not a JSON object. If it lists receipts or heads, give it as your receipts.")
+    return reader.parse(text)
 
 
 def _check(document: reader.Json, pinned: Sequence[str], progress: Progress) -> tuple[Statement, Chains]:

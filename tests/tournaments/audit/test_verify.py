@@ -155,6 +155,7 @@ def test_a_reformatted_record_holds(verify, record):
 NO_RECORDS = {
     "empty": b" \n",
     "not a JSON object": b"<html>",
+    "give it as your receipts": b'[{"game": "x"}]',
     "not text": b"\x89PNG\r\n",
     "cut short": b'{"format": "tongist-record/1", "ev',
     "nested too deeply": b'{"a":' + b"[" * 1_000_000,
@@ -170,6 +171,11 @@ NO_RECORDS = {
 def test_what_is_no_record(verify, words):
     status, said = verify(NO_RECORDS[words])
     assert (status, words in said) == (2, True), said
+
+
+def test_a_record_that_is_given_as_a_receipt(verify, record):
+    status, said = verify(record, "--receipt", record)
+    assert (status, "Give that as the file to check" in said) == (2, True), said
 
 
 def test_a_huge_file_is_refused_unparsed(verify, tmp_path, capsys):

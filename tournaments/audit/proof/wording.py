@@ -23,7 +23,7 @@ _DID = {
     "excuse": "gave or took back an excuse for an absence",
     "typed_result": "typed in a result",
     "results_voided": "took away tables that had begun",
-    "game_set_aside": "set aside or called off a game, with no ruling",
+    "game_set_aside": "set aside or called off a game, with no ruling on that game",
     "ruling": "ruled on a game",
     "penalty": "gave a penalty",
     "penalty_lifted": "lifted a penalty",
