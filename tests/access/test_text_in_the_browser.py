@@ -6,7 +6,6 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.access.hostile import hostile
-from tests.access.world import username
 from tests.support.installation import Installation
 
 PATIENCE = {"timeout": 60_000}
@@ -52,7 +51,7 @@ def test_words_stay_text_as_pages_are_drawn_and_refreshed(tmp_path, browser):
                 client.request(method, f"/api/v1{path}", json=body).raise_for_status()
 
         table = Tab(browser, server, sessions["player"], game)
-        table.shows(username("opponent"))
+        table.shows(hostile("Person"), "#live")
         home = Tab(browser, server, sessions["player"], "/")
         standings = Tab(browser, server, "", cup)
         room = Tab(browser, server, sessions["owner"], f"/admin/tournaments/tournament/{ids['running']}/")

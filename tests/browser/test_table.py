@@ -50,6 +50,7 @@ class Player:
     def choose(self, among=None):
         """Picks up a playable card, and says which."""
         faces = self.page.locator(".playable [data-card]")
+        faces.first.wait_for()  # After a reload, the scripts are still drawing.
         cards = faces.evaluate_all("(faces) => faces.map((face) => face.dataset.card)")
         card = next(card for card in cards if among is None or card in among)
         self.page.locator(f".playable:has([data-card='{card}'])").first.click()

@@ -65,7 +65,8 @@ def fuzz(operation, league, statuses):
     def send(case):
         aim(case, league.ids_for(operation.path))
         with undone():
-            response = case.call(headers=league.headers_for(operation.path))
+            # Over WSGI, Schemathesis asks for gzip and does not unpack it.
+            response = case.call(headers=league.headers_for(operation.path) | {"Accept-Encoding": "identity"})
         statuses.add(response.status_code)
         case.validate_response(response, checks=CHECKS)
 
