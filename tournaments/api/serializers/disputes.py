@@ -66,7 +66,7 @@ class NewRulingSerializer(SeqSerializer):
     )
     later_tables = later_tables_field()
     digest = StrictCharField(
-        max_length=64,
+        max_length=500,
         required=False,
         help_text="The preview's. If the ruling would now do otherwise, the answer is 409 `stale`.",
     )

@@ -28,7 +28,7 @@ class RoundSerializer(s.Serializer[Any]):
 
 class DraftSerializer(SeqSerializer):
     digest = StrictCharField(
-        max_length=64,
+        max_length=500,
         required=False,
         allow_null=True,
         help_text="The round's when you looked, since a draft is not in the log.",
