@@ -175,7 +175,7 @@ def test_every_process_gives_the_same_answer():
     script = (
         "from tests.tournaments.formats.league_play import *\n"
         "from tournaments.formats import round_robin, swiss\n"
-        "for format_ in (swiss, round_robin):\n"
+        "for format_ in (swiss.Swiss(), round_robin.RoundRobin()):\n"
         "    print([played(format_, new_field('swiss', 33, sides), 6) for sides in (2, 4)])"
     )
     one, other = (
