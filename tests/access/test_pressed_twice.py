@@ -1,5 +1,7 @@
 """Every form in the pages and the admin, pressed twice. The walk sees to it that the table has them all."""
 
+import pytest
+
 from tests.access.table import TABLE
 from tests.access.test_walk import assert_none, one_who_may
 from tests.access.visits import Visitor
@@ -26,6 +28,7 @@ def faults(visitor, rows):
             yield f"{row} got another answer: {second.status} after {first.status}"
 
 
+@pytest.mark.slow
 def test_every_form_is_done_once_and_answered_alike(visitor):
     assert len(FORMS) > 70
     assert_none(list(faults(visitor, FORMS)))

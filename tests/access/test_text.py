@@ -65,6 +65,7 @@ def test_the_reader_tells_markup_from_text():
         assert Page(template.format(escape(escape(text)))).mangled
 
 
+@pytest.mark.slow
 def test_pages_show_the_words_letter_for_letter(visitor):
     missing = {
         name: lacking

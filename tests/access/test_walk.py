@@ -93,6 +93,7 @@ def test_a_method_with_no_row_changes_nothing_and_lets_nobody_else_in(visitor):
     assert_none(found)
 
 
+@pytest.mark.slow
 def test_another_leagues_row_is_not_reached_under_ones_own_address(visitor):
     theirs, tried, found = visitor.world.rival_ids, 0, []
     for row in TABLE:

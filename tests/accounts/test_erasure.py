@@ -107,6 +107,7 @@ def test_friendly_games_are_given_up(ada, ben, cy):
     assert findings() == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stage", [KNOCKOUT, SWISS])
 def test_a_running_tournament_goes_on_to_its_end_without_them(api, run_tasks, organiser, stage):
     cup = Event(api, run_tasks, organiser, [stage], 4).start()
@@ -120,6 +121,7 @@ def test_a_running_tournament_goes_on_to_its_end_without_them(api, run_tasks, or
     assert findings() == []
 
 
+@pytest.mark.slow
 def test_a_superuser_with_no_role_in_the_league_erases_a_player_of_a_paused_game(api, run_tasks, organiser):
     cup = Event(api, run_tasks, create_account("olga", organiser=True), [KNOCKOUT], 0)
     for name in ("p01", "p02"):
@@ -134,6 +136,7 @@ def test_a_superuser_with_no_role_in_the_league_erases_a_player_of_a_paused_game
     assert findings() == []
 
 
+@pytest.mark.slow
 def test_a_player_who_was_substituted_in_mid_game_gives_that_game_up(api, run_tasks, organiser, ada):
     cup = Event(api, run_tasks, organiser, [SWISS], 4).start()
     game = cup.deal("p01")

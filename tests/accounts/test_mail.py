@@ -202,6 +202,7 @@ def test_a_reset_link_ends_with_its_hour_or_its_address(smtp, zoe, api, time_mac
     assert api().post(RESET + "confirm/", {"key": fresh, "password": PASSWORD}).status_code == 410
 
 
+@pytest.mark.slow
 def test_resets_are_throttled_by_account_silently_and_by_caller(smtp, zoe, api, client):
     statuses = [api().post(RESET, {"account": zoe.email}).status_code for _ in range(61)]
     assert statuses == [202] * 60 + [429]

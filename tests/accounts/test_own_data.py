@@ -115,15 +115,18 @@ def models_passed_over(work):
     return {model.__name__ for model in {*personal, Note} if f'"{model._meta.db_table}"' not in sql}
 
 
+@pytest.mark.slow
 def test_the_export_reads_every_model_that_refers_to_an_account(story):
     # An audit holds only the id of whoever asked for it.
     assert models_passed_over(lambda: write_export(story.zelda, BytesIO())) == {"AuditRun"}
 
 
+@pytest.mark.slow
 def test_erasure_visits_every_model_that_holds_more_of_an_account_than_its_id(story):
     assert models_passed_over(lambda: erase(story.zelda, story.zelda)) == {"DivisionMember", "Rating"}
 
 
+@pytest.mark.slow
 def test_erasure_leaves_no_trace_in_any_table_and_every_result_still_checks(story, api, verify):
     friendly = started_game(story.zelda, account("p02"), target_score=1)
     play_out(friendly)
@@ -163,6 +166,7 @@ def test_erasure_leaves_no_trace_in_any_table_and_every_result_still_checks(stor
         assert name in admin.get(path).text
 
 
+@pytest.mark.slow
 def test_an_export_holds_their_data_and_no_card_or_secret(story, api):
     response = api(story.zelda).get("/api/v1/me/export/")
     assert response["Content-Disposition"].startswith("attachment")

@@ -37,6 +37,7 @@ TEXTS = [
 ]
 
 
+@pytest.mark.slow
 def test_texts(league, api):
     client = api(league.organiser)
     for route, body, field, most in TEXTS:
@@ -49,6 +50,7 @@ def test_texts(league, api):
             assert accepted.status_code == (201 if created else 200), (route, field, accepted.text)
 
 
+@pytest.mark.slow
 def test_counts(league, api):
     def tournament(*stages):
         return {"name": "Cup", "stages": stages}

@@ -109,6 +109,7 @@ def test_divisions_and_members_are_managed_over_rest(api, organiser, season, ada
     } < actions
 
 
+@pytest.mark.slow
 def test_ending_a_season_promotes_and_relegates_once(api, organiser, season, night, event):
     client, path = api(organiser), f"{API}seasons/{season.id}/"
     night("a b c")
@@ -126,6 +127,7 @@ def test_ending_a_season_promotes_and_relegates_once(api, organiser, season, nig
     assert refusal(client.patch(path, {"promoted": 2})) == "season_closed"
 
 
+@pytest.mark.slow
 @pytest.mark.django_db(transaction=True)
 def test_two_clicks_at_once_make_one_next_season(organiser, season):
     together = Barrier(2)
@@ -165,6 +167,7 @@ def test_the_table_is_exported_with_names_as_text(api, season, night, client, or
     )
 
 
+@pytest.mark.slow
 def test_a_season_is_run_in_the_admin(client, organiser, season, night, event):
     def post(name, row, /, **data):
         response = client.post(reverse(f"admin:{name}", args=[row.id]), data, follow=True)

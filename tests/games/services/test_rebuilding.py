@@ -25,6 +25,7 @@ def rebuild_games(*arguments):
     return printed.getvalue()
 
 
+@pytest.mark.slow
 def test_every_summary_field_and_seat_is_mended(ada, ben, cy):
     waiting = new_game(ada, ben, start_deadline=timezone.now())
     playing = started_game(ada, ben, turn_seconds=600)

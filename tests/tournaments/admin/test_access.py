@@ -8,7 +8,6 @@ from django.db import transaction
 from django.urls import URLResolver, reverse
 
 from games.models import Event as GameEvent
-from tests.support.tiers import quick_only_for
 from tests.tournaments.admin.desk import Desk, staff_member
 from tests.tournaments.events import SWISS
 from tests.tournaments.services.refereeing import dispute
@@ -116,7 +115,8 @@ def attempt(desk, method, address):
     return response, wrote
 
 
-@pytest.mark.parametrize("role", quick_only_for([Role.REFEREE], Role))
+@pytest.mark.slow
+@pytest.mark.parametrize("role", Role)
 def test_a_role_reaches_its_own_pages_and_is_linked_to_no_others(cup, addresses, role):
     desk = Desk(staff_member(cup, role))
     barred = {addresses[name].partition("?")[0] for name in NEEDS if role not in NEEDS[name].and_above}
@@ -134,7 +134,8 @@ def test_a_role_reaches_its_own_pages_and_is_linked_to_no_others(cup, addresses,
             assert (response.status_code, wrote) == (403, False), name
 
 
-@pytest.mark.parametrize("superuser", quick_only_for([True], [False, True]))
+@pytest.mark.slow
+@pytest.mark.parametrize("superuser", [False, True])
 def test_another_leagues_owner_finds_nothing(cup, addresses, superuser):
     rival = create_account("rival", organiser=True)
     rival.is_superuser = superuser
@@ -153,6 +154,7 @@ def test_another_leagues_owner_finds_nothing(cup, addresses, superuser):
                 assert response.status_code == expected, address
 
 
+@pytest.mark.slow
 def test_a_row_is_not_reached_through_ones_own_tournament(cup, addresses, event):
     theirs = event(SWISS, league=leagues.create_league(cup.organiser, name="Other").id)
     desk = Desk(staff_member(theirs, "owner"))
@@ -162,6 +164,7 @@ def test_a_row_is_not_reached_through_ones_own_tournament(cup, addresses, event)
         assert desk.client.post(address).status_code == 404, name
 
 
+@pytest.mark.slow
 def test_a_player_is_sent_to_the_login_page(addresses, ada):
     desk = Desk(ada)
     for address in addresses.values():

@@ -1,3 +1,4 @@
+import pytest
 from django.urls import reverse
 
 from games.models import Seat
@@ -9,6 +10,7 @@ from tournaments.models import AuditRun
 from tournaments.services.audit import runs
 
 
+@pytest.mark.slow
 def test_an_auditor_asks_for_an_audit_and_reads_its_findings(event):
     cup = event(KNOCKOUT).start()
     desk = Desk(staff_member(cup, "auditor")).open("league", cup.league).click("Audit")

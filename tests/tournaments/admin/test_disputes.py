@@ -30,6 +30,7 @@ def waiting(event):
     return cup
 
 
+@pytest.mark.slow
 def test_a_referee_goes_from_the_held_table_to_a_ruling(waiting):
     opened, desk = dispute("p04"), Desk(staff_member(waiting, "referee"))
     replay = f"{reverse('games:replay', args=[opened.game_id])}?seq={opened.seq}"
@@ -71,6 +72,7 @@ def test_an_organiser_chooses_for_a_final_in_play(event, desk, choice, final):
     assert cup.seating(2) == [final]
 
 
+@pytest.mark.slow
 def test_the_kinds_and_players_on_offer_follow_the_game(event, desk):
     cup = event({"format": "knockout", "table_size": 4}).start()
     game = cup.game_of("p01")
@@ -90,6 +92,7 @@ def test_the_kinds_and_players_on_offer_follow_the_game(event, desk):
     assert (state.deals, state.players[0].score, any(p.forfeit for p in state.players)) == (2, -5, False)
 
 
+@pytest.mark.slow
 def test_a_seated_organiser_names_a_referee_who_sees_nothing_else(waiting, cy):
     leagues.set_role(waiting.organiser, League.objects.get(), account("p01"), "organiser")
     opened, other = dispute("p04"), dispute("p03")
@@ -111,6 +114,7 @@ def test_a_seated_organiser_names_a_referee_who_sees_nothing_else(waiting, cy):
     assert "cy ruled" in overturn(named).send(confirm="").text
 
 
+@pytest.mark.slow
 def test_a_corrected_result_asks_about_started_tables(event, desk):
     cup = event(KNOCKOUT).start()
     cup.play_to_the_end()

@@ -1,3 +1,4 @@
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -10,6 +11,7 @@ from tournaments.services.leagues import leagues
 TABS = [None, "entries", "standings", "bracket", "penalties", "announcements", "journal", "exports"]
 
 
+@pytest.mark.slow
 def test_entering_lists_only_the_leagues_players_and_keeps_a_waiting_list(desk, event, ada):
     event(SWISS, entries=2)
     cup = event(SWISS, entries=0, capacity=2, check_in=True)
@@ -47,6 +49,7 @@ def test_the_preview_shows_short_tables_and_local_times(desk, event, organiser):
     assert "Round 2 2 tables of 4, 1 table of 3 Sun 30 Mar 2031, 23:55 CEST" in desk.room(cup).text
 
 
+@pytest.mark.slow
 def test_a_draft_is_swapped_once_by_a_double_click_rescheduled_and_published(desk, event):
     cup = event(SWISS, draft_rounds=True).start()
     before = cup.seating(1)
@@ -61,6 +64,7 @@ def test_a_draft_is_swapped_once_by_a_double_click_rescheduled_and_published(des
     assert len(cup.open_games()) == 1
 
 
+@pytest.mark.slow
 def test_a_referee_looks_after_a_table(event, clock):
     cup = event({"format": "swiss", "rounds": 2}).start()
     desk = Desk(staff_member(cup, "referee")).room(cup)
@@ -80,6 +84,7 @@ def test_a_referee_looks_after_a_table(event, clock):
     assert "Walkover Finished 1 p03" in desk.click("Round 1").text
 
 
+@pytest.mark.slow
 def test_penalties_disqualification_and_announcements(desk, event):
     cup = event(SWISS, tie_breaks=["tricks", "seed"]).start()
     desk.room(cup, "entries").click("Penalise", cup.entry_id("p01")).send(
@@ -96,6 +101,7 @@ def test_penalties_disqualification_and_announcements(desk, event):
     assert desk.text.count("At four") == 1
 
 
+@pytest.mark.slow
 def test_pausing_closing_and_cancelling(desk, event):
     cup = event(SWISS).start()
     assert "clocks are stopped" in desk.room(cup).click("Pause all").send().text
@@ -111,6 +117,7 @@ def test_pausing_closing_and_cancelling(desk, event):
         desk.room(cup, tab)
 
 
+@pytest.mark.slow
 def test_groups_have_their_own_standings_and_the_bracket_follows_the_playoff(desk, event):
     cup = event({"format": "round_robin", "table_size": 2, "groups": 2, "advance": 2}, KNOCKOUT)
     for tab in TABS:
@@ -123,6 +130,7 @@ def test_groups_have_their_own_standings_and_the_bracket_follows_the_playoff(des
     assert "The champion is p02" in desk.click("Tables").click("Correct result").send(places).text
 
 
+@pytest.mark.slow
 def test_names_stay_text(desk, event, organiser):
     name = '<i>"x"</i>'
     league = leagues.create_league(organiser, name=name)
@@ -138,6 +146,7 @@ def test_names_stay_text(desk, event, organiser):
         assert "<i>" not in html
 
 
+@pytest.mark.slow
 def test_queries_do_not_grow_with_entries_or_tables(desk, event):
     counts = {tab: [] for tab in TABS}
     for entries in (4, 12):
@@ -151,6 +160,7 @@ def test_queries_do_not_grow_with_entries_or_tables(desk, event):
     assert all(0 < few == many <= 30 for few, many in counts.values()), counts
 
 
+@pytest.mark.slow
 def test_lists_are_paged_and_an_action_returns_to_its_page(desk, event, monkeypatch):
     monkeypatch.setattr(pages, "PAGE_SIZE", 2)
     cup = event(SWISS, entries=6).start()

@@ -98,6 +98,7 @@ def test_times_are_typed_and_shown_in_the_leagues_zone(desk, league):
     assert FormReader(desk.html).values["first_round_at"] == ["2031-07-06T23:55"]
 
 
+@pytest.mark.slow
 def test_after_the_start_fixed_settings_are_shown_and_stay(desk, event):
     cup = event({**SWISS, "advance": 2}, KNOCKOUT).start()
     desk.room(cup).click("Settings")

@@ -25,6 +25,7 @@ def score_of(name):
     return table_at(name, 1).sides.get(player__username=name).score
 
 
+@pytest.mark.slow
 def test_correct_result_in_two_tabs(event, desk, other):
     cup = event(SWISS, over_the_board=True).start()
     table = cup.table_of("p01")
@@ -47,6 +48,7 @@ def test_correct_result_in_two_tabs(event, desk, other):
     assert score_of(first) == 70
 
 
+@pytest.mark.slow
 def test_other_tables_and_entries_leave_a_form_fresh(event, desk, other):
     cup = event(SWISS, entries=6, over_the_board=True).start()
     own, elsewhere, _ = cup.rows("tables/")
@@ -62,6 +64,7 @@ def test_other_tables_and_entries_leave_a_form_fresh(event, desk, other):
     assert Tournament.objects.get().name == "Vase"
 
 
+@pytest.mark.slow
 def test_a_walkover_does_not_set_aside_a_game_that_was_dealt_meanwhile(event, desk):
     cup = event(KNOCKOUT).start()
     desk.open("table_result", cup.id, cup.table_of("p01")["id"])
@@ -70,6 +73,7 @@ def test_a_walkover_does_not_set_aside_a_game_that_was_dealt_meanwhile(event, de
     assert table_at("p01", 1).status == "playing"
 
 
+@pytest.mark.slow
 def test_a_correction_does_not_void_a_final_that_finished_meanwhile(event, desk):
     cup = event(KNOCKOUT).start()
     cup.play_games()
@@ -81,6 +85,7 @@ def test_a_correction_does_not_void_a_final_that_finished_meanwhile(event, desk)
     assert cup.seating(2) == [["p02", "p04"]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("before", "meanwhile", "choice"),
     [("waits", "finishes", ""), ("waits", "is dealt", ""), ("is dealt", "finishes", "replay")],
@@ -101,6 +106,7 @@ def test_a_ruling_does_only_what_its_preview_showed(event, desk, before, meanwhi
     assert (Ruling.objects.count(), cup.seating(2)) == (1, [["p02", "p04"]])
 
 
+@pytest.mark.slow
 def test_a_ruling_outlasts_another_tables_result_but_not_another_ruling(event, desk, other):
     cup = event(SWISS, entries=8).start()
     rival = next(name for name in cup.table_of("p01")["players"] if name != "p01")
@@ -113,6 +119,7 @@ def test_a_ruling_outlasts_another_tables_result_but_not_another_ruling(event, d
     assert rival in other.text.partition(REFUSED)[2]
 
 
+@pytest.mark.slow
 def test_the_words_of_a_ruling_outlast_their_dispute(event, desk):
     event(KNOCKOUT, dispute_window_seconds=600).start().play_games()
     opened = dispute("p04")
@@ -121,6 +128,7 @@ def test_the_words_of_a_ruling_outlast_their_dispute(event, desk):
     assert "the dispute has closed. You wrote: <b>It was</b>" in desk.send(confirm="").text
 
 
+@pytest.mark.slow
 def test_a_draft_is_published_or_swapped_only_as_it_was_seen(event, desk, other):
     cup = event(SWISS, draft_rounds=True).start()
     (first, _), (second, _) = cup.seating(1)

@@ -4,6 +4,7 @@ from tests.tournaments.admin.desk import Desk
 from tests.tournaments.events import KNOCKOUT, SWISS, refusal
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("teams", [False, True])
 def test_house_bots_fill_the_places_and_play_to_the_end(event, run_tasks, settings, teams):
     settings.BOT_PACE = 0

@@ -38,6 +38,7 @@ def overturning(dispute=None, **more):
     return {"kind": "set_places", "places": places, "reason": "It was", **answers, **more}
 
 
+@pytest.mark.slow
 def test_a_dispute_holds_the_final_until_a_ruling_seats_it_again(cup, game, dispute):
     organiser, winner = cup.client("organiser"), cup.client("p01")
     opened = ok(winner.get(dispute))
@@ -68,6 +69,7 @@ def test_a_dispute_holds_the_final_until_a_ruling_seats_it_again(cup, game, disp
     assert refusal(winner.post(dispute + "comment/", {"text": "But"})) == "dispute_closed"
 
 
+@pytest.mark.slow
 def test_lists_put_open_disputes_first(cup, game, dispute):
     organiser = cup.client("organiser")
     ok(organiser.post(game + "rulings/", {"kind": "dismiss", "reason": "No", "dispute": dispute[-37:-1]}))
@@ -98,6 +100,7 @@ def test_bad_requests_name_their_field(cup, game):
         assert refusal(cup.client("organiser").post(game + "rulings/", {"reason": "Why", **body})) == fault
 
 
+@pytest.mark.slow
 def test_a_finished_final_needs_a_choice_and_the_champion_follows(event):
     cup = event(KNOCKOUT).start()
     assert ok(cup.get())["champion"] is None
@@ -116,6 +119,7 @@ def test_a_finished_final_needs_a_choice_and_the_champion_follows(event):
     assert cup.seating(2) == [["p03", "p04"]]
 
 
+@pytest.mark.slow
 def test_each_route_lets_in_whom_it_should(cup, game, dispute):
     organiser, league = cup.client("organiser"), f"{API}leagues/{cup.league}/"
     ok(organiser.patch(league, {"is_public": False}))
@@ -158,6 +162,7 @@ def test_each_route_lets_in_whom_it_should(cup, game, dispute):
         assert clients["named"].get(elsewhere).status_code == 404
 
 
+@pytest.mark.slow
 def test_the_examples_in_the_api_docs_succeed(cup, game, dispute, event, cy):
     paths = cup.client(None).get(API + "schema/").json()["paths"]
     for route, method, address, name in [
@@ -178,6 +183,7 @@ def test_the_examples_in_the_api_docs_succeed(cup, game, dispute, event, cy):
                 transaction.set_rollback(True)
 
 
+@pytest.mark.slow
 def test_mail_tells_referees_of_a_dispute_and_players_of_its_outcome(clock, cup, game, smtp, run_tasks, cy):
     for user in User.objects.all():
         User.objects.filter(id=user.id).update(email=f"{user.username}@example.org")

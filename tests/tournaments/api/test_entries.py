@@ -1,5 +1,7 @@
 """Getting in and out of a tournament."""
 
+import pytest
+
 from tests.games.playing import play_out, state_of
 from tests.tournaments.events import KNOCKOUT, SWISS, account, ok, refusal
 
@@ -16,6 +18,7 @@ def test_the_waiting_list_moves_up_in_order(event):
     assert cup.start().points().keys() == {"p02", "p03", "p04"}
 
 
+@pytest.mark.slow
 def test_whoever_has_not_checked_in_gives_way_to_someone_who_has(event):
     cup = event(SWISS, entries=4, capacity=2, check_in=True)
     ok(cup.post(cup.entry("p01") + "check-in/", by="p01"))
@@ -35,6 +38,7 @@ def test_typed_seeds_come_first(event):
     assert refusal(cup.patch(cup.entry("p04"), seed=2)) == "already_started"
 
 
+@pytest.mark.slow
 def test_drawn_seeds_follow_the_tournaments_draw(event, monkeypatch):
     monkeypatch.setattr("tournaments.log.chain.draw_from", lambda hash_: 7)
     orders = [list(event(SWISS, entries=6, seeding="draw").start().points()) for _ in range(2)]
@@ -67,6 +71,7 @@ def test_the_others_finish_when_someone_leaves_in_mid_game(event):
     assert cup.seating(2) == [["p02", "p03"]]
 
 
+@pytest.mark.slow
 def test_leaving_and_rejoining_earns_no_bye_points(event):
     cup = event(SWISS, entries=5).start()
     loser = cup.seating(1)[0][1]
@@ -79,6 +84,7 @@ def test_leaving_and_rejoining_earns_no_bye_points(event):
     assert (cup.table_of(loser)["round"], len(cup.table_of(loser)["players"])) == (3, 2)
 
 
+@pytest.mark.slow
 def test_someone_who_left_a_first_draft_can_come_back_after_it(event):
     cup = event(SWISS, entries=5, draft_rounds=True).start()
     cup.do(cup.entry("p01") + "withdraw/")
@@ -88,6 +94,7 @@ def test_someone_who_left_a_first_draft_can_come_back_after_it(event):
     assert cup.table_of("p01")["round"] == 2
 
 
+@pytest.mark.slow
 def test_a_disqualified_leader_is_ranked_last_and_cannot_return_unasked(event):
     cup = event(SWISS).start()
     cup.play_games()
@@ -98,6 +105,7 @@ def test_a_disqualified_leader_is_ranked_last_and_cannot_return_unasked(event):
     assert list(cup.points())[-1] == "p01"
 
 
+@pytest.mark.slow
 def test_an_event_ends_when_everyone_has_left(event):
     cup = event(SWISS, draft_rounds=True).start()
     for name in ("p01", "p02", "p03"):

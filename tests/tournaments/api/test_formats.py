@@ -46,6 +46,7 @@ def test_a_rematch_that_cannot_be_avoided_is_flagged(event):
     assert [table["rematches"] for table in cup.rows("tables/")] == [0, 1]
 
 
+@pytest.mark.slow
 def test_in_a_round_robin_every_pair_meets_once(event):
     cup = event({"format": "round_robin", "table_size": 3, "rounds": 4}, entries=9).start()
     cup.play_to_the_end()
@@ -68,6 +69,7 @@ def test_a_grand_final_is_played_again_only_after_an_upset(event, finalist, roun
     assert (len(cup.rows("rounds/")), next(iter(cup.points()))) == (rounds, finalist)
 
 
+@pytest.mark.slow
 def test_a_cut_keeps_group_mates_apart(event):
     groups = {"format": "round_robin", "table_size": 2, "groups": 2, "advance": 4}
     cup = event(groups, KNOCKOUT, entries=6).start()

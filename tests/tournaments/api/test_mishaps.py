@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+import pytest
 from django.utils import timezone
 
 from tests.tournaments.events import KNOCKOUT, SWISS, account, ok, refusal
@@ -47,6 +48,7 @@ def test_a_walk_in_is_imported_as_a_reserve_and_comes_in(event):
     assert cup.table_of("p01")["players"] == ["p01", "newbie"]
 
 
+@pytest.mark.slow
 def test_a_paused_event_closes_unless_cards_have_been_dealt(event):
     cup = event(SWISS).start()
     cup.play_games()
@@ -61,6 +63,7 @@ def test_a_paused_event_closes_unless_cards_have_been_dealt(event):
     assert refusal(dealt.post("close/")) == "tables_playing"
 
 
+@pytest.mark.slow
 def test_an_excuse_can_be_taken_back(event):
     cup = event({**SWISS, "table_size": 4}).start()
     table, entry = cup.table("p01"), cup.entry_id("p04")
@@ -95,6 +98,7 @@ def test_no_link_is_given_to_an_account_that_another_league_has_entered(event):
     assert invitations.unclaimed(Tournament.objects.get(id=ours.id)).count() == 0
 
 
+@pytest.mark.slow
 def test_a_result_form_that_was_overtaken_saves_nothing(event, client, organiser):
     cup = event(SWISS, over_the_board=True).start()
     first, second = cup.table_of("p01")["players"]

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from jsonschema import Draft202012Validator, FormatChecker
@@ -30,6 +31,7 @@ def staff_row(entry):
     return {"account": entry["player"], "role": "auditor"}
 
 
+@pytest.mark.slow
 def test_lists_take_as_many_queries_however_long_they_are(event):
     def counts(cup):
         client, found = cup.client("organiser"), {}
@@ -53,6 +55,7 @@ def test_a_list_is_paged(event):
     assert second["next"] is None
 
 
+@pytest.mark.slow
 def test_answers_fit_the_openapi_document(event, api):
     cup = busy(event, 3)
     document = as_json_schema(api().get("/api/v1/schema/", HTTP_ACCEPT="application/json").json())

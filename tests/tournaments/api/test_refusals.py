@@ -78,6 +78,7 @@ def test_enough_must_go_on_for_the_groups_on_either_side(event, stages, field):
     assert (response.status_code, refusal(response)) == (400, field)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("ending", "code"), [("tournament", "already_ended"), ("season", "season_closed")])
 def test_a_result_is_final_once_the_tournament_is_cancelled_or_its_season_ends(
     event, api, organiser, ending, code

@@ -6,7 +6,6 @@ import pytest
 from django.db import transaction
 from django.urls import resolve
 
-from tests.support.tiers import quick_only_for
 from tests.tournaments.events import SWISS, account, ok
 from tongist.accounts.models import User
 from tongist.accounts.services import create_account
@@ -113,7 +112,8 @@ def expected_refusal(name, method, path, is_public):
     return 403 if name else 401
 
 
-@pytest.mark.parametrize("is_public", quick_only_for([False], [True, False]))
+@pytest.mark.slow
+@pytest.mark.parametrize("is_public", [True, False])
 def test_each_route_lets_in_whom_it_should_and_journals_what_they_do(calls, api, is_public):
     routes = calls(is_public)
     clients = {name: api(name and account(name)) for name in EVERYONE}

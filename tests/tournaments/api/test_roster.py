@@ -113,6 +113,7 @@ def test_the_queries_do_not_grow_with_each_row(cup, django_assert_max_num_querie
         assert cup.do("roster/", text=text)["added"] == 500
 
 
+@pytest.mark.slow
 def test_uploads_and_their_limit(cup, settings):
     def upload(data):
         body = {"file": SimpleUploadedFile("roster", data)}
@@ -135,6 +136,7 @@ def test_only_organisers_may(cup, route):
     assert cup.post(route, by=None, text="Ada").status_code == 401
 
 
+@pytest.mark.slow
 def test_exports(cup):
     cup.do("roster/", text="name,username\n=Ada,ada\nBen,ben")
     cup.start()

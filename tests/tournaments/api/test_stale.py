@@ -10,6 +10,7 @@ def seq_of(cup):
     return ok(cup.get("head/"))["seq"]
 
 
+@pytest.mark.slow
 def test_a_result_is_refused_only_if_its_own_table_has_changed(event):
     cup = event(SWISS, entries=6, over_the_board=True).start()
     (a, b), (c, d), _ = cup.seating(1)
@@ -31,6 +32,7 @@ def test_a_result_is_refused_only_if_its_own_table_has_changed(event):
     ok(cup.type_result((a, 1), (b, 2)))
 
 
+@pytest.mark.slow
 def test_each_kind_of_action_takes_a_seq(event):
     cup = event(SWISS, first_round_at="2099-01-01T20:00")
     seq, entry = seq_of(cup), cup.entry("p01")
@@ -75,6 +77,7 @@ def test_a_draft_has_a_digest(event):
     assert cup.do(cup.round() + "publish/", digest=swapped["digest"])["digest"] is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("meanwhile", "sent"), [("finishes", "seq"), ("is dealt", "digest")])
 def test_a_ruling_is_refused_once_the_final_has_moved_on(event, meanwhile, sent):
     cup = event(KNOCKOUT).start()

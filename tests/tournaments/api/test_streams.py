@@ -1,3 +1,5 @@
+import pytest
+
 from games.services.feeds import AccountFeed, GameFeed
 from tests.support.streams import Frame, frames_in
 from tests.tournaments.events import KNOCKOUT, SWISS, account, ok
@@ -11,6 +13,7 @@ def changed(status, round_=None):
     return Frame("changed", {"status": status, "stage": round_ and 1, "round": round_})
 
 
+@pytest.mark.slow
 def test_a_tournament_tells_of_public_changes_and_never_of_drafts(event, follow):
     cup = event(KNOCKOUT, draft_rounds=True)
     stream = follow(TournamentFeed(None, Tournament.objects.get()))

@@ -60,6 +60,7 @@ def test_a_walkover_is_marked_and_its_absence_can_be_excused_afterwards(event):
     assert [side["name"] for side in table["entries"] if side["excused"]] == ["p01"]
 
 
+@pytest.mark.slow
 def test_a_slip_over_the_board_is_put_right(event):
     cup = event(KNOCKOUT, over_the_board=True).start()
     semi_final = cup.table("p01")
@@ -76,6 +77,7 @@ def test_a_slip_over_the_board_is_put_right(event):
     assert (cup.status, next(iter(cup.points()))) == ("finished", "p02")
 
 
+@pytest.mark.slow
 def test_a_later_table_that_was_dealt_may_stand(event):
     cup = event(KNOCKOUT).start()
     cup.play_games()
@@ -146,6 +148,7 @@ def test_resigning_in_a_pause_is_recorded_and_nothing_opens_until_it_ends(event)
         assert len(cup.open_games()) == 1
 
 
+@pytest.mark.slow
 def test_an_event_is_not_closed_while_a_table_plays_and_cancelling_says_what_it_aborts(event):
     cup = event(SWISS).start()
     ok(cup.type_result(*zip(cup.seating(1)[0], (1, 2), strict=True)))

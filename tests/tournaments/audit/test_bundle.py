@@ -99,6 +99,7 @@ def test_a_game_in_play_is_named_and_nothing_of_it_is_included(verify, event):
     assert "hands" not in text
 
 
+@pytest.mark.slow
 def test_byes_absences_departures_substitutes_and_typed_results(verify, event, clock):
     cup = event(SWISS | {"games_per_table": 2, "rounds": 2, "advance": 4}, KNOCKOUT, entries=9).start()
     one, two, three, four = (table["players"] for table in cup.rows("tables/") if table["games"])
@@ -133,6 +134,7 @@ def test_teams_in_groups_with_a_drafted_cut(verify, event):
     assert bundle_of(cup)["stages"][1]["groups"] == []
 
 
+@pytest.mark.slow
 def test_an_overturned_semi_final_and_a_replayed_table(verify, cup):
     semi_final = cup.game_of("p04")
     rule(cup, semi_final, "set_places", places=[2, 1])
@@ -158,6 +160,7 @@ def test_a_correction_that_reaches_a_table_in_play(verify, event, stages, later_
     holds(verify, cup)
 
 
+@pytest.mark.slow
 def test_an_event_that_was_cut_short(verify, event):
     for route in ("close/", "cancel/"):
         cup = event(SWISS, draft_rounds=True).start()
@@ -223,6 +226,7 @@ LIES = [
 ]
 
 
+@pytest.mark.slow
 def test_lies_that_the_real_key_has_signed(verify, cup):
     honest = bundle_of(cup)
     assert verify(signed(deepcopy(honest)))[0] == 0

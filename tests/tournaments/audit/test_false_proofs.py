@@ -168,6 +168,7 @@ LIES_AROUND_IT = [
 ]
 
 
+@pytest.mark.slow
 def test_lies_that_the_real_key_has_signed(verify, cup):
     honest = proof_of(cup)
     assert rewritten(deepcopy(honest)) == honest
@@ -186,6 +187,7 @@ def test_lies_that_the_real_key_has_signed(verify, cup):
     assert "is missing" in verify(signed(own))[1]
 
 
+@pytest.mark.slow
 def test_what_the_rules_allow_cannot_be_hidden(verify, cup):
     honest = proof_of(cup)
 

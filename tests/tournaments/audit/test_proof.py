@@ -8,6 +8,8 @@ from copy import deepcopy
 from io import StringIO
 from random import Random
 
+import pytest
+
 from tests.games.audit.forging import receipt_for
 from tests.golden.test_golden import golden
 from tests.tournaments.admin.desk import Desk
@@ -64,6 +66,7 @@ def test_a_clean_tournament_has_no_overrides(verify, event):
     assert not UUID.search(said)
 
 
+@pytest.mark.slow
 def test_whatever_a_person_decided_is_listed_with_who_and_when(verify, event):
     cup = event(SWISS | {"rounds": 1}, entries=6, draft_rounds=True)
     ok(cup.patch(cup.entry("p06"), seed=1))

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -75,6 +76,7 @@ def test_after_a_rotation_the_same_head_is_signed_by_the_new_key(event, settings
     assert cup.start().status == "running"
 
 
+@pytest.mark.slow
 def test_a_draft_never_shows_and_is_by_hand_only_if_it_was_published_swapped(event):
     cup = event(SWISS, draft_rounds=True).start()
     before = cup.rows("log/")

@@ -58,6 +58,7 @@ def findings_after(tamper, league=None):
     return found
 
 
+@pytest.mark.slow
 def test_each_altered_or_removed_row_is_named(cup):
     game, ruling, table = game_at("p04"), Ruling.objects.get(), table_at("p04", 1)
     row, events = Game.objects.filter(id=game.id), Event.objects.filter(game=game)
@@ -111,6 +112,7 @@ def test_a_friendly_that_was_removed_is_named_by_what_it_left(ada, ben):
     assert f"game {game.id} was removed, and games_seat" in findings_after(lambda: remove(Game.objects.all()))
 
 
+@pytest.mark.slow
 def test_gaps_in_the_journal_show_where_its_numbering_has_none(cup):
     line, last = JournalEntry.objects.filter(action="entered").first(), JournalEntry.objects.first()
     found = findings_after(lambda: remove(JournalEntry.objects.filter(id__in=[line.id, last.id])))
@@ -126,6 +128,7 @@ def test_a_stacked_deal_is_found_and_no_card_is_shown(ada, ben):
     )
 
 
+@pytest.mark.slow
 def test_typed_results_byes_and_ratings_that_are_pending_are_no_fault(event):
     cup = event({**SWISS, "games_per_table": 2}, entries=5).start()
     cup.type_result(*((name, place) for place, name in enumerate(cup.table_of("p01")["players"], start=1)))
@@ -136,6 +139,7 @@ def test_typed_results_byes_and_ratings_that_are_pending_are_no_fault(event):
     assert findings() == []
 
 
+@pytest.mark.slow
 def test_the_command_says_what_it_checked_and_fails_on_a_fault(cup):
     out = StringIO()
     call_command("audit", stdout=out)

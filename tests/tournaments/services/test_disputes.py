@@ -1,3 +1,5 @@
+import pytest
+
 from tests.tournaments.events import KNOCKOUT, SWISS, account
 from tests.tournaments.services.refereeing import dispute, game_at, give_win, refused, rule, statuses
 from tournaments.services.disputes import disputes
@@ -34,6 +36,7 @@ def test_only_a_seated_player_disputes_and_not_for_ever(event, ada):
         dispute("p01")
 
 
+@pytest.mark.slow
 def test_a_dispute_holds_one_semi_final_and_not_the_other(event):
     cup = event(KNOCKOUT, entries=8).start()
     raised = dispute_and_finish(cup, "p08")

@@ -31,6 +31,7 @@ def made(cup, route="proof/"):
     return ok(cup.get(route))
 
 
+@pytest.mark.slow
 def test_one_job_serves_every_entry_of_a_long_log(verify, cup, big, monkeypatch):
     routes = [f"proof/?entry={cup.entry_id(name)}" for name in ("p01", "p02", "p03")]
     small = [ok(cup.get(route))["records"] for route in routes]
@@ -45,6 +46,7 @@ def test_one_job_serves_every_entry_of_a_long_log(verify, cup, big, monkeypatch)
     assert verify(b"".join(cup.get("proof/").streaming_content))[0] == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("limit", ["SMALL_LOG", "SMALL_PLAY"])
 def test_a_copy_is_made_again_when_it_no_longer_holds(verify, cup, big, clock, settings, limit):
     big(limit)

@@ -38,6 +38,7 @@ def test_the_sweep_alone_finishes_an_event(event, clock, enqueued, stages, anyon
     assert (cup.status, len(cup.points())) == ("finished", 5)
 
 
+@pytest.mark.slow
 def test_the_sweep_leaves_alone_what_waits_for_people(event):
     cup = event(SWISS).start()
     event(SWISS, draft_rounds=True).start()

@@ -53,6 +53,7 @@ def test_a_final_that_was_let_stand_is_left_alone_when_the_ruling_is_undone(even
     assert game_at("p01", 2) == final
 
 
+@pytest.mark.slow
 def test_a_replayed_quarter_final_voids_its_own_side_of_the_bracket(event):
     cup = event(KNOCKOUT, entries=8).start()
     cup.play_to_the_end()
@@ -81,6 +82,7 @@ def test_a_changed_cut_into_a_playoff(event, started, later, finalist):
     assert order()[:2] == ["p01", finalist]
 
 
+@pytest.mark.slow
 def test_an_overturned_grand_final_calls_for_its_reset_and_takes_it_back(event):
     cup = event(DOUBLE).start()
     cup.play_to_the_end()
@@ -117,6 +119,7 @@ def test_an_overturned_winners_final_leaves_two_entries_for_the_grand_final(even
     cup.play_to_the_end()
 
 
+@pytest.mark.slow
 def test_swiss_rounds_that_have_started_stand_and_the_next_is_seated_again(event):
     cup = event(SWISS, entries=8).start()
     cup.play_games()

@@ -34,6 +34,7 @@ def times(action):
     return JournalEntry.objects.filter(action=action).count()
 
 
+@pytest.mark.slow
 def test_a_double_click_starts_once(event, overlap):
     cup = event(SWISS)
     overlap()
@@ -42,6 +43,7 @@ def test_a_double_click_starts_once(event, overlap):
     assert (times("round_seated"), len(cup.open_games())) == (1, 2)
 
 
+@pytest.mark.slow
 def test_a_double_click_and_a_worker_publish_once(event, overlap):
     cup = event(SWISS, draft_rounds=True).start()
     publish = partial(cup.post, cup.round() + "publish/")
@@ -51,6 +53,7 @@ def test_a_double_click_and_a_worker_publish_once(event, overlap):
     assert (times("published"), len(cup.open_games())) == (1, 2)
 
 
+@pytest.mark.slow
 def test_an_organiser_and_two_workers_seat_the_next_round_once(event, overlap):
     cup = event(SWISS, entries=5).start()
     for game in cup.open_games():
@@ -73,6 +76,7 @@ def test_the_last_place_goes_to_one_of_those_who_want_it(event, overlap):
     assert sorted(answer.json()["status"] for answer in answers) == ["entered", "waiting", "waiting"]
 
 
+@pytest.mark.slow
 def test_a_ruling_and_the_workers_seat_one_final(event, overlap):
     cup = event(KNOCKOUT).start()
     for game in cup.open_games():
@@ -84,6 +88,7 @@ def test_a_ruling_and_the_workers_seat_one_final(event, overlap):
     assert (cup.seating(2), len(cup.open_games())) == ([["p02", "p04"]], 1)
 
 
+@pytest.mark.slow
 def test_a_dispute_is_ruled_on_once(event, overlap):
     cup = event(KNOCKOUT).start()
     game, raised = cup.deal("p01"), dispute("p01")
@@ -93,6 +98,7 @@ def test_a_dispute_is_ruled_on_once(event, overlap):
     assert game_at("p01").seats.get(number=0).score == 5
 
 
+@pytest.mark.slow
 def test_of_two_results_drawn_at_one_seq_only_one_is_saved(event, overlap):
     cup = event(SWISS, over_the_board=True).start()
     players, seq = cup.table_of("p01")["players"], cup.get("head/").json()["seq"]

@@ -66,6 +66,7 @@ def test_seats_that_never_came_are_not_rated(event, rate, clock, run_tasks, came
     assert set(rate()) == rated
 
 
+@pytest.mark.slow
 def test_a_game_that_is_set_aside_leaves_the_ratings(event, rate):
     cup = event(SWISS).start()
     resign_in_turn(cup.game_of("p01"), str)
@@ -74,6 +75,7 @@ def test_a_game_that_is_set_aside_leaves_the_ratings(event, rate):
     assert rate() == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_live_ratings_equal_a_rebuild_whatever_the_order(event, rate, seed):
     chance = Random(seed)
@@ -93,6 +95,7 @@ def test_live_ratings_equal_a_rebuild_whatever_the_order(event, rate, seed):
     assert snapshot() == live
 
 
+@pytest.mark.slow
 def test_a_rebuild_mends_the_ratings_from_every_entry_point(event, rate, api, client, organiser):
     cup = event(KNOCKOUT).start()
     cup.play_to_the_end()

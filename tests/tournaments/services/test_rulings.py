@@ -27,6 +27,7 @@ def cup(event):
     return event(THREE, entries=3).start()
 
 
+@pytest.mark.slow
 def test_rulings_in_play(cup):
     game = cup.deal("p01")
     dealt = state_of(game)
@@ -66,6 +67,7 @@ def test_a_forfeit_that_ends_the_game_moves_the_bracket_on(event):
     assert cup.seating(2) == [["p01", "p03"]]
 
 
+@pytest.mark.slow
 def test_rulings_after_the_end(cup):
     cup.play_to_the_end()
     game = game_at("p01")
@@ -88,6 +90,7 @@ def test_rulings_after_the_end(cup):
     assert order() == ["p01", "p02", "p03"]
 
 
+@pytest.mark.slow
 def test_a_score_or_a_forfeit_changes_the_winner_of_a_game_that_was_played_out(event):
     cup = event(KNOCKOUT, entries=2, rules={"max_rounds": 1}).start()
     game = game_at("p01")

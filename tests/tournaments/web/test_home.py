@@ -1,3 +1,5 @@
+import pytest
+
 from games.services.creation import create_friendly
 from tests.games.playing import ready
 from tests.tournaments.events import KNOCKOUT, account
@@ -28,6 +30,7 @@ def test_the_next_table_says_when_it_opens(event, read):
     assert "With p02 Opens Sun 1 Jul 2040, 19:00 CEST" in read("/", "p01")
 
 
+@pytest.mark.slow
 def test_entering_checking_in_withdrawing_and_entering_again(event, visit, read):
     path = f"/tournaments/{event(KNOCKOUT, entries=2, capacity=3, check_in=True).id}/"
     assert visit(path + "enter/").url.startswith("/login/?next=")

@@ -30,6 +30,7 @@ def enter(cup, by, **body):
     return cup.post("entries/", by=by, **{"player": "ada", "partner": "ben"} | body)
 
 
+@pytest.mark.slow
 def test_a_partner_is_told_and_declines_in_the_pages(pairs, read):
     cup = pairs(entries=1, capacity=2)
     entry = ok(enter(cup, "ada"))["id"]

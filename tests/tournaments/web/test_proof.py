@@ -42,6 +42,7 @@ def test_the_history_tells_the_log_and_marks_what_verify_lists(event, visit, rea
     assert [kind for _, kind in marked] == ["penalty", "typed_result", "game_set_aside", "typed_result"]
 
 
+@pytest.mark.slow
 def test_the_history_is_paged_at_a_constant_cost(event, visit):
     cup, counts = event(SWISS), []
     for lines in (1, 55):

@@ -27,6 +27,7 @@ def in_a_season(cup, organiser):
     return f"/seasons/{season.id}/"
 
 
+@pytest.mark.slow
 def test_a_private_league_is_not_found_by_outsiders(event, organiser, visit):
     cup = event(KNOCKOUT).start()
     pages = [page_of(cup, tab) for tab in TABS]
@@ -41,6 +42,7 @@ def test_a_private_league_is_not_found_by_outsiders(event, organiser, visit):
         assert visit(page_of(cup, action), "stranger", go=1).status_code == 404
 
 
+@pytest.mark.slow
 def test_a_players_page_holds_only_the_leagues_that_its_reader_may_see(event, organiser, read):
     hidden = leagues.create_league(organiser, name="Hush", is_public=False)
     shown = leagues.create_league(organiser, name="Town")
@@ -54,6 +56,7 @@ def test_a_players_page_holds_only_the_leagues_that_its_reader_may_see(event, or
     assert "Hush Cup" in read(player_page("p01"), "p02")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stages", [[SWISS], [{**ONE_ROUND, "advance": 2}, KNOCKOUT]])
 def test_a_draft_shows_nowhere_even_to_staff(event, visit, read, stages):
     cup = event(*stages, entries=5, draft_rounds=True).start()
@@ -140,6 +143,7 @@ def test_long_lists_are_paged_and_a_round_prints_whole(event, organiser, visit):
     assert 'href="?round=1.1&amp;page=2"' in visit(page_of(cup, "names/?round=1.1")).text
 
 
+@pytest.mark.slow
 def test_queries_do_not_grow_with_entries(event, organiser, client):
     def queries(size):
         cup = event({**ONE_ROUND, "advance": 2}, KNOCKOUT, entries=size)

@@ -33,6 +33,7 @@ def finish(cup, name):
     cup.run_tasks()
 
 
+@pytest.mark.slow
 def test_the_waiting_list_gives_each_their_place(event, home):
     cup = event(KNOCKOUT, entries=23, capacity=2)
     assert "3rd on the waiting list" in home("p05")
@@ -46,6 +47,7 @@ def test_the_waiting_list_gives_each_their_place(event, home):
     assert "only the organiser can bring you in" in home("p05")
 
 
+@pytest.mark.slow
 def test_check_in_has_a_time_and_missing_it_is_told(event, home, read):
     cup = event(KNOCKOUT, entries=4, check_in=True)
     League.objects.update(time_zone="Europe/Berlin")
@@ -74,6 +76,7 @@ def test_check_in_has_a_time_and_missing_it_is_told(event, home, read):
     assert "Cup" not in home("p03")
 
 
+@pytest.mark.slow
 def test_a_bye_is_told_before_its_round_opens_and_not_while_a_draft(event, home, read):
     cup = event(KNOCKOUT, entries=3, draft_rounds=True, first_round_at="2040-07-01T17:00Z").start()
     assert "The first round is being seated" in home("p01")
@@ -84,6 +87,7 @@ def test_a_bye_is_told_before_its_round_opens_and_not_while_a_draft(event, home,
     assert "You have a bye in round 1" in read(f"/tournaments/{cup.id}/", "p01")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("stage", "is_out"),
     [
@@ -119,6 +123,7 @@ def test_announcements_reach_entrants_alone(event, home):
     assert "Doors" not in home("ada")
 
 
+@pytest.mark.slow
 def test_the_table_and_the_list_of_waiting_games_name_the_game_of_the_match(event, follow, visit, read, ada):
     cup = event(KNOCKOUT | {"games_per_table": 3}, entries=2)
     stream = follow(WaitingFeed(account("p01")))
@@ -151,6 +156,7 @@ def test_a_turn_costs_the_list_one_query(event, django_assert_num_queries):
         assert [b'"playing"' in feed.read(Shared()).frames for feed in feeds].count(True) == 1
 
 
+@pytest.mark.slow
 def test_a_finished_tournament_and_its_dispute_are_followed_to_the_ruling(
     event, follow, api, organiser, read
 ):
