@@ -6,12 +6,11 @@ import json
 import os
 import re
 import sys
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import msgspec
-from tqdm import tqdm
 
 from games.audit import Unreadable
 from tournaments.audit import verdict
@@ -72,11 +71,10 @@ def _verdict(file: str, given_receipts: Sequence[str], pinned: Sequence[str]) ->
         data = _load(file)
     except Unreadable as unreadable:
         return verdict.unreadable_file(file, unreadable)
-    bar = partial(tqdm, desc="Checking", unit=" steps", leave=False, disable=None, miniters=1)
     # Nearly all that is read is kept, so looking for garbage would add half to the time and free nothing.
     gc.disable()
     try:
-        return verdict.verdict_on(data, receipts, pinned, name=file, progress=bar)
+        return verdict.verdict_on(data, receipts, pinned, name=file, progress=_with_bar)
     finally:
         gc.enable()
 
@@ -108,3 +106,10 @@ def _say(found: Verdict) -> None:
     # The file's own text must not move the cursor, or start a line that looks like a verdict.
     plain = "".join("".join(one if one.isprintable() else "?" for one in line) + "\n" for line in found.lines)
     stream.write(plain.encode(encoding, "replace").decode(encoding))
+
+
+def _with_bar(steps: Sequence[Any]) -> Iterable[Any]:
+    # Importing it would add a fifth to the check of a single record, which needs no bar.
+    from tqdm import tqdm
+
+    return tqdm(steps, desc="Checking", unit=" steps", leave=False, disable=None, miniters=1)
