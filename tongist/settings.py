@@ -41,6 +41,21 @@ SESSION_COOKIE_NAME = "tongist_demo_session" if DEMO else "tongist_session"
 # These say nothing of who asks, so visitors who send the same ones may share an answer.
 IMPERSONAL_COOKIES = {"tongist_zone"}
 
+# Other sites' scripts may read the API as visitors.
+
+CORS_ALLOW_ALL_ORIGINS = True
+CORS_URLS_REGEX = r"/api/v1/(?!docs/)"
+CORS_ALLOW_METHODS = ["GET", "HEAD"]
+CORS_ALLOW_HEADERS = [
+    "accept",
+    "cache-control",
+    "content-type",
+    "if-none-match",
+    "last-event-id",
+    "x-request-id",
+]
+CORS_EXPOSE_HEADERS = ["Content-Disposition", "ETag", "Retry-After", "X-Request-ID"]
+
 # Mail
 
 MAIL_SERVER = environment.mail_server()
@@ -92,6 +107,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "tongist.monitoring.middleware.observe_requests",
     "tongist.monitoring.middleware.answer_probes",
+    "tongist.core.http.any_origin.AnyOrigin",
     "django.middleware.security.SecurityMiddleware",
     "tongist.core.http.content_policy.content_security_policy",
     "tongist.core.http.request_checks.explain_wrong_methods",
