@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from django.utils.functional import lazy
 
-from tongist.core import data_folder, environment, redis_access
+from tongist.core import data_folder, environment, public_addresses, redis_access
 from tongist.core.api import config as api_config
 from tongist.core.queueing.backlog import FEWEST_SLOTS
 from tongist.monitoring import config as monitoring_config
@@ -25,6 +25,7 @@ EMBEDDED = not REDIS_URL
 CONFIGURED_URL = environment.public_url()
 CONFIGURED_HOSTS = environment.hosts("TONGIST_ALLOWED_HOSTS")
 TRUSTED_PROXIES = environment.networks("TONGIST_TRUSTED_PROXIES")
+WEBHOOK_PRIVATE_HOSTS = public_addresses.hosts_in("TONGIST_WEBHOOK_PRIVATE_HOSTS")
 PUBLIC_URL = CONFIGURED_URL or data_folder.last_address(DATA_DIR) or "http://127.0.0.1:8000"
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *CONFIGURED_HOSTS]
 if _public_host := urlsplit(CONFIGURED_URL).hostname:

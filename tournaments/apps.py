@@ -14,7 +14,7 @@ class TournamentsConfig(AppConfig):
         from tongist.core.db import waits
         from tournaments import metrics
         from tournaments.access import TournamentHosts
-        from tournaments.models import AuditRun
+        from tournaments.models import AuditRun, Webhook
         from tournaments.services.base import keeping, kept_standings
         from tournaments.services.entries.entries import follow_name
         from tournaments.services.leagues import season_tables
@@ -31,6 +31,8 @@ class TournamentsConfig(AppConfig):
         notices.register_check("turn", turns.still_holds)
         metrics.register()
         waits.register(AuditRun, "heard_at")
+        waits.register(Webhook, "busy_until")
+        waits.register(Webhook, "retry_at", along_with=("failing_since",))
         erasure.register(account_erasure.PART)
         export.register(*account_export.SECTIONS)
 

@@ -15,6 +15,7 @@ from tournaments.models.repeat import Repeat, RepeatCopy
 from tournaments.models.report import Report, ScorePad
 from tournaments.models.season import Division, DivisionMember, Season
 from tournaments.models.tournament import Announcement, Stage, Tournament
+from tournaments.models.webhook import Delivery, Webhook, WebhookCursor
 from tournaments.models.wishes import ApartPair, Away
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "BoardResult",
     "CalendarEvent",
     "Comment",
+    "Delivery",
     "Dispute",
     "Division",
     "DivisionMember",
@@ -57,4 +59,6 @@ __all__ = [
     "TimeAnswer",
     "TimeProposal",
     "Tournament",
+    "Webhook",
+    "WebhookCursor",
 ]
