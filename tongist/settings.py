@@ -3,6 +3,7 @@
 import os
 import sys
 from functools import cache
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from django.utils.functional import lazy
@@ -83,7 +84,10 @@ ROOT_URLCONF = "tongist.urls"
 CSRF_FAILURE_VIEW = "tongist.core.api.errors.csrf_failure"
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en-gb"
-USE_I18N = False
+# Each is named in itself. docs/languages.md says how to add one.
+LANGUAGES = [("en", "English"), ("es", "Español"), ("fil", "Filipino")]
+LOCALE_PATHS = [Path(__file__).parent / "locale"]
+FORMAT_MODULE_PATH = "tongist.formats"
 DATABASES = {"default": environment.database(DATA_DIR / "tongist.sqlite3")}
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 1024 * 1024  # A roster of 5 MB, which its preview sends back in base64.
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -111,6 +115,7 @@ MIDDLEWARE = [
     "tongist.core.http.any_origin.AnyOrigin",
     "django.middleware.security.SecurityMiddleware",
     "tongist.core.http.content_policy.content_security_policy",
+    "tongist.core.http.language.use_browsers_language",
     "tongist.core.http.request_checks.explain_wrong_methods",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "tongist.core.http.once.send_forms_once",
@@ -121,6 +126,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "tournaments.web.private_links.use_private_link",
+    "tongist.accounts.web.language.use_accounts_language",
     "tongist.core.http.request_checks.check_request",
     "tongist.accounts.web.returning.return_to_the_form",
     "tongist.accounts.web.zone.use_readers_zone",
@@ -131,7 +137,12 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["tongist.core.templatetags.times"],
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.l10n",
+                "tongist.core.templatetags.languages",
+                "tongist.core.templatetags.times",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -2,6 +2,7 @@ from django.contrib import admin
 from django.urls import include, path
 
 from tongist.accounts.web import urls as account_urls
+from tongist.core.http.language import catalogue
 from tongist.monitoring.views import healthz, metrics, readyz
 from tournaments.web.demo import take_seat
 from tournaments.web.home import home
@@ -13,6 +14,7 @@ urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("readyz", readyz, name="readyz"),
     path("metrics", metrics, name="metrics"),
+    path("words/<slug:code>.js", catalogue, name="catalogue"),
     path("demo/", take_seat, name="demo_seat"),
     path("admin/", admin.site.urls),
     path("api/v1/", include("tongist.core.api.urls")),

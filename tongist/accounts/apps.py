@@ -22,7 +22,9 @@ class AccountsConfig(AppConfig):
     name = "tongist.accounts"
 
     def ready(self) -> None:
-        from tongist.accounts.services import export, logins, notices, outbox
+        from django.contrib.auth.signals import user_logged_in
+
+        from tongist.accounts.services import export, language, logins, notices, outbox
         from tongist.core.db import waits
 
         export.register(*export.SECTIONS)
@@ -31,6 +33,7 @@ class AccountsConfig(AppConfig):
         post_save.connect(logins.on_account_saved, "accounts.User")
         post_delete.connect(logins.on_token_deleted, "accounts.Token")
         post_delete.connect(logins.on_session_deleted, "sessions.Session")
+        user_logged_in.connect(language.note_browsers_language)
         waits.register(self.get_model("Mail"), "due_at")
         request_limiter()  # A bad rate stops the start, rather than failing every request.
         for access_log in ("uvicorn.access", "django.server"):

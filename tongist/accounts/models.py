@@ -10,7 +10,7 @@ from django.db import models
 from django.utils import timezone
 
 from tongist.accounts import names
-from tongist.core import zones
+from tongist.core import languages, zones
 from tongist.core.streams.feeds import Subject
 
 # The kinds of mail that can be turned off, each with the field of an account that does it.
@@ -88,6 +88,8 @@ class User(AbstractBaseUser):
     mail_announcements = models.BooleanField("organisers' announcements", default=True)
     mail_attention = models.BooleanField("what needs you as staff, once a day", default=True, db_default=True)
     time_zone = models.CharField(max_length=64, blank=True, default="", db_default="")
+    language = models.CharField(max_length=16, blank=True, default="", db_default="")
+    browser_language = models.CharField(max_length=16, blank=True, default="", db_default="", editable=False)
     calendar_replaced_at = models.DateTimeField(null=True, editable=False)
     date_joined = models.DateTimeField(default=timezone.now, editable=False)
     erased_at = models.DateTimeField("erased", null=True, editable=False)
@@ -136,6 +138,11 @@ class User(AbstractBaseUser):
     def zone(self) -> ZoneInfo | None:
         """With none, pages follow the browser, and mail the league."""
         return zones.named(self.time_zone) if self.time_zone else None
+
+    @property
+    def mail_language(self) -> str:
+        """Its own or, with none, that of the browser in which it last logged in."""
+        return self.language or self.browser_language or languages.ENGLISH
 
     @property
     def is_staff(self) -> bool:

@@ -6,6 +6,8 @@ from contextvars import ContextVar
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
+from django.utils.translation import gettext as _
+
 from tongist.core.problems import Invalid
 
 _finder: ContextVar[Callable[[], ZoneInfo | None]] = ContextVar("zone_finder", default=lambda: None)
@@ -29,7 +31,7 @@ def named(typed: str) -> ZoneInfo | None:
 def checked_name(typed: str) -> str:
     if zone := named(typed):
         return zone.key
-    raise Invalid("time_zone", "That is not a time zone. Give one such as Europe/Berlin.")
+    raise Invalid("time_zone", _("That is not a time zone. Give one such as Europe/Berlin."))
 
 
 def of_page() -> ZoneInfo | None:

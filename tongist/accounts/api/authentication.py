@@ -4,6 +4,7 @@ from rest_framework.request import Request
 
 from tongist.accounts.models import Token, User
 from tongist.accounts.services import attempts, find_token
+from tongist.accounts.services.language import speak_to
 from tongist.core.api.throttling import client_address
 
 
@@ -32,6 +33,7 @@ class BearerAuthentication(BaseAuthentication):
         if token is None:
             attempts.count_wrong_token(client_address(request))
             raise AuthenticationFailed("This token is unknown or was revoked. Log in to get another.")
+        speak_to(token.user, request._request)
         return token.user, token
 
     def authenticate_header(self, request: Request) -> str:

@@ -11,8 +11,9 @@ from tongist.accounts.models import User
 class Notice(NamedTuple):
     user: User
     kind: str  # by which an account turns it off
-    subject: str
-    body: str
+    # Text is taken as it is. Lazy text or a phrase is worded in the account's language.
+    subject: object
+    body: object
     link: str = ""  # the page that it is about
     key: str = ""  # an account is told once for each key, so a sweep may emit a notice again and again
     until: datetime | None = None  # it is dropped if it cannot be sent before this

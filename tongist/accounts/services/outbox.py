@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from tongist.accounts.models import Mail
 from tongist.accounts.services.notices import Notice, Told
+from tongist.core import languages
 from tongist.core.background import enqueue
 from tongist.core.db.transactions import write_transaction
 
@@ -45,14 +46,16 @@ class MailTransport:
 
 
 def _mail(notice: Notice) -> Mail:
+    with languages.override(notice.user.mail_language):
+        subject, body = str(notice.subject), str(notice.body)
     return Mail(
         user=notice.user,
         # A way into the account must not follow a change of address while it waits.
         address=notice.to or (notice.user.email if notice.secret else ""),
         kind=notice.kind,
         key=notice.key or uuid.uuid4().hex,
-        subject=" ".join(notice.subject.split()),  # A line break would start a header of its own.
-        body=f"{notice.body}\n\n{notice.link}" if notice.link else notice.body,
+        subject=" ".join(subject.split()),  # A line break would start a header of its own.
+        body=f"{body}\n\n{notice.link}" if notice.link else body,
         due_at=timezone.now(),
         useless_at=notice.until,
     )

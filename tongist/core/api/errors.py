@@ -10,6 +10,8 @@ from typing import Any
 import msgspec
 from django.core import exceptions as django_errors
 from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions
 from rest_framework.response import Response
@@ -26,27 +28,37 @@ OUTAGE_RETRY_SECONDS = 2
 MAX_REPORTED_FIELDS = 20
 MAX_FIELD_LENGTH = 200
 
-NOT_FOUND = Problem(404, "not_found", "There is nothing at this address. Check the address and any id in it.")
-TOO_LARGE = Problem(413, "too_large", "The request's body is too large. Send less at a time.")
-FORBIDDEN = Problem(403, "forbidden", "Your account may not do this.")
+NOT_FOUND = Problem(
+    404, "not_found", gettext_lazy("There is nothing at this address. Check the address and any id in it.")
+)
+TOO_LARGE = Problem(413, "too_large", gettext_lazy("The request's body is too large. Send less at a time."))
+FORBIDDEN = Problem(403, "forbidden", gettext_lazy("Your account may not do this."))
 FORM_EXPIRED = Problem(
     403,
     "form_expired",
-    "Nothing was changed. Go back, reload the page and send it again. "
-    "Your browser must accept this site's cookies.",
+    gettext_lazy(
+        "Nothing was changed. Go back, reload the page and send it again. Your browser must accept this "
+        "site's cookies."
+    ),
 )
 SERVER_ERROR = Problem(
-    500, "server_error", "The server failed. Try again, and tell its operator if this lasts."
+    500, "server_error", gettext_lazy("The server failed. Try again, and tell its operator if this lasts.")
 )
 LASTING_FAULT = Problem(
-    500, "lasting_fault", "The database refused this, and will do so each time. Tell the server's operator."
+    500,
+    "lasting_fault",
+    gettext_lazy("The database refused this, and will do so each time. Tell the server's operator."),
 )
-UNAVAILABLE = Problem(503, "unavailable", "The database cannot be used just now. Try again in a few seconds.")
+UNAVAILABLE = Problem(
+    503, "unavailable", gettext_lazy("The database cannot be used just now. Try again in a few seconds.")
+)
 
 # DRF's own words for these say what is wrong, but not what to do about it.
 ADVICE = {
-    "not_authenticated": "Send your token in the header `Authorization: Bearer TOKEN`.",
-    "not_acceptable": "This API answers in JSON. Send `Accept: application/json`, or no Accept header.",
+    "not_authenticated": gettext_lazy("Send your token in the header `Authorization: Bearer TOKEN`."),
+    "not_acceptable": gettext_lazy(
+        "This API answers in JSON. Send `Accept: application/json`, or no Accept header."
+    ),
 }
 
 
@@ -69,11 +81,13 @@ def handler400(request: HttpRequest, exception: Exception | None = None) -> Http
     if isinstance(exception, django_errors.RequestDataTooBig):
         return refuse(request, TOO_LARGE)
     if isinstance(exception, django_errors.TooManyFieldsSent):
-        return refuse(request, Problem(400, "bad_request", "The request has too many fields. Send fewer."))
+        return refuse(request, Problem(400, "bad_request", _("The request has too many fields. Send fewer.")))
     if isinstance(exception, django_errors.DisallowedHost):
-        detail = "This server does not answer to that host name. Use the address that its operator gave you."
+        detail = _(
+            "This server does not answer to that host name. Use the address that its operator gave you."
+        )
         return refuse(request, Problem(400, "unknown_host", detail))
-    return refuse(request, Problem(400, "bad_request", "The request could not be read. Check its form."))
+    return refuse(request, Problem(400, "bad_request", _("The request could not be read. Check its form.")))
 
 
 def handler403(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
@@ -98,7 +112,9 @@ def handler500(request: HttpRequest) -> HttpResponse:
 @csrf_exempt
 def missing_slash(request: HttpRequest) -> HttpResponse:
     """Refuses where Django would redirect, because a client that follows a redirect drops the body."""
-    return refuse(request, Problem(404, "not_found", f"Routes end in a slash. Try {request.path}/"))
+    return refuse(
+        request, Problem(404, "not_found", _("Routes end in a slash. Try {path}/").format(path=request.path))
+    )
 
 
 def _as_problem(error: Exception, context: Mapping[str, Any]) -> Problem | None:
@@ -116,12 +132,16 @@ def _as_problem(error: Exception, context: Mapping[str, Any]) -> Problem | None:
             logger.error("The database failed during a request: %s", str(error).partition("\n")[0])
             return UNAVAILABLE
         case exceptions.Throttled():
-            return TooSoon("Too many requests.", _seconds_to_wait(error))
+            return TooSoon(_("Too many requests."), _seconds_to_wait(error))
         case exceptions.MethodNotAllowed():
             allowed = ", ".join(context["view"].allowed_methods)
-            return Problem(405, "method_not_allowed", f"{error.detail} This route takes {allowed}.")
+            return Problem(
+                405,
+                "method_not_allowed",
+                _("{detail} This route takes {allowed}.").format(detail=error.detail, allowed=allowed),
+            )
         case exceptions.UnsupportedMediaType():
-            detail = "Send the body as JSON, with the header `Content-Type: application/json`."
+            detail = _("Send the body as JSON, with the header `Content-Type: application/json`.")
             return Problem(415, "unsupported_media_type", detail)
         case exceptions.PermissionDenied():
             return Problem(403, FORBIDDEN.code, str(error.detail))
@@ -149,7 +169,7 @@ def _flatten(detail: object, path: tuple[str, ...]) -> Iterator[Invalid]:
 
 
 def _invalid(faults: list[Invalid]) -> Response:
-    faults = faults[:MAX_REPORTED_FIELDS] or [Invalid("body", "This is not valid.")]
+    faults = faults[:MAX_REPORTED_FIELDS] or [Invalid("body", _("This is not valid."))]
     return _problem_response(
         Problem(400, "invalid", " ".join(fault.detail for fault in faults)),
         field=faults[0].field,

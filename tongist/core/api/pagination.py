@@ -5,6 +5,7 @@ from functools import reduce
 from typing import Any, Generic, TypeVar
 
 from django.db.models import Model, QuerySet
+from django.utils.translation import gettext as _
 from rest_framework.pagination import BasePagination
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -28,7 +29,7 @@ def query_integer(request: Request, name: str, default: int, minimum: int = 0) -
 def query_flag(request: Request, name: str) -> bool:
     text = request.query_params.get(name, "").strip().lower()
     if text not in ("", "true", "1", "false", "0"):
-        raise Invalid(name, "Send true or false.")
+        raise Invalid(name, _("Send true or false."))
     return text in ("true", "1")
 
 
@@ -36,7 +37,9 @@ def query_name(request: Request, name: str) -> str:
     """Somebody's name, or a part of it. Django puts U+FFFD for bytes that are not UTF-8."""
     text = request.query_params.get(name, "").strip()
     if len(text) > LONGEST_NAME or "\ufffd" in text:
-        raise Invalid(name, f"Send {LONGEST_NAME} characters at most, in UTF-8.")
+        raise Invalid(
+            name, _("Send {longest_name} characters at most, in UTF-8.").format(longest_name=LONGEST_NAME)
+        )
     return text
 
 
@@ -47,7 +50,12 @@ def whole_number(text: str, name: str, default: int, minimum: int = 0) -> int:
         return default
     readable = text.isdecimal() and len(text) <= len(str(MAX_QUERY_INTEGER))
     if not readable or not minimum <= int(text) <= MAX_QUERY_INTEGER:
-        raise Invalid(name, f"Send a whole number from {minimum} to {MAX_QUERY_INTEGER}.")
+        raise Invalid(
+            name,
+            _("Send a whole number from {minimum} to {max_query_integer}.").format(
+                minimum=minimum, max_query_integer=MAX_QUERY_INTEGER
+            ),
+        )
     return int(text)
 
 
@@ -123,7 +131,10 @@ class Pagination(BasePagination):
     def get_schema_operation_parameters(self, view: APIView) -> list[dict[str, Any]]:
         return [
             _parameter(
-                "limit", f"Results on a page. At most {MAX_LIMIT} are sent.", DEFAULT_LIMIT, minimum=1
+                "limit",
+                f"Results on a page. At most {MAX_LIMIT} are sent.",
+                DEFAULT_LIMIT,
+                minimum=1,
             ),
             _parameter("offset", "Results to skip.", 0, minimum=0),
         ]

@@ -8,19 +8,23 @@ from collections.abc import Iterable, Mapping
 from typing import IO, Any
 
 from django.core.exceptions import RequestDataTooBig
+from django.utils.text import format_lazy
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import BaseParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
 from tongist.core.problems import Invalid
+from tongist.core.wording import Text
 
 MAX_BODY_BYTES = 1024 * 1024
 MAX_DEPTH = 32
 MAX_INTEGER = 2**63 - 1
 MAX_INTEGER_TEXT = len(str(-MAX_INTEGER))
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-TOO_DEEP = f"Nest objects and lists at most {MAX_DEPTH} deep."
+TOO_DEEP = format_lazy(gettext_lazy("Nest objects and lists at most {depth} deep."), depth=MAX_DEPTH)
 
 # What curl -d, fetch() and Python's clients send when nobody names a type.
 UNLABELLED = {"", "application/x-www-form-urlencoded", "text/plain"}
@@ -39,7 +43,7 @@ class JSONParser(BaseParser):
             raise RequestDataTooBig
         document = _decode(body)
         if not isinstance(document, dict):
-            raise Invalid("body", 'Send a JSON object, such as {"name": "value"}.')
+            raise Invalid("body", _('Send a JSON object, such as {"name": "value"}.'))
         _check(document, ())
         return document
 
@@ -66,10 +70,14 @@ def _decode(body: bytes) -> object:
     try:
         return _DECODER.decode(body.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
-        raise Invalid("body", f"Send UTF-8. Byte {error.start + 1} is not valid in it.") from None
+        raise Invalid(
+            "body", _("Send UTF-8. Byte {start} is not valid in it.").format(start=error.start + 1)
+        ) from None
     except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
-        raise Invalid("body", f"This is not JSON. {error.msg}: {where}.") from None
+        where = _("line {lineno}, column {colno}").format(lineno=error.lineno, colno=error.colno)
+        raise Invalid(
+            "body", _("This is not JSON. {msg}: {where}.").format(msg=error.msg, where=where)
+        ) from None
     except RecursionError:
         raise Invalid("body", TOO_DEEP) from None
 
@@ -82,8 +90,8 @@ def _integer(digits: str) -> float:
 def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
     members = dict(pairs)
     if len(members) < len(pairs):
-        [(repeated, _)] = Counter(name for name, _ in pairs).most_common(1)
-        raise _refusal((repeated,), "This field is given twice. Send it once.")
+        [(repeated, __)] = Counter(name for name, __ in pairs).most_common(1)
+        raise _refusal((repeated,), _("This field is given twice. Send it once."))
     return members
 
 
@@ -93,10 +101,10 @@ _DECODER = json.JSONDecoder(parse_int=_integer, object_pairs_hook=_object)
 def _check(value: object, path: tuple[str | int, ...]) -> None:
     if isinstance(value, str):
         if UNSTORABLE.search(value):
-            raise _refusal(path, "Text may not hold a NUL or half of a surrogate pair.")
+            raise _refusal(path, _("Text may not hold a NUL or half of a surrogate pair."))
     elif isinstance(value, int | float):
         if not abs(value) <= MAX_INTEGER:  # Written this way round to catch NaN too.
-            raise _refusal(path, "Send a finite number that fits in 64 bits.")
+            raise _refusal(path, _("Send a finite number that fits in 64 bits."))
     elif isinstance(value, dict | list):
         if len(path) >= MAX_DEPTH:
             raise _refusal(path[:1], TOO_DEEP)
@@ -106,5 +114,5 @@ def _check(value: object, path: tuple[str | int, ...]) -> None:
             _check(inner, inner_path)
 
 
-def _refusal(path: tuple[str | int, ...], reason: str) -> Invalid:
+def _refusal(path: tuple[str | int, ...], reason: Text) -> Invalid:
     return Invalid(UNSTORABLE.sub("\ufffd", ".".join(map(str, path))), reason)

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from rest_framework import serializers
 from rest_framework.request import Request
 
@@ -33,16 +35,18 @@ class StrictSerializer(serializers.Serializer[Any]):
 
 def _unknown_field(name: str, known: list[str]) -> str:
     if close := get_close_matches(name[:MAX_FIELD_LENGTH].lower(), known, n=1):
-        return f"Unknown field. Did you mean {close[0]}?"
+        return _("Unknown field. Did you mean {close}?").format(close=close[0])
     return (
-        f"Unknown field. The fields are: {', '.join(known)}." if known else "Unknown field. Send none here."
+        _("Unknown field. The fields are: {known}.").format(known=", ".join(known))
+        if known
+        else _("Unknown field. Send none here.")
     )
 
 
 class StrictIntegerField(serializers.IntegerField):
     """A JSON number with no fraction: neither `true` nor `"3"`."""
 
-    default_error_messages = {"invalid": "Send a whole number, without quotes."}
+    default_error_messages = {"invalid": gettext_lazy("Send a whole number, without quotes.")}
 
     def to_internal_value(self, data: Any) -> int:
         if isinstance(data, bool) or not isinstance(data, int | float):
@@ -53,7 +57,7 @@ class StrictIntegerField(serializers.IntegerField):
 class StrictBooleanField(serializers.BooleanField):
     """`true` or `false`: neither `1` nor `"no"`."""
 
-    default_error_messages = {"invalid": "Send true or false, without quotes."}
+    default_error_messages = {"invalid": gettext_lazy("Send true or false, without quotes.")}
 
     def to_internal_value(self, data: Any) -> bool:
         if not isinstance(data, bool):
@@ -64,7 +68,7 @@ class StrictBooleanField(serializers.BooleanField):
 class StrictCharField(serializers.CharField):
     """A JSON string. DRF would read the number `1.50` as the text `1.5`."""
 
-    default_error_messages = {"invalid": "Send text, in quotes."}
+    default_error_messages = {"invalid": gettext_lazy("Send text, in quotes.")}
 
     def to_internal_value(self, data: Any) -> str:
         if not isinstance(data, str):

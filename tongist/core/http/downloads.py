@@ -13,6 +13,8 @@ from django.http import FileResponse, HttpResponse
 from django.http.response import HttpResponseBase
 from django.utils.http import content_disposition_header
 
+from tongist.core import languages
+
 SMALL = 2**20
 
 
@@ -28,7 +30,8 @@ def written(write: Callable[[IO[bytes]], object]) -> IO[bytes]:
     """A temporary file, at its start, for the caller to close."""
     with ExitStack() as closing:
         file = closing.enter_context(SpooledTemporaryFile(SMALL))
-        write(file)
+        with languages.english():  # Programs read these files, and some are signed.
+            write(file)
         file.seek(0)
         closing.pop_all()
         return file

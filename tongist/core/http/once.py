@@ -5,6 +5,7 @@ from http import HTTPStatus
 
 from django.db import InterfaceError, OperationalError, connection
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext_lazy
 
 from tongist.core.api.errors import UNAVAILABLE, refuse
 from tongist.core.db import watchdog
@@ -20,8 +21,10 @@ STILL_AT_WORK = "tongist.still_at_work"
 SENT_ALREADY = Problem(
     409,
     "sent_already",
-    "This form was sent already, so it was not sent again. Check that it took effect. "
-    "To send it again, go back and reload the page first.",
+    gettext_lazy(
+        "This form was sent already, so it was not sent again. Check that it took effect. To send it "
+        "again, go back and reload the page first."
+    ),
 )
 
 

@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
 
 from tongist.core.api.errors import UNAVAILABLE, refuse
 from tongist.core.api.throttling import PASSWORD_PATH, client_address, limiter_for
@@ -31,9 +32,12 @@ def explain_wrong_methods(get_response: Handler) -> Handler:
         if response.status_code != HTTPStatus.METHOD_NOT_ALLOWED or request.path_info.startswith("/api/"):
             return response
         detail = (
-            "This address works only through its button, so nothing was done. Go back, and press the button."
+            _(
+                "This address works only through its button, so nothing was done. Go back, and press the "
+                "button."
+            )
             if request.method == "GET"
-            else "This address takes no form, so nothing was done. Go back, reload the page and try again."
+            else _("This address takes no form, so nothing was done. Go back, reload the page and try again.")
         )
         page = refuse(request, Problem(response.status_code, "method_not_allowed", detail))
         page["Allow"], page.cookies = response.get("Allow", ""), response.cookies
@@ -52,18 +56,18 @@ def _nul_in_form(request: HttpRequest) -> Problem | None:
     if request.method == "POST" and not request.path_info.startswith("/api/"):
         for name, values in request.POST.lists():
             if any("\0" in value for value in values):
-                return Invalid(name[:60].replace("\0", ""), "Text may not hold a NUL.")
+                return Invalid(name[:60].replace("\0", ""), _("Text may not hold a NUL."))
     return None
 
 
 def _nul_in_address(request: HttpRequest) -> Problem | None:
     """PostgreSQL fails on a NUL, even in a search."""
     if "\0" in request.path_info:
-        return Invalid("address", "It may not hold a NUL.")
+        return Invalid("address", _("It may not hold a NUL."))
     for parameter in request.META.get("QUERY_STRING", "").split("&"):
         if "%00" in parameter:
             name = unquote(parameter.partition("=")[0][:60].replace("%00", ""))
-            return Invalid(name or "address", "Text may not hold a NUL.")
+            return Invalid(name or "address", _("Text may not hold a NUL."))
     return None
 
 
@@ -75,4 +79,4 @@ def _too_many_pages(request: HttpRequest) -> Problem | None:
         return None
     limiter = limiter_for("pages", settings.RATE_LIMIT)
     wait = limiter.take(request.user.pk or client_address(request)) if limiter else 0
-    return TooSoon("Too many requests.", wait) if wait else None
+    return TooSoon(_("Too many requests."), wait) if wait else None

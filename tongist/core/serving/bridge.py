@@ -9,7 +9,10 @@ from a2wsgi.asgi_typing import HTTPScope, Receive, Send
 from django.conf import settings
 from django.http import HttpRequest
 from django.utils.http import parse_header_parameters
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
+from tongist.core import languages
 from tongist.core.api.errors import OUTAGE_RETRY_SECONDS, refuse
 from tongist.core.api.throttling import network_of
 from tongist.core.arrivals import Arrival
@@ -27,7 +30,11 @@ MAX_HEADER_BYTES = 32 * 1024
 # Some clients label every body as Latin-1.
 CHARSETS = ("utf-8", "utf8", "us-ascii", "iso-8859-1")
 ENCODED_PARAMETER = re.compile(r"\*\s*=")
-BUSY = Problem(503, "busy", "Too many people are reading just now. Games go on. Try again in a few seconds.")
+BUSY = Problem(
+    503,
+    "busy",
+    gettext_lazy("Too many people are reading just now. Games go on. Try again in a few seconds."),
+)
 
 Headers = list[tuple[bytes, bytes]]
 
@@ -59,7 +66,7 @@ class WSGIBridge:
         if lane is lanes.passwords:
             caller = _address(scope)
             if lane.callers.pending(caller) >= PASSWORDS_WAITING_PER_ADDRESS:
-                await _refuse(scope, send, TooSoon("Too many people are logging in from here.", 5))
+                await _refuse(scope, send, TooSoon(_("Too many people are logging in from here."), 5))
                 return
         is_api = path.startswith("/api/")
         is_form = method == "POST" and not is_api
@@ -84,7 +91,7 @@ class WSGIBridge:
                     return
                 await (answer_patiently(scope, send, answer) if is_form else answer(send))
             except Crowded:
-                await _shed(send, is_api)
+                await _shed(scope, send)
 
 
 def _address(scope: HTTPScope) -> str:
@@ -94,11 +101,17 @@ def _address(scope: HTTPScope) -> str:
 
 def _oversized(scope: HTTPScope) -> Problem | None:
     if len(scope["path"]) + len(scope["query_string"]) > MAX_ADDRESS_BYTES:
-        return Problem(414, "address_too_long", f"The address is over {MAX_ADDRESS_BYTES // 1024} KiB long.")
-    if sum(len(name) + len(value) for name, value in scope["headers"]) > MAX_HEADER_BYTES:
-        detail = (
-            f"The headers are over {MAX_HEADER_BYTES // 1024} KiB. In a browser, clear this site's cookies."
+        return Problem(
+            414,
+            "address_too_long",
+            _("The address is over {max_address_bytes} KiB long.").format(
+                max_address_bytes=MAX_ADDRESS_BYTES // 1024
+            ),
         )
+    if sum(len(name) + len(value) for name, value in scope["headers"]) > MAX_HEADER_BYTES:
+        detail = _(
+            "The headers are over {max_header_bytes} KiB. In a browser, clear this site's cookies."
+        ).format(max_header_bytes=MAX_HEADER_BYTES // 1024)
         return Problem(431, "headers_too_large", detail)
     return None
 
@@ -108,22 +121,27 @@ def _unreadable_type(scope: HTTPScope) -> Problem | None:
     for header in (b"content-type", b"accept"):
         text = b",".join(value for name, value in scope["headers"] if name == header).decode("latin-1")
         if ENCODED_PARAMETER.search(text):
-            return Problem(400, "bad_request", f"{header.decode().title()} takes no parameter like name*=.")
+            return Problem(
+                400,
+                "bad_request",
+                _("{title} takes no parameter like name*=.").format(title=header.decode().title()),
+            )
         # Even the query is read in the codec that is named here.
         if header == b"content-type" and ";" in text:
             charset = parse_header_parameters(text)[1].get("charset", "utf-8")
             if charset.lower() not in CHARSETS:
-                return Problem(415, "unsupported_media_type", "Send UTF-8, and name no other charset.")
+                return Problem(415, "unsupported_media_type", _("Send UTF-8, and name no other charset."))
     return None
 
 
 async def _refuse(scope: HTTPScope, send: Send, problem: Problem) -> None:
     """Takes no thread."""
-    await _send(send, problem.status, *_refusal(scope["path"], problem))
+    await _send(send, problem.status, *_refusal(scope["path"], problem, _language(scope)))
 
 
-async def _shed(send: Send, is_api: bool) -> None:
-    headers, body = _busy(is_api)
+async def _shed(scope: HTTPScope, send: Send) -> None:
+    is_api = scope["path"].startswith("/api/")
+    headers, body = _busy(is_api, _language(scope))
     if not is_api:
         # A browser ignores Retry-After. The spread keeps a crowd from returning at once.
         seconds = random.randint(OUTAGE_RETRY_SECONDS, 3 * OUTAGE_RETRY_SECONDS)
@@ -132,15 +150,22 @@ async def _shed(send: Send, is_api: bool) -> None:
 
 
 @cache
-def _busy(is_api: bool) -> tuple[Headers, bytes]:
+def _busy(is_api: bool, language: str) -> tuple[Headers, bytes]:
     """Drawn once, since it is sent when there is no time to spare."""
-    return _refusal("/api/" if is_api else "/", BUSY)
+    return _refusal("/api/" if is_api else "/", BUSY, language)
 
 
-def _refusal(path: str, problem: Problem) -> tuple[Headers, bytes]:
+def _language(scope: HTTPScope) -> str:
+    """There is no time to look the account up."""
+    name = languages.HEADER.lower().encode() if scope["path"].startswith("/api/") else b"accept-language"
+    return languages.of_browser(dict(scope["headers"]).get(name, b"").decode("latin-1"))
+
+
+def _refusal(path: str, problem: Problem, language: str) -> tuple[Headers, bytes]:
     request = HttpRequest()
     request.path_info = path
-    response = content_security_policy(partial(refuse, problem=problem))(request)
+    with languages.override(language):
+        response = content_security_policy(partial(refuse, problem=problem))(request)
     return [(name.lower().encode(), value.encode()) for name, value in response.items()], response.content
 
 

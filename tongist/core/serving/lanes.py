@@ -156,6 +156,6 @@ class Lanes:
             return self.work
         if has_credentials and TABLE_PATH.match(path) and not self.tables.is_spectator(caller, path):
             return self.tables
-        if path.startswith(settings.STATIC_URL):
+        if path.startswith((settings.STATIC_URL, "/words/")):
             return self.files
         return self.downloads if DOWNLOAD_PATH.search(path) else self.readers

@@ -19,7 +19,7 @@ from django.db import connection
 from django.http import parse_cookie
 from django.urls import Resolver404, get_resolver
 
-from tongist.core import priority
+from tongist.core import languages, priority
 from tongist.core.api.throttling import limiter_for
 from tongist.core.db.faults import is_outage
 from tongist.core.http.request_ids import request_id
@@ -36,9 +36,9 @@ MOST_BYTES = 32 * 2**20
 REST_FOR_WORK, LONGEST_REST_SECONDS = 40, 0.5
 STAMP_PATIENCE_SECONDS = 3.0
 KEPT_ADDRESSES = 1024
-VARYING = (b"host", b"accept")
+VARYING = (b"host", b"accept", languages.HEADER.lower().encode())
 # A shared view sees no other header, so its answer can depend on none.
-PASSED_ON = (*VARYING, b"cookie", b"x-request-id")
+PASSED_ON = (*VARYING, b"accept-language", b"cookie", b"x-request-id")
 
 View = TypeVar("View", bound=Callable[..., Any])
 Headers = list[tuple[bytes, bytes]]
@@ -216,7 +216,8 @@ def _key_of(scope: HTTPScope) -> Hashable | None:
     if not cookies.keys() <= settings.IMPERSONAL_COOKIES:
         return None
     varying = (_header(scope, name) for name in VARYING)
-    return scope.get("scheme"), scope["path"], scope["query_string"], *varying, *cookies.items()
+    language = languages.of_browser(_header(scope, b"accept-language").decode("latin-1"))
+    return scope.get("scheme"), scope["path"], scope["query_string"], language, *varying, *cookies.items()
 
 
 def _header(scope: HTTPScope, name: bytes, joint: bytes = b",") -> bytes:

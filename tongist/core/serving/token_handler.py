@@ -19,6 +19,7 @@ FOR_BROWSERS = {
     "django.contrib.messages.middleware.MessageMiddleware",
     "tongist.accounts.web.returning.return_to_the_form",
     "tournaments.web.private_links.use_private_link",
+    "tongist.accounts.web.language.use_accounts_language",
     "tongist.accounts.web.zone.use_readers_zone",
 }
 KEPT_ADDRESSES = 8192

@@ -38,7 +38,8 @@ class StreamingApplication:
         try:
             await self.django(scope, receive, send_all_but_a_streams_end)
             if streaming:
-                await self._serve(Stream(handovers[HANDOVER].feed, handovers[HANDOVER].login), receive, send)
+                handover = handovers[HANDOVER]
+                await self._serve(Stream(handover.feed, handover.login, handover.language), receive, send)
         finally:
             if HANDOVER in handovers:
                 places.free(handovers.pop(HANDOVER).caller)

@@ -8,12 +8,14 @@ from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Sequen
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, contextmanager, nullcontext
 from functools import partial
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from django.conf import settings
 from django.db import connection
 
-from tongist.core import arrivals, priority
+from tongist.core import arrivals, languages, priority
 from tongist.core.db.faults import is_outage
 from tongist.core.streams import wakeups
 from tongist.core.streams.feeds import Batch, Feed, Result, Shared, Stamps, Subject, stamps_of
@@ -40,10 +42,10 @@ _UNKNOWN = object()
 
 
 class Stream:
-    __slots__ = ("feed", "has_news", "login", "needs_ping", "subjects", "woken")
+    __slots__ = ("feed", "has_news", "language", "login", "needs_ping", "subjects", "woken")
 
-    def __init__(self, feed: Feed, login: Subject | None) -> None:
-        self.feed = feed
+    def __init__(self, feed: Feed, login: Subject | None, language: str = languages.ENGLISH) -> None:
+        self.feed, self.language = feed, language
         # The stream closes once this has no stamp.
         self.login = login
         self.subjects = [*feed.subjects, *([login] if login else [])]
@@ -150,6 +152,7 @@ class Hub:
         while True:
             readings = [await lane.get()]
             readings += [lane.get_nowait() for _ in range(min(lane.qsize(), MOST_READ_TOGETHER - 1))]
+            readings.sort(key=lambda reading: reading[0].language)
             batches: list[Batch] = []
             with priority.slow_work() if rest_seconds or len(readings) > QUICKLY_READ else nullcontext():
                 work = await self._query(partial(_read_together, [stream for stream, _ in readings], batches))
@@ -209,7 +212,16 @@ class Hub:
 
 def _read_together(streams: Sequence[Stream], batches: list[Batch]) -> float:
     """Gives its CPU time. Adds to `batches` as it goes: a feed has moved on, even if a later one fails."""
-    start, shared, feeds = time.thread_time(), Shared(), [stream.feed for stream in streams]
+    start = time.thread_time()
+    for language, alike in groupby(streams, attrgetter("language")):
+        with languages.override(language):
+            _read_alike(list(alike), batches)
+    return time.thread_time() - start
+
+
+def _read_alike(streams: Sequence[Stream], batches: list[Batch]) -> None:
+    """Only those in one language share answers, which may hold words."""
+    shared, feeds = Shared(), [stream.feed for stream in streams]
     logins = stamps_of([stream.login for stream in streams if stream.login])
     try:
         feeds[0].read_ahead(feeds, shared)
@@ -221,7 +233,6 @@ def _read_together(streams: Sequence[Stream], batches: list[Batch]) -> float:
     for stream in streams:
         shut_out = stream.login is not None and not logins[stream.login]
         batches.append(Batch(last=True) if shut_out else _read(stream.feed, shared))
-    return time.thread_time() - start
 
 
 def _read(feed: Feed, shared: Shared) -> Batch:

@@ -6,10 +6,12 @@ from collections.abc import Hashable, Iterator
 from typing import Any, NamedTuple
 
 from django.http import StreamingHttpResponse
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiResponse
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
+from tongist.core import languages
 from tongist.core.api.parsers import Negotiation
 from tongist.core.api.throttling import client_address
 from tongist.core.problems import TooSoon
@@ -40,7 +42,7 @@ class Places:
     def take(self, caller: Hashable, most: int) -> None:
         with self._lock:
             if self._taken[caller] >= most:
-                reason = f"You have {most} streams open, which is the limit. Close one."
+                reason = _("You have {most} streams open, which is the limit. Close one.").format(most=most)
                 raise TooSoon(reason, RETRY_SECONDS, "too_many_streams")
             self._taken[caller] += 1
 
@@ -58,6 +60,7 @@ class Handover(NamedTuple):
     feed: Feed
     login: Subject | None
     caller: Hashable
+    language: str = languages.ENGLISH
 
 
 class StreamNegotiation(Negotiation):
@@ -78,18 +81,19 @@ def stream_response(request: Request, feed: Feed, login: Subject | None) -> Stre
     """Django sends the headers, and then `StreamingApplication` keeps the response open and feeds it."""
     scope = request.META.get("asgi.scope")
     if scope is None:
-        return StreamingHttpResponse(_frames_so_far(feed), EVENT_STREAM, headers=HEADERS)
+        return StreamingHttpResponse(_frames_so_far(feed, languages.current()), EVENT_STREAM, headers=HEADERS)
     if request.method == "GET":
         caller = request.user.pk or client_address(request)
         places.take(caller, STREAMS_PER_ACCOUNT if request.user.pk else STREAMS_PER_ADDRESS)
-        scope[HANDOVER] = Handover(feed, login, caller)
+        scope[HANDOVER] = Handover(feed, login, caller, languages.current())
     return StreamingHttpResponse([PING], EVENT_STREAM, headers=HEADERS)
 
 
-def _frames_so_far(feed: Feed) -> Iterator[bytes]:
+def _frames_so_far(feed: Feed, language: str) -> Iterator[bytes]:
     """A WSGI server, such as `runserver`, has no thread to spare. Its clients come back for more."""
     while True:
-        batch = feed.read(Shared())
+        with languages.override(language):
+            batch = feed.read(Shared())
         yield batch.frames
         if not batch.more:
             return

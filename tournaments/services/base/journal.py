@@ -1,13 +1,15 @@
 """Writes the journal, in the transaction of the action that it tells of, and reads it back in words."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet, TextField
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
+from django.utils.translation import gettext
 
+from games.translation import Phrase
 from tongist.accounts.models import User
 from tongist.core.db import bulk
 from tongist.core.models import Note
@@ -39,6 +41,7 @@ def record(
 ) -> None:
     """`template` is our own text, with {} for each subject. Users' text goes in subjects or `reason`.
 
+    It is stored in English and translated when it is read, as is a subject that is a `Phrase`.
     `line` goes into the tournament's log, with the same actor and reason.
     """
     words = note(actor, reason) if isinstance(reason, str) else reason
@@ -86,7 +89,7 @@ def lines(entries: Iterable[JournalEntry], call: Callable[[User], str] = str) ->
     rows = list(entries)
 
     def ids(kind: str) -> set[str]:
-        return {value for row in rows for of_kind, value in row.subjects if of_kind == kind}
+        return {value for row in rows for of_kind, value, *_ in row.subjects if of_kind == kind}
 
     named = [
         *((account.id, call(account)) for account in User.objects.filter(id__in=ids("account"))),
@@ -98,7 +101,7 @@ def lines(entries: Iterable[JournalEntry], call: Callable[[User], str] = str) ->
             row.at,
             call(row.actor) if row.actor else None,
             row.action,
-            row.template.format(*(value if kind == "text" else names[value] for kind, value in row.subjects)),
+            gettext(row.template).format(*(_subject(stored, names) for stored in row.subjects)),
             row.reason.text if row.reason else "",
             row.tournament,
         )
@@ -114,7 +117,17 @@ def note(author: User | None, text: str) -> Note | None:
     )
 
 
-def _reference(subject: object) -> tuple[str, str]:
+def _subject(stored: Sequence[Any], names: Mapping[str, str]) -> object:
+    kind, value, *phrase = stored
+    if phrase:
+        return Phrase.from_stored(*phrase)
+    return value if kind == "text" else names[value]
+
+
+def _reference(subject: object) -> tuple[object, ...]:
+    """A kind and a value, which queries and bundles read. A phrase's value is its English."""
+    if isinstance(subject, Phrase):
+        return "text", subject.english, subject.stored()
     if isinstance(subject, User):
         return "account", str(subject.id)
     return ("entry", str(subject.id)) if isinstance(subject, Entry) else ("text", str(subject))

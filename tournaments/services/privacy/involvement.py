@@ -31,5 +31,5 @@ def lines_about(account: User) -> Iterator[JournalEntry]:
     ids = {str(id_) for id_ in (account.id, *own.values_list("id", flat=True))}
     near = Q(actor=account) | Q(tournament__in=own.values("tournament")) | Q(id__in=lines_naming(account))
     for line in JournalEntry.objects.filter(near).order_by("id").iterator(chunk_size=500):
-        if line.actor_id == account.id or any(value in ids for _, value in line.subjects):
+        if line.actor_id == account.id or any(value in ids for _, value, *_ in line.subjects):
             yield line

@@ -116,7 +116,7 @@ def _fields(tournament: Tournament, key: str, with_reasons: bool) -> dict[str, o
                 str(line.actor_id) if line.actor_id else None,
                 line.action,
                 line.template,
-                line.subjects,
+                tuple((kind, value) for kind, value, *_ in line.subjects),
                 line.reason.text if line.reason and with_reasons else None,
             )
             for line in tournament.journal.select_related("reason").order_by("id").iterator(BATCH)

@@ -1,0 +1,16 @@
+"""An account's own language comes before the browser's."""
+
+from django.http import HttpRequest, HttpResponse
+
+from tongist.accounts.services.language import speak_to
+from tongist.core.http.content_policy import Handler
+
+
+def use_accounts_language(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        # A token's request reads no session: its language is set once the token is found.
+        if "HTTP_AUTHORIZATION" not in request.META or not request.path_info.startswith("/api/"):
+            speak_to(request.user, request)
+        return get_response(request)
+
+    return middleware
