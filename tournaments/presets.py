@@ -7,22 +7,28 @@ rounds: left to itself, at tables of four, it gives 8 players two, and 200 playe
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from django.utils.translation import gettext_lazy
+
+from tongist.core.wording import Text
+
 MINUTE = 60
 HOUR = 60 * MINUTE
 
 
 class Preset(NamedTuple):
-    title: str
-    summary: str
+    title: Text
+    summary: Text
     stages: Sequence[Mapping[str, Any]]
     settings: Mapping[str, Any] = {}
 
 
 PRESETS = {
     "club-night": Preset(
-        "Club night",
-        "Three Swiss rounds at tables of four, with real cards. "
-        "The players report their scores by phone, and each round follows by itself.",
+        gettext_lazy("Club night"),
+        gettext_lazy(
+            "Three Swiss rounds at tables of four, with real cards. "
+            "The players report their scores by phone, and each round follows by itself."
+        ),
         [{"format": "swiss", "rounds": 3}],
         {
             "over_the_board": True,
@@ -34,9 +40,11 @@ PRESETS = {
         },
     ),
     "arranged-league": Preset(
-        "Weekly league, players arrange their games",
-        "Eight weeks at tables of four, with every fixture known from the start. "
-        "Each table agrees on its own time, and a rule settles what is not played.",
+        gettext_lazy("Weekly league, players arrange their games"),
+        gettext_lazy(
+            "Eight weeks at tables of four, with every fixture known from the start. "
+            "Each table agrees on its own time, and a rule settles what is not played."
+        ),
         # No Swiss: its fixtures are not known ahead, and one late table holds up the next round.
         [{"format": "round_robin", "rounds": 8}],
         {
@@ -49,34 +57,38 @@ PRESETS = {
         },
     ),
     "weekly-league": Preset(
-        "Weekly league",
-        "Eight Swiss rounds, one a week at a fixed time, with a match of four games at each table.",
+        gettext_lazy("Weekly league"),
+        gettext_lazy(
+            "Eight Swiss rounds, one a week at a fixed time, with a match of four games at each table."
+        ),
         [{"format": "swiss", "rounds": 8, "games_per_table": 4}],
         {"days_between_rounds": 7, "start_seconds": HOUR},
     ),
     "swiss-top-8": Preset(
-        "Swiss with top 8",
-        "Swiss rounds for everyone. The best eight, or all if there are fewer, then play a knockout.",
+        gettext_lazy("Swiss with top 8"),
+        gettext_lazy(
+            "Swiss rounds for everyone. The best eight, or all if there are fewer, then play a knockout."
+        ),
         [{"format": "swiss", "advance": 8}, {"format": "knockout"}],
     ),
     "knockout": Preset(
-        "Knockout",
-        "Half of each table goes on, until one table is left. The quickest way to a champion.",
+        gettext_lazy("Knockout"),
+        gettext_lazy("Half of each table goes on, until one table is left. The quickest way to a champion."),
         [{"format": "knockout"}],
     ),
     "groups-playoff": Preset(
-        "Groups and playoff",
-        "Four Swiss rounds in each of two groups. The best two of each meet in the final.",
+        gettext_lazy("Groups and playoff"),
+        gettext_lazy("Four Swiss rounds in each of two groups. The best two of each meet in the final."),
         [{"format": "swiss", "rounds": 4, "groups": 2, "advance": 4}, {"format": "knockout"}],
     ),
     "double-elimination": Preset(
-        "Double elimination",
-        "One against one, with a second chance: it takes two defeats to go out.",
+        gettext_lazy("Double elimination"),
+        gettext_lazy("One against one, with a second chance: it takes two defeats to go out."),
         [{"format": "double_elimination"}],
     ),
     "teams": Preset(
-        "Team Swiss",
-        "Teams of two, with partners seated opposite, in Swiss rounds.",
+        gettext_lazy("Team Swiss"),
+        gettext_lazy("Teams of two, with partners seated opposite, in Swiss rounds."),
         [{"format": "swiss"}],
         {"teams": True},
     ),

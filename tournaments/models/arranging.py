@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import pgettext_lazy
 
 from tournaments.models.base import Identified
 from tournaments.models.entry import Entry
@@ -13,10 +14,10 @@ MAX_NOTE_LENGTH = 300
 
 class TimeProposal(Identified):
     class Status(models.TextChoices):
-        OPEN = "open"
-        AGREED = "agreed"
-        CLOSED = "closed"
-        TAKEN_BACK = "taken_back"
+        OPEN = "open", pgettext_lazy("offer status", "Open")
+        AGREED = "agreed", pgettext_lazy("offer status", "Agreed")
+        CLOSED = "closed", pgettext_lazy("offer status", "Closed")
+        TAKEN_BACK = "taken_back", pgettext_lazy("offer status", "Taken Back")
 
     table = models.ForeignKey(Table, models.CASCADE, related_name="proposals")
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="+")

@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.db import models
 
+from tournaments.models.names import round_name
 from tournaments.models.tournament import Tournament
 
 
@@ -26,6 +27,4 @@ class CalendarEvent(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.tournament}, round {self.round}" + (
-            f" of stage {self.stage}" if self.stage > 1 else ""
-        )
+        return f"{self.tournament}, {round_name(self.stage, self.round)}"

@@ -6,6 +6,7 @@ from decimal import Decimal, InvalidOperation
 from typing import TYPE_CHECKING, Any
 
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 
 from tournaments.formats import schedule
 from tournaments.formats.tie_breaks import TIE_BREAKS
@@ -25,11 +26,13 @@ def rules(tournament: "Tournament", given: Mapping[str, Any]) -> dict[str, Any]:
 
 def division(tournament: "Tournament", given: Division | None) -> Division | None:
     if given and given.season.league_id != tournament.league_id:
-        raise ValidationError("That division is not in this league.")
+        raise ValidationError(_("That division is not in this league."))
     if given != tournament.division:
         for affected in filter(None, (given, tournament.division)):
             if affected.season.closed_at:
-                raise ValidationError(f"{affected.season} has ended, and its table is final.")
+                raise ValidationError(
+                    _("{season} has ended, and its table is final.").format(season=affected.season)
+                )
     return given
 
 
@@ -47,13 +50,17 @@ def place_points(tournament: "Tournament", given: Sequence[object]) -> list[str]
     except InvalidOperation:
         readable = False
     if not readable or not 2 <= len(points) <= 6:
-        raise ValidationError("Give 2 to 6 numbers, up to 10000 and with two decimals at most.")
+        raise ValidationError(_("Give 2 to 6 numbers, up to 10000 and with two decimals at most."))
     if points != sorted(points, reverse=True) or points[0] == points[-1]:
-        raise ValidationError("Start with first place, and let the points fall from there, as in 3, 2, 1, 0.")
+        raise ValidationError(
+            _("Start with first place, and let the points fall from there, as in 3, 2, 1, 0.")
+        )
     return [f"{value.normalize():f}" for value in points]
 
 
 def tie_breaks(tournament: "Tournament", given: Sequence[str]) -> list[str]:
     if not set(given) <= set(TIE_BREAKS) or len(set(given)) < len(given):
-        raise ValidationError(f"Choose from {', '.join(TIE_BREAKS)}, each once at most.")
+        raise ValidationError(
+            _("Choose from {names}, each once at most.").format(names=", ".join(TIE_BREAKS))
+        )
     return list(given)

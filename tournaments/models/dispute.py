@@ -3,6 +3,8 @@
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext_lazy
 
 from games.models import Game
 from tongist.core.db.append_only import AppendOnlyModel
@@ -13,10 +15,11 @@ from tournaments.models.play import Table
 
 class Dispute(Identified):
     class Status(models.TextChoices):
-        OPEN = "open"
-        RULED = "ruled"
-        LAPSED = "lapsed"
-        SETTLED = "settled"  # by a correction at its table, or a ruling that answered another dispute
+        OPEN = "open", pgettext_lazy("dispute status", "Open")
+        RULED = "ruled", pgettext_lazy("dispute status", "Ruled")
+        LAPSED = "lapsed", pgettext_lazy("dispute status", "Lapsed")
+        # By a correction at its table, or a ruling that answered another dispute.
+        SETTLED = "settled", pgettext_lazy("dispute status", "Settled")
 
     table = models.ForeignKey(Table, models.PROTECT, related_name="disputes")
     game = models.ForeignKey(
@@ -48,7 +51,7 @@ class Dispute(Identified):
         ordering = ["opened_at", "id"]
 
     def __str__(self) -> str:
-        return f"Dispute by {self.opened_by.name}"
+        return _("Dispute by {name}").format(name=self.opened_by.name)
 
     @property
     def player_names(self) -> list[str]:

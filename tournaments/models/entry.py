@@ -5,7 +5,9 @@ from uuid import UUID
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
+from games.translation import Phrase, phrase
 from tournaments.models.base import Identified, InStage, between
 from tournaments.models.tournament import Stage, Tournament
 
@@ -14,10 +16,10 @@ class Entry(Identified):
     """A player or, with `partner`, a team."""
 
     class Status(models.TextChoices):
-        ENTERED = "entered"
-        WAITING = "waiting", "On the waiting list"
-        WITHDRAWN = "withdrawn"
-        DISQUALIFIED = "disqualified"
+        ENTERED = "entered", pgettext_lazy("entry status", "Entered")
+        WAITING = "waiting", pgettext_lazy("entry status", "On the waiting list")
+        WITHDRAWN = "withdrawn", pgettext_lazy("entry status", "Withdrawn")
+        DISQUALIFIED = "disqualified", pgettext_lazy("entry status", "Disqualified")
 
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="entries")
     name = models.CharField(max_length=150)
@@ -36,9 +38,14 @@ class Entry(Identified):
     player_links = models.PositiveIntegerField(default=0, db_default=0, editable=False)
     partner_links = models.PositiveIntegerField(default=0, db_default=0, editable=False)
     seed = models.PositiveIntegerField(
-        null=True, blank=True, validators=between(1, 1_000_000), help_text="As typed in. 1 is the best."
+        null=True,
+        blank=True,
+        validators=between(1, 1_000_000),
+        help_text=gettext_lazy("As typed in. 1 is the best."),
     )
-    club = models.CharField(max_length=80, blank=True, help_text="Club-mates can be kept apart.")
+    club = models.CharField(
+        max_length=80, blank=True, help_text=gettext_lazy("Club-mates can be kept apart.")
+    )
     # The log holds this in place of the name. Club-mates have the same.
     club_number = models.PositiveIntegerField(null=True, blank=True, editable=False)
     no_shows_warned = models.PositiveSmallIntegerField(
@@ -99,7 +106,7 @@ class Penalty(Identified):
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="penalties")
     stage = models.ForeignKey(Stage, models.PROTECT, related_name="penalties")
     points = models.DecimalField(
-        "points taken off", max_digits=7, decimal_places=2, validators=between(0, 10_000)
+        gettext_lazy("points taken off"), max_digits=7, decimal_places=2, validators=between(0, 10_000)
     )
     reason = models.CharField(max_length=500)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
@@ -113,4 +120,9 @@ class Penalty(Identified):
         ordering = ["created_at", "id"]
 
     def __str__(self) -> str:
-        return f"{self.points.normalize():f} off {self.entry}"
+        return str(self.name_phrase)
+
+    @property
+    def name_phrase(self) -> Phrase:
+        # Translators: a penalty, as in "1.5 off Ada".
+        return phrase("{points} off {entry}", points=f"{self.points.normalize():f}", entry=self.entry.name)

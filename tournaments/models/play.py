@@ -2,10 +2,15 @@
 
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from games.models import Game
+from games.translation import Phrase, phrase
+from tournaments.formats.table_labels import label_phrase
 from tournaments.models.base import Identified, InStage
 from tournaments.models.entry import Entry
+from tournaments.models.names import round_name
 from tournaments.models.tournament import Stage, Tournament
 
 
@@ -35,12 +40,20 @@ class Round(Identified):
         ]
 
     def __str__(self) -> str:
-        return f"Round {self.number}"
+        return str(self.title_phrase)
+
+    @property
+    def title_phrase(self) -> Phrase:
+        return phrase("Round {number}", number=self.number)
 
     @property
     def name(self) -> str:
-        """For use in a sentence. Each stage counts from 1, so a later one is named too."""
-        return f"round {self.number}" + (f" of stage {self.stage.number}" if self.stage.number > 1 else "")
+        """For use in a sentence."""
+        return str(self.name_phrase)
+
+    @property
+    def name_phrase(self) -> Phrase:
+        return round_name(self.stage.number, self.number)
 
     @property
     def tournament(self) -> Tournament:
@@ -54,16 +67,16 @@ class Round(Identified):
 
 class Table(Identified):
     class Status(models.TextChoices):
-        SEATED = "seated", "Not open yet"
-        PLAYING = "playing"
-        FINISHED = "finished"
-        VOID = "void"
+        SEATED = "seated", pgettext_lazy("table status", "Not open yet")
+        PLAYING = "playing", pgettext_lazy("table status", "Playing")
+        FINISHED = "finished", pgettext_lazy("table status", "Finished")
+        VOID = "void", pgettext_lazy("table status", "Void")
 
     class Source(models.TextChoices):
-        PLAYED = "played"
-        BYE = "bye"
-        WALKOVER = "walkover"
-        OVER_THE_BOARD = "over_the_board", "Over the board"
+        PLAYED = "played", pgettext_lazy("result source", "Played")
+        BYE = "bye", pgettext_lazy("result source", "Bye")
+        WALKOVER = "walkover", pgettext_lazy("result source", "Walkover")
+        OVER_THE_BOARD = "over_the_board", pgettext_lazy("result source", "Over the board")
 
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="tables", db_index=False)
     round = models.ForeignKey(Round, models.PROTECT, related_name="tables")
@@ -118,7 +131,20 @@ class Table(Identified):
         ]
 
     def __str__(self) -> str:
-        return self.label or f"Table {self.number}"
+        return str(self.name_phrase)
+
+    @property
+    def name_phrase(self) -> Phrase:
+        return self.label_phrase if self.label else phrase("Table {number}", number=self.number)
+
+    @property
+    def label_phrase(self) -> Phrase:
+        return label_phrase(self.label)
+
+    @property
+    def shown_label(self) -> str:
+        """`label` is stored and logged, and so is in English."""
+        return str(self.label_phrase)
 
     @property
     def awaits_time(self) -> bool:
@@ -162,14 +188,20 @@ class TableGame(models.Model):
     class Cause(models.TextChoices):
         """Why a game was set aside, as everyone who may see it is told."""
 
-        RULING = "ruling", "A referee ruled that the table plays a new game."
-        CORRECTION = "correction", "An earlier result was corrected, so this table is seated again."
-        TYPED = "typed", "A referee typed in the table's result instead."
-        ENDED = "ended", "The organiser ended the tournament before this table had finished."
-        DROPPED = "dropped", "The organiser dropped this round."
-        RESTORED = "restored", "The server was restored from a backup, so the table plays a new game."
-        RESCHEDULED = "rescheduled", "The table was moved to another time."
-        PLAYERS = "players", "Who plays at this table was changed before the deal."
+        RULING = "ruling", gettext_lazy("A referee ruled that the table plays a new game.")
+        CORRECTION = (
+            "correction",
+            gettext_lazy("An earlier result was corrected, so this table is seated again."),
+        )
+        TYPED = "typed", gettext_lazy("A referee typed in the table's result instead.")
+        ENDED = "ended", gettext_lazy("The organiser ended the tournament before this table had finished.")
+        DROPPED = "dropped", gettext_lazy("The organiser dropped this round.")
+        RESTORED = (
+            "restored",
+            gettext_lazy("The server was restored from a backup, so the table plays a new game."),
+        )
+        RESCHEDULED = "rescheduled", gettext_lazy("The table was moved to another time.")
+        PLAYERS = "players", gettext_lazy("Who plays at this table was changed before the deal.")
 
     table = models.ForeignKey(Table, models.PROTECT, related_name="games")
     game = models.OneToOneField(Game, models.PROTECT, related_name="+")
@@ -193,4 +225,4 @@ class TableGame(models.Model):
     @property
     def why_void(self) -> str:
         """Blank for a game that counts."""
-        return (self.get_cause_display() or "The tournament's staff set it aside.") if self.void else ""
+        return (self.get_cause_display() or _("The tournament's staff set it aside.")) if self.void else ""

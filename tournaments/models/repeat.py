@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy
 
 from tournaments.formats import schedule
 from tournaments.models.base import between
@@ -24,17 +25,24 @@ class Repeat(models.Model):
     organiser = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
 
     every_days = models.PositiveSmallIntegerField(
-        "days from one to the next", default=7, validators=between(1, LONGEST_DAYS), help_text="7 for weekly."
-    )
-    days_ahead = models.PositiveSmallIntegerField(
-        "days ahead to make each",
+        gettext_lazy("days from one to the next"),
         default=7,
         validators=between(1, LONGEST_DAYS),
-        help_text="So that people can enter. It is never more than the days from one to the next.",
+        help_text=gettext_lazy("7 for weekly."),
     )
-    entries = models.BooleanField("copy the entries too", default=False)
+    days_ahead = models.PositiveSmallIntegerField(
+        gettext_lazy("days ahead to make each"),
+        default=7,
+        validators=between(1, LONGEST_DAYS),
+        help_text=gettext_lazy(
+            "So that people can enter. It is never more than the days from one to the next."
+        ),
+    )
+    entries = models.BooleanField(gettext_lazy("copy the entries too"), default=False)
     start = models.BooleanField(
-        "start each by itself", default=False, help_text="At the time of its first round."
+        gettext_lazy("start each by itself"),
+        default=False,
+        help_text=gettext_lazy("At the time of its first round."),
     )
 
     # Counted from the first, so that an hour which the clocks skip moves only one of them.

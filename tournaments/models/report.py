@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.db import models
+from django.utils.translation import pgettext_lazy
 
 from tongist.core.models import Note
 from tournaments.models.base import Identified, InStage
@@ -13,12 +14,12 @@ class Report(Identified):
     """Only a table's latest counts, and only while the same entries sit there with no result."""
 
     class Status(models.TextChoices):
-        WAITING = "waiting"
-        CONTESTED = "contested"
-        CONFIRMED = "confirmed"
-        STOOD = "stood"  # with no answer in time
-        WITHDRAWN = "withdrawn"
-        REPLACED = "replaced"
+        WAITING = "waiting", pgettext_lazy("report status", "Waiting")
+        CONTESTED = "contested", pgettext_lazy("report status", "Contested")
+        CONFIRMED = "confirmed", pgettext_lazy("report status", "Confirmed")
+        STOOD = "stood", pgettext_lazy("report status", "Stood")  # with no answer in time
+        WITHDRAWN = "withdrawn", pgettext_lazy("report status", "Withdrawn")
+        REPLACED = "replaced", pgettext_lazy("report status", "Replaced")
 
     table = models.ForeignKey(Table, models.CASCADE, related_name="reports")
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="+")

@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext_lazy
 
 from tournaments.models.base import Identified, between
 from tournaments.models.league import League
@@ -12,17 +13,17 @@ class Season(Identified):
     number = models.PositiveIntegerField(editable=False)
     name = models.CharField(max_length=120)
     best_results = models.PositiveSmallIntegerField(
-        "results that count",
+        gettext_lazy("results that count"),
         null=True,
         blank=True,
         validators=between(1, 1000),
-        help_text="Only each player's best this many tournaments count. If not given, all do.",
+        help_text=gettext_lazy("Only each player's best this many tournaments count. If not given, all do."),
     )
     promoted = models.PositiveSmallIntegerField(
-        "go up and down",
+        gettext_lazy("go up and down"),
         default=2,
         validators=between(0, 1000),
-        help_text="How many change places between neighbouring divisions when the season ends.",
+        help_text=gettext_lazy("How many change places between neighbouring divisions when the season ends."),
     )
     follows = models.OneToOneField(
         "self", models.PROTECT, null=True, blank=True, editable=False, related_name="next_season"

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import Any, TypeVar
 
 from django.db import models
+from django.utils.translation import gettext_noop
 
 F = TypeVar("F", bound="models.Field[Any, Any]")
 Cleaner = Callable[[Any, Any], Any]
@@ -15,12 +16,12 @@ class Section(Enum):
     """The parts of the admin's form, in order, with their headings."""
 
     BASICS = None
-    ENTRIES = "Entries"
-    TIMES = "Times"
-    ABSENCES = "Absences"
-    DISPUTES = "Disputes"
-    STANDINGS = "Standings"
-    RULES = "Rules of play"
+    ENTRIES = gettext_noop("Entries")
+    TIMES = gettext_noop("Times")
+    ABSENCES = gettext_noop("Absences")
+    DISPUTES = gettext_noop("Disputes")
+    STANDINGS = gettext_noop("Standings")
+    RULES = gettext_noop("Rules of play")
 
 
 class Kind(Enum):

@@ -2,8 +2,10 @@
 
 from django.db import models
 
+from games.translation import Phrase, phrase
 from tournaments.models.base import Identified
 from tournaments.models.entry import Entry
+from tournaments.models.names import round_name
 
 
 class Away(models.Model):
@@ -18,7 +20,11 @@ class Away(models.Model):
 
     def __str__(self) -> str:
         """For use in a sentence, as `Round.name` is."""
-        return f"round {self.round}" + (f" of stage {self.stage}" if self.stage > 1 else "")
+        return str(self.name_phrase)
+
+    @property
+    def name_phrase(self) -> Phrase:
+        return round_name(self.stage, self.round)
 
 
 class ApartPair(Identified):
@@ -32,4 +38,8 @@ class ApartPair(Identified):
         constraints = [models.UniqueConstraint(fields=["first", "second"], name="apart_once")]
 
     def __str__(self) -> str:
-        return f"{self.first} and {self.second}"
+        return str(self.name_phrase)
+
+    @property
+    def name_phrase(self) -> Phrase:
+        return phrase("{others} and {last}", others=self.first.name, last=self.second.name)
