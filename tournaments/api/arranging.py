@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 from uuid import UUID
 
 from django.urls import path
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
 from rest_framework.permissions import IsAuthenticated
@@ -114,7 +115,7 @@ class NotesView(TableResource):
     def get(self, request: Request, id: UUID, table: UUID) -> Response:
         row = self.find()
         if not proposals.may_read(self.actor, row):
-            raise Problem(403, "forbidden", "Only this table's players and the staff may read its notes.")
+            raise Problem(403, "forbidden", _("Only this table's players and the staff may read its notes."))
         return self.listing(offers.notes_at(row), TableNoteSerializer)
 
     @extend_schema(

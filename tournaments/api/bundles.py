@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.http.response import HttpResponseBase
 from django.urls import path
+from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
 from rest_framework.request import Request
@@ -53,9 +54,9 @@ def _entry(tournament: Tournament, given: str) -> Entry | None:
     try:
         return tournament.entries.get(id=UUID(given))
     except ValueError:
-        raise Invalid("entry", "Give the id of an entry.") from None
+        raise Invalid("entry", _("Give the id of an entry.")) from None
     except Entry.DoesNotExist:
-        raise Problem(404, "not_found", "This tournament has no such entry.") from None
+        raise Problem(404, "not_found", _("This tournament has no such entry.")) from None
 
 
 urlpatterns = [

@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.http.response import HttpResponseBase
 from django.urls import path
+from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.permissions import IsAuthenticated
@@ -31,7 +32,7 @@ class DecisionsView(View):
         try:
             last = UUID(after) if after else None
         except ValueError:
-            raise Invalid("after", "Give the id of a game.") from None
+            raise Invalid("after", _("Give the id of a game.")) from None
         games, more = skill.part_of_games(league, last)
         headers = downloads.attachment(f"decisions-{id}.ndjson", CONTENT_TYPE)
         if more:

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.shortcuts import get_object_or_404
 from django.urls import path
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
@@ -46,7 +47,9 @@ class DisputeResource(Resource):
         rows = rows.filter(game__isnull=self.of_results)
         if status := self.request.query_params.get("status", "").strip().lower():
             if status not in Dispute.Status.values:
-                raise Invalid("status", f"Give one of {', '.join(Dispute.Status.values)}.")
+                raise Invalid(
+                    "status", _("Give one of {values}.").format(values=", ".join(Dispute.Status.values))
+                )
             rows = rows.filter(status=status)
         return self.listing(listed(rows), self.response_serializer, prepare=self._with_comments)
 

@@ -6,6 +6,8 @@ from decimal import Decimal
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
@@ -40,7 +42,9 @@ class RowField(s.UUIDField):
         rows = self.among(self.context)
         row = rows.filter(id=super().to_internal_value(data.strip())).first()
         if row is None:
-            raise s.ValidationError(f"There is no {rows.model._meta.verbose_name} with this id here.")
+            raise s.ValidationError(
+                _("There is no {thing} with this id here.").format(thing=rows.model._meta.verbose_name)
+            )
         return row
 
 
@@ -77,7 +81,7 @@ class LocalTimeField(s.DateTimeField):
 class NumberField(s.FloatField):
     """A JSON number, read as the decimal that was written. A whole one is written with no fraction."""
 
-    default_error_messages = {"invalid": "Send a number, without quotes."}
+    default_error_messages = {"invalid": gettext_lazy("Send a number, without quotes.")}
 
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, bool) or not isinstance(data, int | float):

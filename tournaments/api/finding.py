@@ -1,5 +1,6 @@
 """The parameters with which a long list opens on the page that holds somebody."""
 
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 
@@ -26,5 +27,5 @@ def sought_by(request: Request) -> Sought | None:
     if not name and not me:
         return None
     if name and me:
-        raise Invalid("find", "Send find or me, and not both.")
+        raise Invalid("find", _("Send find or me, and not both."))
     return Sought(name, account_of(request).id if me else None, match)

@@ -4,6 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from django.urls import path
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers as s
 from rest_framework.permissions import IsAuthenticated
@@ -77,7 +78,7 @@ def _entry_in(request: Request, tournament: Tournament) -> UUID | None:
             return UUID(typed)
     except ValueError:
         pass
-    raise Invalid("entry", "Send the id of one of this tournament's entries.")
+    raise Invalid("entry", _("Send the id of one of this tournament's entries."))
 
 
 class CalendarResource(Resource):

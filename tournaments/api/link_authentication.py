@@ -1,6 +1,7 @@
 """A private link's key, sent as a token is."""
 
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
@@ -12,7 +13,7 @@ from tongist.core.problems import Problem
 from tournaments.link_reach import reaches
 from tournaments.services.entries import private_links
 
-OUT_OF_REACH = "A private link works only for its own entry and tables, in its own tournament."
+OUT_OF_REACH = gettext_lazy("A private link works only for its own entry and tables, in its own tournament.")
 
 
 def key_sent_with(request: HttpRequest) -> str:

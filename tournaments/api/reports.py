@@ -5,6 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from django.urls import URLPattern, path
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
@@ -48,7 +49,7 @@ class ReportView(SeatResource):
     @extend_schema(summary="Read a table's latest report", responses=serializers.ReportSerializer)
     def get(self, request: Request, id: UUID, table: UUID) -> Response:
         if (report := report_reading.latest(self.readable())) is None:
-            raise Problem(404, "not_found", "Nobody has reported this table's scores.")
+            raise Problem(404, "not_found", _("Nobody has reported this table's scores."))
         return Response(serializers.ReportSerializer(report).data)
 
     @extend_schema(
@@ -96,7 +97,7 @@ class PadView(PadResource):
             player = figures.pop("player")
             hands[player.id] = Hand(**figures)
         if len(hands) < len(players):
-            raise Invalid("players", "A player is listed twice.")
+            raise Invalid("players", _("A player is listed twice."))
         return self.show(pads.write_deal(seat, hands=hands, **given))
 
 

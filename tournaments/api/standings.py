@@ -4,6 +4,7 @@ from types import SimpleNamespace
 from uuid import UUID
 
 from django.urls import path
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -39,7 +40,7 @@ class StandingsView(View):
     def get(self, request: Request, id: UUID) -> Response:
         tournament, stage = self.tournament(id), query_integer(request, "stage", 0, minimum=1)
         if stage and not tournament.stages.filter(number=stage).exists():
-            raise Invalid("stage", f"This tournament has no stage {stage}.")
+            raise Invalid("stage", _("This tournament has no stage {stage}.").format(stage=stage))
         kept = kept_standings.of(tournament, self.viewer)
         ranking = kept.ranked(stage or None)
         self.open_at(lambda sought: finding.in_order(tournament, sought, ranking.position_of))
@@ -62,7 +63,10 @@ class PreviewView(View):
         tournament = self.tournament(id, Role.AUDITOR)
         entrants = query_integer(request, "entries", 0, minimum=2)
         if entrants > MOST_IMAGINED_ENTRIES:
-            raise Invalid("entries", f"Send {MOST_IMAGINED_ENTRIES} at most.")
+            raise Invalid(
+                "entries",
+                _("Send {most} at most.").format(most=MOST_IMAGINED_ENTRIES),
+            )
         return self.listing(running.preview_of(tournament, entrants or None), StagePreviewSerializer)
 
 

@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.db.models import prefetch_related_objects
 from django.urls import path
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -46,7 +47,7 @@ class TournamentsView(TournamentResource):
             try:
                 rows = rows.filter(league=UUID(league))
             except ValueError:
-                raise Invalid("league", "Send a league's id.") from None
+                raise Invalid("league", _("Send a league's id.")) from None
         return self.listing(rows, serializers.TournamentSerializer)
 
     @extend_schema(

@@ -5,6 +5,7 @@ import re
 import zipfile
 from xml.dom import minidom
 
+from games.translation import phrase
 from tournaments.roster.values import MAX_UNPACKED_MEGABYTES, Line, TooLarge, Unreadable
 
 SIGNATURE = b"PK\x03\x04"
@@ -67,8 +68,12 @@ def _check_sizes(parts: list[zipfile.ZipInfo]) -> None:
         raise zipfile.BadZipFile
     if len(parts) > MAX_PARTS or sum(part.file_size for part in parts) > MAX_UNPACKED_MEGABYTES * 2**20:
         raise TooLarge(
-            f"This workbook unpacks to more than {MAX_UNPACKED_MEGABYTES} MB or {MAX_PARTS} parts. "
-            "Copy just the roster into a new one, or save it as CSV."
+            phrase(
+                "This workbook unpacks to more than {megabytes} MB or {parts} parts. Copy "
+                "just the roster into a new one, or save it as CSV.",
+                megabytes=MAX_UNPACKED_MEGABYTES,
+                parts=MAX_PARTS,
+            )
         )
 
 
@@ -78,8 +83,11 @@ def _check_content(content: bytes) -> None:
         raise zipfile.BadZipFile
     if formula := UNCALCULATED.search(content):
         raise Unreadable(
-            f"Cell {formula[1].decode()} holds a formula with no result. "
-            "Open the file in a spreadsheet and save it again, or make the cell text."
+            phrase(
+                "Cell {cell} holds a formula with no result. Open the file in a spreadsheet and save it "
+                "again, or make the cell text.",
+                cell=formula[1].decode(),
+            )
         )
 
 

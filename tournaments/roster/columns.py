@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from games.translation import gettext as _
+from games.translation import phrase
 from tournaments.roster import cells
 from tournaments.roster.headers import BUYER, LISTED, NAMING, NICKNAME, Heading, heading_of
 from tournaments.roster.names import name_key
@@ -23,9 +25,9 @@ SOMEONE_ELSE = re.compile(
     r"|team|friend|spouse|partner|opponent|buyer|purchaser|billing|invoice|pay",
     re.IGNORECASE,
 )
-NEEDS_HEADER = (
-    "Say what each column holds, or put a header above the players, "
-    "with name and any of email, username, seed and team."
+NEEDS_HEADER = phrase(
+    "Say what each column holds, or put a header above the players, with name and any of email, "
+    "username, seed and team."
 )
 
 
@@ -94,7 +96,7 @@ class Source(NamedTuple):
 def sources_of(header: Line | None, body: Sequence[Line]) -> list[Source]:
     titles = header or Line(0, [])
     width = len(header.cells) if header else max(len(line.cells) for line in body)
-    values: list[list[str]] = [[] for _ in range(width)]
+    values: list[list[str]] = [[] for __ in range(width)]
     for line in body:
         for column, cell in zip(values, line.cells, strict=False):
             if cell:
@@ -108,10 +110,12 @@ def sources_of(header: Line | None, body: Sequence[Line]) -> list[Source]:
 
 def column_choice(typed: str) -> tuple[str, str]:
     """The letter and the field in "B=email"."""
-    letter, _, field = (part.strip() for part in typed.partition("="))
+    letter, __, field = (part.strip() for part in typed.partition("="))
     if not re.fullmatch("[A-Za-z]{1,2}", letter) or field.lower() not in FIELDS:
         raise ValueError(
-            f"Give a column's letter and a field, as in B=email. The fields: {', '.join(FIELDS)}."
+            _("Give a column's letter and a field, as in B=email. The fields: {fields}.").format(
+                fields=", ".join(FIELDS)
+            )
         )
     return letter.upper(), field.lower()
 
@@ -123,7 +127,7 @@ def chosen_places(sources: list[Source], chosen: Mapping[str, str]) -> Places:
         if field == IGNORED:
             continue
         if letter not in by_letter:
-            raise Unreadable(f"This roster has nothing in column {letter}.")
+            raise Unreadable(_("This roster has nothing in column {letter}.").format(letter=letter))
         if field in taken:
             raise _both(taken[field], by_letter[letter], field)
         taken[field] = by_letter[letter]
@@ -167,7 +171,7 @@ def by_heading(sources: list[Source], chosen: Places, teams: bool) -> Places:
         and first.number == 1
         and any(it.place in partner.values() and it.said for it in second)
     ):
-        raise Unreadable("This roster has two players on a row, and this is not a team event.")
+        raise Unreadable(_("This roster has two players on a row, and this is not a team event."))
     unnamed = [it for it in own if it.place not in names.values()]
     places |= names | _email(unnamed, chosen, with_buyer=bool(first and first.rank == BUYER))
     logins = [it for it in own if not it.is_addresses]
@@ -219,8 +223,12 @@ def _without(places: Places, chosen: Places) -> Places:
 
 
 def _both(first: Source, second: Source, field: str) -> Unreadable:
-    meaning = FIELDS.get(field, field).lower()
-    return Unreadable(f"Columns {first.label} and {second.label} both mean {meaning}. Leave one out.")
+    meaning = _(FIELDS.get(field, field)).lower()
+    return Unreadable(
+        _("Columns {first} and {second} both mean {meaning}. Leave one out.").format(
+            first=first.label, second=second.label, meaning=meaning
+        )
+    )
 
 
 def _one_each(sources: list[Source], chosen: Places, *fields: str) -> Places:

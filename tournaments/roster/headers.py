@@ -15,13 +15,13 @@ SPELLINGS = {
     "name": "your name, your full name, "
     "name, names, full name, player name, player's name, display name, participant name, "
     "member name, vollständiger name, spielername, nom, nom complet, nombre, nombre completo, nome, "
-    "nome completo, naam, namn, navn, imię i nazwisko, имя, фио, 名前, 氏名, 姓名, 이름",
+    "nome completo, naam, namn, navn, pangalan, imię i nazwisko, имя, фио, 名前, 氏名, 姓名, 이름",
     "player": "player, players, participant, participants, entrant, member, competitor, spieler, teilnehmer, "
-    "joueur, jugador, jogador, giocatore, speler, spelare, gracz, игрок",
+    "joueur, jugador, jogador, giocatore, speler, spelare, manlalaro, gracz, игрок",
     "first_name": "first name, first, given name, given names, forename, vorname, prénom, voornaam, "
     "förnamn, imię",
     "last_name": "last name, last, surname, family name, nachname, familienname, nom de famille, apellido, "
-    "apellidos, sobrenome, apelido, cognome, achternaam, efternamn, nazwisko, фамилия",
+    "apellidos, sobrenome, apelido, cognome, achternaam, efternamn, nazwisko, apelyido, фамилия",
     "email": "your email, your email address, "
     "email, emails, email address, mail, mail address, player email, contact email, e-mail-adresse, "
     "mailadresse, courriel, adresse e-mail, adresse mail, correo, correo electrónico, e-mailadres, e-post, "
@@ -31,7 +31,7 @@ SPELLINGS = {
     "логин, ユーザー名, 用户名",
     "seed": "seed, seeds, seeding, seed no, seed number, setzplatz, setzliste, setzung, tête de série, "
     "cabeza de serie, testa di serie, plaatsing, посев, シード, 种子",
-    "team": "team, teams, team name, pair, mannschaft, équipe, equipo, squadra, ploeg, lag, drużyna, "
+    "team": "team, teams, team name, pair, mannschaft, équipe, equipo, squadra, ploeg, lag, koponan, drużyna, "
     "команда, チーム, 队伍, 팀",
     "club": "club, clubs, club name, home club, affiliation, verein, klub, klubb, clube, circolo, "
     "vereniging, клуб, クラブ, 所属, 俱乐部, 클럽",

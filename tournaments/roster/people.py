@@ -2,6 +2,8 @@
 
 import re
 
+from games.translation import gettext as _
+from games.translation import phrase
 from tournaments.roster import cells
 from tournaments.roster.columns import ANONYMOUS, Places
 from tournaments.roster.values import PARTNER, Line, Person, Roster
@@ -14,7 +16,7 @@ SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|SPIL
 WRAPPED_ADDRESS = re.compile(r"(?:[^<>@]*<)?(?:mailto:)?([^<>]*?)>?[,;]?", re.IGNORECASE)
 BETWEEN_ADDRESSES = re.compile(r" and |[\s,;&/]+")
 MAX_LENGTHS = {"name": 150, "username": 150, "known_as": 254, "team": 150, "email": 254, "seed": 30}
-PUBLIC = {"name": "names", "username": "usernames", "team": "teams' names"}
+PUBLIC = {"name": phrase("names"), "username": phrase("usernames"), "team": phrase("teams' names")}
 MAX_CLUB_LENGTH = 80
 NO_CLUB = {
     "no",
@@ -47,7 +49,7 @@ def read_people(roster: Roster, line: Line, places: Places, pairs: bool) -> None
         checked = given if index else given | shared
         faults = {field: detail for field, text in checked.items() if (detail := _fault_in(field, text))}
         if not (given["name"] or given["username"] or given["known_as"]):
-            faults["name"] = "The name is missing. Fill it in, or delete the row."
+            faults["name"] = _("The name is missing. Fill it in, or delete the row.")
         for field, detail in faults.items():
             roster.fault(person, field, detail)
         if not faults:
@@ -77,7 +79,9 @@ def _club(roster: Roster, row: int, text: str) -> str:
         or "\ufffd" in text
     ):
         roster.unread_clubs.append(
-            f"Row {row} has no club, as {text[:MAX_CLUB_LENGTH]} cannot be a club's name."
+            _("Row {row} has no club, as {text} cannot be a club's name.").format(
+                row=row, text=text[:MAX_CLUB_LENGTH]
+            )
         )
         return ""
     return text
@@ -120,18 +124,19 @@ def _with_address_in_place(given: Given) -> Given:
 
 def _fault_in(field: str, text: str) -> str | None:
     if len(text) > MAX_LENGTHS[field]:
-        return f"This is too long. Keep it to {MAX_LENGTHS[field]} characters."
+        return _("This is too long. Keep it to {most} characters.").format(most=MAX_LENGTHS[field])
     if SPREADSHEET_ERROR.search(text):
-        return f"{text} is a spreadsheet's error. Type the value in."
+        return _("{text} is a spreadsheet's error. Type the value in.").format(text=text)
     if "\ufffd" in text:
-        return f"A letter of {text} was lost when the file was saved. Type it again."
+        return _("A letter of {text} was lost when the file was saved. Type it again.").format(text=text)
     if field in PUBLIC and cells.holds_address(text):
-        return (
-            f"This holds an e-mail address, and {PUBLIC[field]} are public. "
-            "Put addresses in a column headed email."
-        )
+        return _(
+            "This holds an e-mail address, and {public} are public. Put addresses in a column headed email."
+        ).format(public=PUBLIC[field])
     if field == "seed" and text and _seed(text) is None:
-        return f"{text} is not a seed. Write a whole number from 1 to {MAX_SEED}, in plain digits."
+        return _("{text} is not a seed. Write a whole number from 1 to {max_seed}, in plain digits.").format(
+            text=text, max_seed=MAX_SEED
+        )
     return None
 
 

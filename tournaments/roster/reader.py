@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from games.translation import gettext as _
+from games.translation import gettext_noop, joined, phrase
 from tournaments.roster import columns, headers, lists
 from tournaments.roster.cells import NOT_COMING, column_letter
 from tournaments.roster.columns import NEEDS_HEADER, Places, Source
@@ -28,18 +30,20 @@ from tournaments.roster.values import (
 from tournaments.roster.workbook import SIGNATURES, workbook_lines
 
 OTHER_KINDS = {
-    b"%PDF": "a PDF",
-    b"{\\rtf": "a rich text document",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
-    b"\x1f\x8b": "a compressed file",
+    b"%PDF": gettext_noop("This is a PDF."),
+    b"{\\rtf": gettext_noop("This is a rich text document."),
+    b"\x89PNG": gettext_noop("This is a picture."),
+    b"\xff\xd8\xff": gettext_noop("This is a picture."),
+    b"\x1f\x8b": gettext_noop("This is a compressed file."),
 }
 MARKUP = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html|table)", re.IGNORECASE)
 CODE_FENCE = "```"  # Around rows that were copied from a chat.
 TOTAL = re.compile(r"((grand |sub)?totals?|summe|gesamt|totaal|totale)( players)?:?( \d+)?", re.IGNORECASE)
 MAX_IGNORED_NAMED = 8
 SEPARATOR = re.compile("[,;|]")
-SEVERAL_COLUMNS = f"There seem to be several columns, and none is headed name. {NEEDS_HEADER}"
+SEVERAL_COLUMNS = joined(
+    [phrase("There seem to be several columns, and none is headed name."), NEEDS_HEADER], " "
+)
 
 
 def read_roster(data: bytes, choices: Choices = NO_CHOICES, teams: bool = False) -> Roster:
@@ -64,11 +68,13 @@ def _read(roster: Roster, data: bytes, choices: Choices, teams: bool) -> None:
     if len(body) > MAX_ROWS:
         raise TooLarge(TOO_MANY_ROWS)
     if not body:
-        raise Unreadable("There are no players in this roster.")
+        raise Unreadable(_("There are no players in this roster."))
     if header:
         for title in lines[: lines.index(header)]:
             text = next(filter(None, title.cells))[: headers.MAX_HEADING_LENGTH]
-            roster.notes.append(f"Row {title.row} ({text}) is above the header, and is left out.")
+            roster.notes.append(
+                _("Row {row} ({text}) is above the header, and is left out.").format(row=title.row, text=text)
+            )
     else:
         body = _below_titles(roster, body, choices, teams)
     # Dropped rows count too, so that dropping one never changes how the others are read.
@@ -84,35 +90,41 @@ def _read(roster: Roster, data: bytes, choices: Choices, teams: bool) -> None:
         if line.row in choices.drop:
             roster.left_out.append(LeftOut(line.row, line.text, "dropped"))
         elif header and any(line.cells[len(header.cells) :]):
-            detail = (
+            detail = _(
                 "This row has more cells than the header. Put quotes round text that holds the separator."
             )
             roster.faults.append(Fault(detail, line.row, column_letter(len(header.cells))))
         elif header and line.cells == header.cells:
-            roster.notes.append(f"Row {line.row} repeats the header, and is left out.")
+            roster.notes.append(_("Row {row} repeats the header, and is left out.").format(row=line.row))
         elif line is body[-1] and _is_total(line):
-            roster.notes.append(f"Row {line.row} is a total, and is left out.")
+            roster.notes.append(_("Row {row} is a total, and is left out.").format(row=line.row))
         elif header and not any(map(line.at, table)):
-            strays.append(f"Row {line.row} ({line.text}) has nothing under a heading, and is left out.")
+            strays.append(
+                _("Row {row} ({text}) has nothing under a heading, and is left out.").format(
+                    row=line.row, text=line.text
+                )
+            )
         elif (status := _cancellation(line, places)) and line.row not in choices.keep:
             name = " ".join(line.at(places[field]) for field in columns.NAMES if field in places)
             roster.left_out.append(LeftOut(line.row, Line(line.row, [name, status]).text, "cancelled"))
-            cancelled.append(f"Row {line.row} is marked {status}, and is left out.")
+            cancelled.append(
+                _("Row {row} is marked {status}, and is left out.").format(row=line.row, status=status)
+            )
         elif is_plain_list and SEPARATOR.search(line.at(places["name"])):
-            roster.faults.append(Fault(SEVERAL_COLUMNS, line.row, roster.columns["name"]))
+            roster.faults.append(Fault(str(SEVERAL_COLUMNS), line.row, roster.columns["name"]))
         else:
             read_people(roster, line, places, pairs)
-    roster.note_some(cancelled, "Other cancelled rows")
-    roster.note_some(roster.unread_clubs, "Other rows whose club cannot be read")
-    roster.note_some(strays, "Other rows with nothing under a heading")
+    roster.note_some(cancelled, _("Other cancelled rows"))
+    roster.note_some(roster.unread_clubs, _("Other rows whose club cannot be read"))
+    roster.note_some(strays, _("Other rows with nothing under a heading"))
 
 
 def _lines(roster: Roster, data: bytes, choices: Choices) -> Iterator[Line]:
     for signature, kind in OTHER_KINDS.items():
         if data.startswith(signature):
-            raise Unreadable(f"This is {kind}. {SAVE_AS}")
+            raise Unreadable(joined([_(kind), SAVE_AS], " "))
     if MARKUP.match(data):
-        raise Unreadable(f"This is a web page or an XML file. {SAVE_AS}")
+        raise Unreadable(_("This is a web page or an XML file. {save_as}").format(save_as=SAVE_AS))
     if data.startswith(SIGNATURES):
         return workbook_lines(data, roster.notes)
     return text_lines(decode(data, choices.encoding, roster.layout))
@@ -122,10 +134,16 @@ def _below_titles(roster: Roster, lines: list[Line], choices: Choices, teams: bo
     titles = [line for line in lists.titles_above(lines, teams) if line.row not in choices.keep]
     for line in titles:
         roster.left_out.append(LeftOut(line.row, line.text, "title"))
-        roster.notes.append(f"Row {line.row} ({line.text}) looks like a title, and is left out.")
+        roster.notes.append(
+            _("Row {row} ({text}) looks like a title, and is left out.").format(row=line.row, text=line.text)
+        )
     first = lines[0]
     if not titles and lists.first_stands_apart(lines) and first.row not in choices.keep | choices.drop:
-        roster.notes.append(f"Row {first.row} ({first.text}) stands apart. Drop it if it is a title.")
+        roster.notes.append(
+            _("Row {row} ({text}) stands apart. Drop it if it is a title.").format(
+                row=first.row, text=first.text
+            )
+        )
     return lists.without_marks([line for line in lines if line not in titles])
 
 
@@ -149,12 +167,20 @@ def _places(
         is_login = source.field == "username" and not source.of_partner and source.is_addresses
         if is_login and choices.columns.get(source.letter) != IGNORED:
             places["known_as"] = source.place
-            roster.notes.append(f"Column {source.label} holds e-mail addresses, so it gives no usernames.")
+            roster.notes.append(
+                _("Column {source} holds e-mail addresses, so it gives no usernames.").format(
+                    source=source.label
+                )
+            )
     if places.keys().isdisjoint({*headers.NAMING, "known_as"}):
-        detail = f"No column is read as the players' names. {NEEDS_HEADER}" if header else SEVERAL_COLUMNS
+        detail = (
+            _("No column is read as the players' names. {needs_header}").format(needs_header=NEEDS_HEADER)
+            if header
+            else SEVERAL_COLUMNS
+        )
         raise Unreadable(detail, (header or body[0]).row)
     if not teams and any(field.startswith(PARTNER) for field in places):
-        raise Unreadable("This is not a team event, so no column can be a partner's.")
+        raise Unreadable(_("This is not a team event, so no column can be a partner's."))
     return places
 
 
@@ -162,18 +188,21 @@ def _describe(roster: Roster, sources: list[Source], places: Places, header: Lin
     fields = {place: field for field, place in places.items()}
     roster.layout.columns = [source.shown(fields.get(source.place, IGNORED)) for source in sources]
     if not header:
-        reading = (
-            "every row is read as a name" if len(sources) == 1 else "the columns are read by their values"
+        roster.notes.append(
+            _("There is no header, so every row is read as a name.")
+            if len(sources) == 1
+            else _("There is no header, so the columns are read by their values.")
         )
-        roster.notes.append(f"There is no header, so {reading}.")
     for source in sources:
         if field := fields.get(source.place):
             roster.columns.setdefault(re.sub("first_|last_", "", field), source.label)
     ignored = [source for source in sources if source.place not in fields]
     if len(ignored) > MAX_IGNORED_NAMED:
-        roster.notes.append(f"Columns {', '.join(source.letter for source in ignored)} are ignored.")
+        roster.notes.append(
+            _("Columns {letters} are ignored.").format(letters=", ".join(source.letter for source in ignored))
+        )
     else:
-        roster.notes += [f"Column {source.label} is ignored." for source in ignored]
+        roster.notes += [_("Column {source} is ignored.").format(source=source.label) for source in ignored]
 
 
 def _cancellation(line: Line, places: Places) -> str:

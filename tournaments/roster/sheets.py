@@ -10,6 +10,7 @@ from itertools import islice
 
 from python_calamine import CalamineError, CalamineSheet, SheetTypeEnum, SheetVisibleEnum, load_workbook
 
+from games.translation import Phrase, joined, phrase
 from tournaments.roster import archive
 from tournaments.roster.cells import lines_of
 from tournaments.roster.headers import MAX_TITLE_ROWS, find_header, has_names
@@ -29,11 +30,15 @@ MAX_MEMORY = 512 * 2**20
 
 def main() -> None:
     _limit_this_process()
-    notes: list[str] = []
+    notes: list[Phrase] = []
     try:
-        answer: dict[str, object] = {"lines": _read(sys.stdin.buffer.read(), notes), "notes": notes}
+        answer: dict[str, object] = {"lines": _read(sys.stdin.buffer.read(), notes)}
+        answer["notes"] = [note.stored() for note in notes]
     except Unreadable as error:
-        answer = {"too_large" if isinstance(error, TooLarge) else "unreadable": str(error)}
+        # As a phrase, since only the server knows the reader's language.
+        answer = {
+            "too_large" if isinstance(error, TooLarge) else "unreadable": joined([error.words]).stored()
+        }
     sys.stdout.buffer.write(json.dumps(answer, ensure_ascii=False).encode())
 
 
@@ -47,7 +52,7 @@ def _limit_this_process() -> None:
                 resource.setrlimit(kind, (most, most))
 
 
-def _read(data: bytes, notes: list[str]) -> list[Line]:
+def _read(data: bytes, notes: list[Phrase]) -> list[Line]:
     far_rows = archive.FarRows()
     try:
         if data.startswith(archive.SIGNATURE):
@@ -68,7 +73,7 @@ def _is_limit(error: CalamineError, data: bytes) -> bool:
     return is_open_ods or "limit exceeded" in str(error)
 
 
-def _chosen(data: bytes, notes: list[str]) -> CalamineSheet | None:
+def _chosen(data: bytes, notes: list[Phrase]) -> CalamineSheet | None:
     """The first visible sheet with a header or, failing that, the first that is not empty."""
     book = load_workbook(io.BytesIO(data))
     names = [
@@ -85,7 +90,7 @@ def _chosen(data: bytes, notes: list[str]) -> CalamineSheet | None:
         if top and not chosen:
             chosen = sheet
     if chosen and len(names) > 1:
-        notes.append(f"Only the sheet {chosen.name} is read.")
+        notes.append(phrase("Only the sheet {name} is read.", name=chosen.name))
     return chosen
 
 

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
+from games.translation import gettext as _
+from games.translation import gettext_noop, phrase
 from tournaments.roster.cells import lines_of
 from tournaments.roster.headers import MAX_TITLE_ROWS, likeness
 from tournaments.roster.values import Layout, Line, Unreadable
@@ -16,30 +18,30 @@ from tournaments.roster.values import Layout, Line, Unreadable
 SEPARATORS = "\t,;|"
 SAMPLE_LENGTH = 100_000
 SEPARATOR_LINE = re.compile(r'\s*"?sep=([^\r\n"])"?[ \t,;]*(?:\r\n|\r|\n)', re.IGNORECASE)
-SAVE_AS = "Save it as xlsx or as CSV UTF-8."
+SAVE_AS = phrase("Save it as xlsx or as CSV UTF-8.")
 ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-16-le": "UTF-16",
     "utf-16-be": "UTF-16, big-endian",
     "utf-32-le": "UTF-32",
     "utf-32-be": "UTF-32, big-endian",
-    "cp1252": "Western European (Windows-1252)",
-    "mac-roman": "Western European (Mac Roman)",
-    "cp850": "Western European (DOS)",
-    "cp1250": "Central European (Windows-1250)",
-    "iso8859-2": "Central European (ISO 8859-2)",
-    "cp1257": "Baltic (Windows-1257)",
-    "cp1251": "Cyrillic (Windows-1251)",
-    "cp1253": "Greek (Windows-1253)",
-    "cp1254": "Turkish (Windows-1254)",
-    "cp1255": "Hebrew (Windows-1255)",
-    "cp1256": "Arabic (Windows-1256)",
-    "cp1258": "Vietnamese (Windows-1258)",
-    "cp874": "Thai (Windows-874)",
-    "cp932": "Japanese (Shift JIS)",
-    "cp949": "Korean (Windows-949)",
-    "gb18030": "Simplified Chinese (GB 18030)",
-    "cp950": "Traditional Chinese (Big5)",
+    "cp1252": gettext_noop("Western European (Windows-1252)"),
+    "mac-roman": gettext_noop("Western European (Mac Roman)"),
+    "cp850": gettext_noop("Western European (DOS)"),
+    "cp1250": gettext_noop("Central European (Windows-1250)"),
+    "iso8859-2": gettext_noop("Central European (ISO 8859-2)"),
+    "cp1257": gettext_noop("Baltic (Windows-1257)"),
+    "cp1251": gettext_noop("Cyrillic (Windows-1251)"),
+    "cp1253": gettext_noop("Greek (Windows-1253)"),
+    "cp1254": gettext_noop("Turkish (Windows-1254)"),
+    "cp1255": gettext_noop("Hebrew (Windows-1255)"),
+    "cp1256": gettext_noop("Arabic (Windows-1256)"),
+    "cp1258": gettext_noop("Vietnamese (Windows-1258)"),
+    "cp874": gettext_noop("Thai (Windows-874)"),
+    "cp932": gettext_noop("Japanese (Shift JIS)"),
+    "cp949": gettext_noop("Korean (Windows-949)"),
+    "gb18030": gettext_noop("Simplified Chinese (GB 18030)"),
+    "cp950": gettext_noop("Traditional Chinese (Big5)"),
 }
 MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
@@ -70,16 +72,24 @@ def decode(data: bytes, chosen: str, layout: Layout) -> str:
         return data.decode(layout.encoding)
     except UnicodeDecodeError:
         if chosen:
-            raise Unreadable(f"This file is not in {ENCODINGS[chosen]}. Choose another encoding.") from None
+            raise Unreadable(
+                _("This file is not in {encoding}. Choose another encoding.").format(
+                    encoding=_(ENCODINGS[chosen])
+                )
+            ) from None
         if stated or layout.encoding != "utf-8":
-            raise Unreadable(f"This file is damaged, or is not text. {SAVE_AS}") from None
+            raise Unreadable(
+                _("This file is damaged, or is not text. {save_as}").format(save_as=SAVE_AS)
+            ) from None
     layout.encoding = "cp1252"
     text = data.decode(layout.encoding, errors="replace")
     _require_text(text)
     if misread := re.search("\ufffd", text) or MISREAD.search(text):
         raise Unreadable(
-            "The letters here are not UTF-8, UTF-16 or Windows-1252, and would come out wrong. "
-            "Choose the file's encoding, or save it as xlsx or as CSV UTF-8.",
+            _(
+                "The letters here are not UTF-8, UTF-16 or Windows-1252, and would come out wrong. Choose "
+                "the file's encoding, or save it as xlsx or as CSV UTF-8."
+            ),
             len(text[: misread.end()].splitlines()),
         )
     return text
@@ -105,7 +115,7 @@ def _unmarked(data: bytes) -> str:
 
 def _require_text(text: str) -> None:
     if BINARY.search(text):
-        raise Unreadable(f"This file is neither text nor a workbook. {SAVE_AS}")
+        raise Unreadable(_("This file is neither text nor a workbook. {save_as}").format(save_as=SAVE_AS))
 
 
 def _fit(sample: str, separator: str) -> tuple[tuple[int, ...], int]:
@@ -143,9 +153,9 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
 def _loosely(lines: list[str], separator: str, number: int) -> list[str]:
     """Reads a typed row with text after a closing quote. An open quote would swallow the rows below it."""
     if len(lines) == 1 and len(lines[0]) > csv.field_size_limit():
-        raise Unreadable("This row is far too long for a roster.", number)
+        raise Unreadable(_("This row is far too long for a roster."), number)
     if len(lines) > 1 or lines[0].count('"') % 2:
-        raise Unreadable('A quotation mark (") opens here and is not closed. Close or remove it.', number)
+        raise Unreadable(_('A quotation mark (") opens here and is not closed. Close or remove it.'), number)
     if separator == "\t":
         return lines[0].split(separator)
     return next(csv.reader(lines, delimiter=separator, skipinitialspace=True))

@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from games.translation import Phrase, gettext_noop, phrase
+from games.translation import gettext as _
+
 MAX_BYTES = 5 * 1024 * 1024
 MAX_ROWS = 20_000
 LAST_ROW = 10_000_000  # Past any that a file within the limits can number.
@@ -11,28 +14,30 @@ MAX_COLUMNS = 100
 MAX_SHOWN_LENGTH = 150  # so that any name is shown whole
 MAX_NOTES_OF_A_KIND = 30
 MAX_UNPACKED_MEGABYTES = 30
-TOO_MANY_ROWS = f"A roster may have {MAX_ROWS:,} rows at most."
-TOO_MANY_BYTES = f"A roster may be {MAX_BYTES // 2**20} MB at most. Leave out what is not needed."
+TOO_MANY_ROWS = phrase("A roster may have {thousands},000 rows at most.", thousands=MAX_ROWS // 1000)
+TOO_MANY_BYTES = phrase(
+    "A roster may be {most} MB at most. Leave out what is not needed.", most=MAX_BYTES // 2**20
+)
 
 IGNORED = "ignored"
 PARTNER = "partner_"
 # What a column can be read as.
 FIELDS = {
-    IGNORED: "Not read",
-    "name": "Name",
-    "first_name": "First name",
-    "last_name": "Last name",
-    "email": "E-mail",
-    "username": "Username",
-    "seed": "Seed",
-    "club": "Club",
-    "status": "Coming or cancelled",
-    "team": "Team",
-    "partner_name": "Partner's name",
-    "partner_first_name": "Partner's first name",
-    "partner_last_name": "Partner's last name",
-    "partner_email": "Partner's e-mail",
-    "partner_username": "Partner's username",
+    IGNORED: gettext_noop("Not read"),
+    "name": gettext_noop("Name"),
+    "first_name": gettext_noop("First name"),
+    "last_name": gettext_noop("Last name"),
+    "email": gettext_noop("E-mail"),
+    "username": gettext_noop("Username"),
+    "seed": gettext_noop("Seed"),
+    "club": gettext_noop("Club"),
+    "status": gettext_noop("Coming or cancelled"),
+    "team": gettext_noop("Team"),
+    "partner_name": gettext_noop("Partner's name"),
+    "partner_first_name": gettext_noop("Partner's first name"),
+    "partner_last_name": gettext_noop("Partner's last name"),
+    "partner_email": gettext_noop("Partner's e-mail"),
+    "partner_username": gettext_noop("Partner's username"),
 }
 
 
@@ -77,8 +82,10 @@ class Fault(NamedTuple):
     column: str = ""
 
     def __str__(self) -> str:
-        column = f", column {self.column}" if self.column else ""
-        return f"Row {self.row}{column}: {self.detail}" if self.row else self.detail
+        if not self.row:
+            return self.detail
+        words = _("Row {row}, column {column}: {detail}") if self.column else _("Row {row}: {detail}")
+        return words.format(**self._asdict())
 
 
 class Unreadable(Exception):
@@ -86,8 +93,9 @@ class Unreadable(Exception):
 
     layout: Layout | None = None
 
-    def __init__(self, detail: str, row: int | None = None) -> None:
-        self.fault = Fault(detail, row)
+    def __init__(self, detail: str | Phrase, row: int | None = None) -> None:
+        self.words = detail
+        self.fault = Fault(str(detail), row)
         super().__init__(str(self.fault))
 
 

@@ -10,14 +10,15 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from games.translation import Phrase, joined, phrase
 from tournaments.roster import archive
 from tournaments.roster.text import SAVE_AS
 from tournaments.roster.values import Line, TooLarge, Unreadable
 
 SIGNATURES = (archive.SIGNATURE, b"\xd0\xcf\x11\xe0")
 MAX_SECONDS = 30
-DAMAGED = f"This file is damaged, has a password, or is not a workbook. {SAVE_AS}"
-TOO_SPREAD_OUT = (
+DAMAGED = joined([phrase("This file is damaged, has a password, or is not a workbook."), SAVE_AS], " ")
+TOO_SPREAD_OUT = phrase(
     "This workbook is too large to read, or damaged. A stray cell far from the rest can cause this. "
     "Copy just the roster into a new one, or save it as CSV."
 )
@@ -42,8 +43,8 @@ def workbook_lines(data: bytes, notes: list[str]) -> Iterator[Line]:
         raise RuntimeError(f"The workbook reader failed: {done.stderr.decode(errors='replace')}")
     answer = json.loads(done.stdout)
     if "too_large" in answer:
-        raise TooLarge(answer["too_large"])
+        raise TooLarge(Phrase.from_stored(answer["too_large"]))
     if "unreadable" in answer:
-        raise Unreadable(answer["unreadable"])
-    notes.extend(answer["notes"])
+        raise Unreadable(Phrase.from_stored(answer["unreadable"]))
+    notes.extend(str(Phrase.from_stored(note)) for note in answer["notes"])
     return map(Line._make, answer["lines"])

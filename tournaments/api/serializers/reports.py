@@ -1,6 +1,7 @@
 from typing import Any
 
 import msgspec
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
@@ -28,7 +29,9 @@ class GivenScoreSerializer(StrictSerializer):
     def validate(self, attrs: dict[str, Any]) -> tuple[str, Score]:
         entry = attrs.pop("entry")
         if "score" not in attrs and not attrs.get("absent"):
-            raise s.ValidationError({"score": f"Give the score of {entry}, or say that it was absent."})
+            raise s.ValidationError(
+                {"score": _("Give the score of {entry}, or say that it was absent.").format(entry=entry)}
+            )
         return str(entry.id), Score(**attrs)
 
 
@@ -46,11 +49,11 @@ class NewReportSerializer(SeqSerializer):
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if ("results" in attrs) == ("games" in attrs):
             raise Invalid(
-                "results", "Give the table's results, or else those of each of its games in `games`."
+                "results", _("Give the table's results, or else those of each of its games in `games`.")
             )
         games = attrs.pop("games") if "games" in attrs else [attrs.pop("results")]
         if any(len(dict(game)) < len(game) for game in games):
-            raise Invalid("results", "An entry is listed twice.")
+            raise Invalid("results", _("An entry is listed twice."))
         return attrs | {"given": list(map(dict, games))}
 
 

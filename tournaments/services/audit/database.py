@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from django.apps import apps
 from django.db import connection
 from django.db.models import Count, Exists, ForeignKey, OuterRef
+from django.utils.translation import gettext as _
 
 from tongist.core.db.append_only import unguarded_tables
 
 
 def trigger_faults() -> Iterator[str]:
     for table in unguarded_tables(connection):
-        yield f"{table} is no longer append-only. `tongist migrate` puts its triggers back"
+        yield _("{table} is no longer append-only. `tongist migrate` puts its triggers back").format(
+            table=table
+        )
 
 
 def reference_faults() -> Iterator[str]:
@@ -25,6 +28,10 @@ def reference_faults() -> Iterator[str]:
             orphans = model._base_manager.filter(~there).exclude(**{field.attname: None}).order_by()
             for id_, count in orphans.values_list(field.attname).annotate(count=Count("pk")):
                 yield (
-                    f"{target._meta.verbose_name} {id_} was removed, "
-                    f"and {model._meta.db_table} still refers to it (rows: {count})"
+                    _("{thing} {id} was removed, and {table} still refers to it (rows: {count})").format(
+                        thing=target._meta.verbose_name,
+                        id=id_,
+                        table=model._meta.db_table,
+                        count=count,
+                    )
                 )

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from django.db import connection
 from django.db.models import Count
+from django.utils.translation import gettext as _
 
 from tournaments.models import Dispute, JournalEntry, League, Round, Ruling, Tournament
 
@@ -20,14 +21,14 @@ def numbering_faults() -> Iterator[str]:
     ids = JournalEntry.objects.order_by("id").values_list("id", flat=True)
     for before, after in pairwise(ids.iterator()):
         if after > before + 1:
-            yield f"the lines between {before} and {after} were removed"
+            yield _("the lines between {before} and {after} were removed").format(before=before, after=after)
     if (last := ids.last()) and last < (issued or 0):
-        yield f"it was cut after line {last}, and ran to line {issued}"
+        yield _("it was cut after line {last}, and ran to line {issued}").format(last=last, issued=issued)
 
 
 def league_faults(league: League) -> Iterator[str]:
     if not league.journal.filter(action="league_created").exists():
-        yield "its journal lacks the line for its creation"
+        yield _("its journal lacks the line for its creation")
 
 
 def tournament_faults(tournament: Tournament) -> Iterator[str]:
@@ -47,11 +48,15 @@ def tournament_faults(tournament: Tournament) -> Iterator[str]:
     }
     for action, count in due.items():
         if lines[action] < count:
-            yield f'its journal has {lines[action]} lines of the kind "{action}", and should have {count}'
+            yield _('its journal has {lines} lines of the kind "{action}", and should have {count}').format(
+                lines=lines[action], action=action, count=count
+            )
     if lines["disputed"] > due["disputed"]:
-        yield f"its journal tells of {lines['disputed']} disputes, and {due['disputed']} are left"
+        yield _("its journal tells of {disputed} disputes, and {left} are left").format(
+            disputed=lines["disputed"], left=due["disputed"]
+        )
     for id_ in disputes.filter(status=Dispute.Status.RULED, rulings=None).values_list("id", flat=True):
-        yield f"dispute {id_} is marked as ruled on, and has no ruling"
+        yield _("dispute {id} is marked as ruled on, and has no ruling").format(id=id_)
     answered = disputes.exclude(status=Dispute.Status.RULED).filter(rulings__isnull=False)
     for id_, status in answered.values_list("id", "status"):
-        yield f"dispute {id_} has a ruling, and is marked as {status}"
+        yield _("dispute {id} has a ruling, and is marked as {status}").format(id=id_, status=status)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from django.db.models import Exists, OuterRef, prefetch_related_objects
+from django.utils.translation import gettext as _
 
 from games.audit import Checked
 from games.engine import chain, commands
@@ -21,10 +22,10 @@ def game_faults(game: Game) -> Iterator[str]:
     yield from faults
     link = TableGame.objects.filter(game=game).select_related("table").first()
     if game.host != (link and link.table.tournament_id):
-        yield "it is not at a table of the tournament that it was played for"
+        yield _("it is not at a table of the tournament that it was played for")
     if checked is not None:
         if link and checked.state.void and not link.void:
-            yield "a referee set it aside, and its table still counts it"
+            yield _("a referee set it aside, and its table still counts it")
         yield from _ruling_faults(game, checked)
 
 
@@ -32,9 +33,9 @@ def table_faults(table: Table) -> Iterator[str]:
     every = table.games.annotate(has_game=Exists(Game.objects.filter(id=OuterRef("game"))))
     links = [link for link in every if not link.void]
     if gone := [link for link in every if not link.has_game]:
-        yield from (f"its game {link.game_id} was removed" for link in gone)
+        yield from (_("its game {game_id} was removed").format(game_id=link.game_id) for link in gone)
     elif table.status == Table.Status.VOID and links:
-        yield "it is marked as void, and its games are not"
+        yield _("it is marked as void, and its games are not")
     elif table.status == Table.Status.FINISHED:
         yield from _result_faults(table, links)
 
@@ -46,13 +47,15 @@ def _ruling_faults(game: Game, checked: Checked) -> Iterator[str]:
             continue
         event, row = command.ruling, rows.pop(seq, None)
         if row is None:
-            yield f"the row of the ruling at event {seq} was removed"
+            yield _("the row of the ruling at event {seq} was removed").format(seq=seq)
         elif (KINDS.get(row.kind), str(row.author_id)) != (type(event), event.by):
-            yield f"ruling {row.id} differs from event {seq} in its kind or its author"
+            yield _("ruling {row} differs from event {seq} in its kind or its author").format(
+                row=row.id, seq=seq
+            )
         elif row.reason.text and chain.reason_digest(row.reason.salt, row.reason.text) != event.reason:
-            yield f"the words of the ruling at event {seq} were altered"
+            yield _("the words of the ruling at event {seq} were altered").format(seq=seq)
     for seq, row in rows.items():
-        yield f"ruling {row.id} refers to event {seq}, where there is no ruling"
+        yield _("ruling {row} refers to event {seq}, where there is no ruling").format(row=row.id, seq=seq)
 
 
 def _result_faults(table: Table, links: Sequence[TableGame]) -> Iterator[str]:
@@ -62,7 +65,7 @@ def _result_faults(table: Table, links: Sequence[TableGame]) -> Iterator[str]:
     if not links and table.source != Table.Source.PLAYED and _was_typed(table):
         return
     if not links and table.source in (Table.Source.PLAYED, Table.Source.OVER_THE_BOARD):
-        yield "its result comes from no game, and the journal does not say that it was typed in"
+        yield _("its result comes from no game, and the journal does not say that it was typed in")
         return
     entries = [str(side.entry_id) for side in sides]
     stored = [Outcome(str(s.entry_id), s.place or 0, s.score, s.tricks, s.absent) for s in sides]
@@ -74,11 +77,11 @@ def _result_faults(table: Table, links: Sequence[TableGame]) -> Iterator[str]:
     # Games are left unplayed only when one entry remains, or none.
     endings = [[], *([Outcome(entry, 1)] for entry in entries)]
     if not {entry for link in links for entry in link.entries} <= set(entries):
-        yield "a side that played here was removed or replaced"
+        yield _("a side that played here was removed or replaced")
     elif not any(stored == combine(entries, played + [ending] * unplayed) for ending in endings):
-        yield "its result is not the one that its games give"
+        yield _("its result is not the one that its games give")
     elif len(links) == 1 and not unplayed and not _same_players(links[0], sides):
-        yield "its players are not those of its game"
+        yield _("its players are not those of its game")
 
 
 def _was_typed(table: Table) -> bool:

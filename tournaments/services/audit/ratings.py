@@ -5,6 +5,7 @@ from math import isclose
 from uuid import UUID
 
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
 from tournaments.models import League, Rating, RatingChange
 from tournaments.services.leagues import ratings
@@ -25,16 +26,18 @@ def faults(league: League) -> Iterator[str]:
         }
         count += len(rated)
         if not all(_same(rating, kept.get(rating.player_id)) for rating in rated):
-            yield f"the ratings kept after game {game_id} are not those that the games give"
+            yield _("the ratings kept after game {game_id} are not those that the games give").format(
+                game_id=game_id
+            )
             return
     if pending_since:
         return
     stored = {rating.player_id: rating for rating in league.ratings.all()}
     for player in sorted(stored.keys() | replayed.keys()):
         if not _same(replayed.get(player), stored.get(player)):
-            yield f"the rating of account {player} is not the one that the games give"
+            yield _("the rating of account {player} is not the one that the games give").format(player=player)
     if changes.count() != count:
-        yield "its ratings take in games that do not count"
+        yield _("its ratings take in games that do not count")
 
 
 def _same(due: Rating | None, found: Rating | RatingChange | None) -> bool:

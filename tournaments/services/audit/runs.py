@@ -5,8 +5,10 @@ from datetime import timedelta
 
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from tongist.accounts.models import User
+from tongist.core import languages
 from tongist.core.background import enqueue
 from tongist.core.db.transactions import sole_worker, write_transaction
 from tongist.core.problems import Problem
@@ -25,7 +27,7 @@ def ask(actor: User, league: League | None) -> AuditRun:
     if league is not None:
         access.require(actor, league.id, Role.AUDITOR)
     elif not actor.is_superuser:
-        raise Problem(403, "forbidden", "Only a superuser may audit the whole database.")
+        raise Problem(403, "forbidden", _("Only a superuser may audit the whole database."))
     with write_transaction():
         enqueue("tournaments.audit")
         under_way = _unfinished().filter(league=league).first()
@@ -43,7 +45,8 @@ def work() -> None:
     """One at a time, so that audits never take more than one worker away from the games."""
     with sole_worker("audit") as alone:
         while alone and (run := _unfinished().order_by("heard_at").first()):
-            _carry_out(run)
+            with languages.override(run.asked_by.mail_language):  # The findings are stored in words.
+                _carry_out(run)
 
 
 def _carry_out(run: AuditRun) -> None:

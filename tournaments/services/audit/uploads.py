@@ -8,6 +8,8 @@ import threading
 from datetime import timedelta
 
 import msgspec
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from tongist.core.keys import signing
 from tongist.core.limits.rate_limits import RateLimit
@@ -19,9 +21,9 @@ logger = logging.getLogger(__name__)
 
 CHECKS = RateLimit("checks of a file", 30, timedelta(minutes=10))
 MOST_SECONDS = 30
-TOO_MUCH_WORK = (
-    "This file takes more work than this page may give it, so there is no verdict. "
-    "Try a proof with only your own games, or check it without this server."
+TOO_MUCH_WORK = gettext_lazy(
+    "This file takes more work than this page may give it, so there is no verdict. Try a proof with "
+    "only your own games, or check it without this server."
 )
 
 # A check keeps one of the few threads that answer requests waiting, and so there is one at a time.
@@ -31,10 +33,10 @@ _turn = threading.Lock()
 def check(caller: str, file: bytes, receipts: list[bytes]) -> Verdict:
     """In a process of its own, which shares no interpreter with the moves and can be stopped."""
     if not _turn.acquire(blocking=False):
-        raise TooSoon("The server is checking somebody else's file.", 5)
+        raise TooSoon(_("The server is checking somebody else's file."), 5)
     try:
         if wait := CHECKS.take(caller):
-            raise TooSoon("You have checked many files.", wait)
+            raise TooSoon(_("You have checked many files."), wait)
         answer = subprocess.run(
             [sys.executable, "-P", "-m", checker.__name__],
             input=msgspec.msgpack.encode(checker.Question(file, receipts, signing.public_keys())),

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from django.core.exceptions import ObjectDoesNotExist
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from games.models import Game
 from tongist.core.db.transactions import read_snapshot
@@ -25,19 +26,22 @@ class Audit:
     def __init__(self, league: League | None = None) -> None:
         leagues, games = League.objects.all(), Game.objects.all()
         tournaments, tables = Tournament.objects.all(), Table.objects.all()
-        self.overall = {"Triggers": database.trigger_faults}
+        self.overall = {_("Triggers"): database.trigger_faults}
         if league is None:
-            self.overall |= {"References": database.reference_faults, "Journal": journal.numbering_faults}
+            self.overall |= {
+                _("References"): database.reference_faults,
+                _("Journal"): journal.numbering_faults,
+            }
         else:
             leagues, tournaments = leagues.filter(id=league.id), tournaments.filter(league=league)
             tables = tables.filter(tournament__league=league)
             linked = TableGame.objects.filter(table__tournament__league=league).values("game")
             games = games.filter(Q(host__in=tournaments.values("id")) | Q(id__in=linked))
         self.parts = [
-            Part("Game", games, play.game_faults),
-            Part("Table", tables, play.table_faults),
-            Part("Tournament", tournaments, _tournament_faults),
-            Part("League", leagues, _league_faults),
+            Part(_("Game"), games, play.game_faults),
+            Part(_("Table"), tables, play.table_faults),
+            Part(_("Tournament"), tournaments, _tournament_faults),
+            Part(_("League"), leagues, _league_faults),
         ]
         self.counts = {part.name: part.rows.count() for part in self.parts}
         self.total = len(self.overall) + sum(self.counts.values())
@@ -83,6 +87,8 @@ def _findings(subject: str, faults: Callable[[], Iterator[str]]) -> list[str]:
         except (ObjectDoesNotExist, LookupError, TypeError, ValueError, AttributeError) as error:
             # One damaged row must not hide the rest. The error's own words could hold anything.
             found.append(
-                f"it, or a row that it depends on, is missing or unreadable ({type(error).__name__})"
+                _("it, or a row that it depends on, is missing or unreadable ({name})").format(
+                    name=type(error).__name__
+                )
             )
     return [f"{subject}: {fault}." for fault in found]

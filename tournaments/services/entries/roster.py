@@ -8,7 +8,10 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db import IntegrityError, models
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, gettext_noop
 
+from games.translation import number
 from tongist.accounts.models import User
 from tongist.accounts.services import hold_unerased
 from tongist.core.db import bulk
@@ -39,11 +42,11 @@ MAX_FAULTS_SHOWN = 100
 
 
 class Outcome(models.TextChoices):
-    ENTER = "enter", "Enters"
-    WAITING_LIST = "waiting_list", "Joins the waiting list"
-    ALREADY_ENTERED = "already_entered", "Already entered"
-    ALREADY_WAITING = "already_waiting", "Already on the waiting list"
-    LEFT = "left", "Has left, and stays out"
+    ENTER = "enter", gettext_lazy("Enters")
+    WAITING_LIST = "waiting_list", gettext_lazy("Joins the waiting list")
+    ALREADY_ENTERED = "already_entered", gettext_lazy("Already entered")
+    ALREADY_WAITING = "already_waiting", gettext_lazy("Already on the waiting list")
+    LEFT = "left", gettext_lazy("Has left, and stays out")
 
 
 OUTCOME_OF_STATUS: dict[str, Outcome] = {
@@ -127,20 +130,32 @@ class Plan:
     @property
     def facts(self) -> list[Fact]:
         fates = [(it.row, it.new_account or it.username, it.outcome, it.gets_address) for it in self.rows]
-        return [Fact(fates, "Some rows would now end otherwise than the preview showed.")]
+        return [Fact(fates, _("Some rows would now end otherwise than the preview showed."))]
 
     @property
     def summary(self) -> str:
         counts = Counter(candidate.outcome for candidate in self.candidates)
-        return (
-            f"New entries: {self.added}, with {counts[Outcome.WAITING_LIST]} on the waiting list. "
-            f"New accounts: {len(self.new_accounts)}. Left as they were: {len(self.candidates) - self.added}."
-        ) + (f" New addresses: {len(self.new_addresses)}." if self.new_addresses else "")
+        words = _(
+            "New entries: {added}, with {waiting} on the waiting list. New accounts: {accounts}. "
+            "Left as they were: {unchanged}."
+        ).format(
+            added=self.added,
+            waiting=counts[Outcome.WAITING_LIST],
+            accounts=len(self.new_accounts),
+            unchanged=len(self.candidates) - self.added,
+        )
+        if self.new_addresses:
+            words += " " + _("New addresses: {count}.").format(count=len(self.new_addresses))
+        return words
 
 
 class RosterRefused(Problem):
     def __init__(self, faults: Sequence[Fault], count: int = 1, layout: Layout | None = None) -> None:
-        rest = [f"There are {count - len(faults)} more faults."] if count > len(faults) else []
+        rest = (
+            [_("There are {count} more faults.").format(count=count - len(faults))]
+            if count > len(faults)
+            else []
+        )
         super().__init__(400, "invalid", "\n".join([*map(str, faults), *rest]))
         self.faults, self.layout = faults, layout
 
@@ -225,9 +240,9 @@ def _saving(actor: User, tournament: Tournament, plan: Plan) -> bulk.Write:
             create()
         except IntegrityError:
             raise Problem(
-                409, "username_taken", "Someone has just taken a username. Import it again."
+                409, "username_taken", _("Someone has just taken a username. Import it again.")
             ) from None
-        template = "Imported a roster. New entries: {}. New accounts: {}"
+        template = gettext_noop("Imported a roster. New entries: {}. New accounts: {}")
         journal.record(actor, tournament, "roster_imported", template, added, len(accounts))
         invite()  # First, so that they get no notice as partners too.
         hold_unerased(known)
@@ -251,12 +266,20 @@ def _plan(tournament: Tournament, roster: Roster) -> Plan:
             for match in matches
         ]
         if "team" in roster.columns:
-            roster.notes.append(f"Column {roster.columns['team']} is ignored, as this is not a team event.")
+            roster.notes.append(
+                _("Column {team} is ignored, as this is not a team event.").format(
+                    team=roster.columns["team"]
+                )
+            )
         if pair := next((person for person in roster.people if partners_in(person.name)), None):
-            roster.notes.append(f"Row {pair.row} ({pair.name}) is one player, as this is not a team event.")
+            roster.notes.append(
+                _("Row {row} ({pair}) is one player, as this is not a team event.").format(
+                    row=pair.row, pair=pair.name
+                )
+            )
     _decide(tournament, roster, candidates)
     if given := sum(candidate.entry is not None for candidate in candidates):
-        roster.notes.append(f"Entries that had no club, and now get one: {given}.")
+        roster.notes.append(_("Entries that had no club, and now get one: {given}.").format(given=given))
     faults = sorted(roster.faults, key=lambda fault: fault.row or 0)
     addresses = _new_addresses(tournament, roster, matches)
     return Plan(
@@ -274,11 +297,15 @@ def _new_addresses(tournament: Tournament, roster: Roster, matches: list[Match])
     unclaimed = set(invitations.unclaimed_in(tournament.league_id).values_list("account", flat=True))
     addresses = {
         account.id: User.objects.normalize_email(person.email)
-        for person, account, _ in matches
+        for person, account, __ in matches
         if person.email and not account.email and account.id in unclaimed
     }
     if addresses:
-        roster.notes.append(f"Invited players who had no e-mail address, and now get one: {len(addresses)}.")
+        roster.notes.append(
+            _("Invited players who had no e-mail address, and now get one: {count}.").format(
+                count=len(addresses)
+            )
+        )
     return addresses
 
 
@@ -286,9 +313,9 @@ def _teams(roster: Roster, matches: list[Match]) -> list[Candidate]:
     paired_rows = {person.row for person in roster.people if person.is_partner}
     has_column = not roster.columns.keys().isdisjoint({"team", "partner_name", "partner_username"})
     if roster.people and not (paired_rows or has_column):
-        detail = (
-            "This is a team event. Put both partners on one row, as in Ada & Ben, "
-            "or add a column headed team, with two rows for each."
+        detail = _(
+            "This is a team event. Put both partners on one row, as in Ada & Ben, or add a column "
+            "headed team, with two rows for each."
         )
         roster.faults.append(Fault(detail))
         return []
@@ -299,7 +326,7 @@ def _teams(roster: Roster, matches: list[Match]) -> list[Candidate]:
         if match.person.team or match.person.row in paired_rows:
             teams[name_key(match.person.team) or match.person.row].append(match)
         else:
-            roster.fault(match.person, _pairing(roster), "Each player needs a partner or a team here.")
+            roster.fault(match.person, _pairing(roster), _("Each player needs a partner or a team here."))
     candidates = []
     mixed: list[str] = []
     for members in teams.values():
@@ -307,19 +334,31 @@ def _teams(roster: Roster, matches: list[Match]) -> list[Candidate]:
         name = members[0].person.team or entries.joined(it.person.name or it.account.name for it in members)
         seeds = {match.person.seed for match in members} - {None}
         if len(members) > 2 or (len(members) == 1 and all_read):
-            roster.fault(last, _pairing(roster), f"A team is two players, and {name} has {len(members)}.")
+            roster.fault(
+                last,
+                _pairing(roster),
+                _("A team is two players, and {name} has {count}.").format(name=name, count=len(members)),
+            )
         elif len(seeds) > 1:
-            roster.fault(last, "seed", f"Row {members[0].person.row} gives {name} another seed. Keep one.")
+            roster.fault(
+                last,
+                "seed",
+                _("Row {row} gives {name} another seed. Keep one.").format(
+                    row=members[0].person.row, name=name
+                ),
+            )
         elif len(members) == 2:
             clubs = list(
                 {name_key(it.person.club): it.person.club for it in members if it.person.club}.values()
             )
             if len(clubs) > 1:
                 mixed.append(
-                    f"{name} has players of {clubs[0]} and of {clubs[1]}, and counts as of the first."
+                    _("{name} has players of {first} and of {second}, and counts as of the first.").format(
+                        name=name, first=clubs[0], second=clubs[1]
+                    )
                 )
             candidates.append(Candidate(members, name, next(iter(seeds), None), next(iter(clubs), "")))
-    roster.note_some(mixed, "Other teams with two clubs")
+    roster.note_some(mixed, _("Other teams with two clubs"))
     return candidates
 
 
@@ -339,9 +378,9 @@ def _decide(tournament: Tournament, roster: Roster, candidates: list[Candidate])
     if entries.is_too_late(tournament):
         places = 0
         way_in = (
-            "New entries wait, since round 1 is published. Let in can seat it again with them."
+            _("New entries wait, since round 1 is published. Let in can seat it again with them.")
             if entries.round_to_seat_again(tournament)
-            else "It is too late to seat new entries. They wait, and can come in as substitutes."
+            else _("It is too late to seat new entries. They wait, and can come in as substitutes.")
         )
         roster.notes.append(way_in)
     for candidate in candidates:
@@ -355,7 +394,9 @@ def _decide(tournament: Tournament, roster: Roster, candidates: list[Candidate])
             candidate.outcome = Outcome.LEFT
         elif held := next((match for match in candidate.members if match.account.id in holders), None):
             roster.fault(
-                held.person, _pairing(roster), f"This player is already in {holders[held.account.id]}."
+                held.person,
+                _pairing(roster),
+                _("This player is already in {team}.").format(team=holders[held.account.id]),
             )
         else:
             candidate.outcome = Outcome.ENTER if places > 0 else Outcome.WAITING_LIST
@@ -364,7 +405,9 @@ def _decide(tournament: Tournament, roster: Roster, candidates: list[Candidate])
         entries.counted(tournament).count() + sum(candidate.is_added for candidate in candidates)
         > MAX_ENTRIES
     ):
-        roster.faults.append(Fault(f"A tournament takes {MAX_ENTRIES:,} entries at most."))
+        roster.faults.append(
+            Fault(_("A tournament takes {most} entries at most.").format(most=number(MAX_ENTRIES)))
+        )
 
 
 def _ever_in(tournament: Tournament) -> set[UUID]:

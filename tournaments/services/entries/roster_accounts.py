@@ -9,6 +9,8 @@ from uuid import UUID
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.core.exceptions import ValidationError
 from django.db.models import Q
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from tongist.accounts.models import User
 from tongist.accounts.names import clean_username, username_key
@@ -18,7 +20,7 @@ from tournaments.models import Entry, League, Side
 from tournaments.roster.names import Usernames, lookalike_keys, name_key
 from tournaments.roster.values import Person, Roster
 
-TELL_APART = "Add an e-mail address or a username to say who is meant."
+TELL_APART = gettext_lazy("Add an e-mail address or a username to say who is meant.")
 
 
 class Match(NamedTuple):
@@ -47,19 +49,21 @@ def match_accounts(league: League, roster: Roster) -> list[Match]:
             known = directory.find(person)
             identity = known.id if known else username_key(person.username) or person.email.casefold()
             if identity and (first := firsts.setdefault(identity, person)) != person:
-                other = "the partner" if first.row == person.row else f"row {first.row}"
+                other = _("the partner") if first.row == person.row else _("row {row}").format(row=first.row)
                 raise Invalid(
                     "username" if person.username else "email" if person.email else "name",
-                    f"This means the same account as {other}. "
-                    "Delete one row or, for two people, give each a username of their own.",
+                    _(
+                        "This means the same account as {other}. Delete one row or, for two people, give "
+                        "each a username of their own."
+                    ).format(other=other),
                 )
             if not (known or person.name or person.username):
-                raise Invalid("name", "An e-mail address cannot be a public name. Add the player's name.")
+                raise Invalid("name", _("An e-mail address cannot be a public name. Add the player's name."))
             found.append((person, known))
         except Invalid as invalid:
             roster.fault(person, invalid.field, invalid.reason)
-    roster.note_some(_lookalikes(directory, found), "Other names that look alike")
-    accounts = User.objects.in_bulk([known.id for _, known in found if known])
+    roster.note_some(_lookalikes(directory, found), _("Other names that look alike"))
+    accounts = User.objects.in_bulk([known.id for __, known in found if known])
     usernames = Usernames({*directory.by_username, *directory.asked_for}, username_key)
     return [
         Match(person, accounts[known.id] if known else _draft(person, usernames), known is None)
@@ -96,7 +100,7 @@ class _Directory:
             known = self._named(person)
         if known and not known.is_active:
             raise Invalid(
-                "name", "This player's account is turned off. Delete the row, or have it turned on."
+                "name", _("This player's account is turned off. Delete the row, or have it turned on.")
             )
         return known
 
@@ -105,7 +109,7 @@ class _Directory:
         if len(holders) > 1:
             holders = {known for known in holders if name_key(known.name) == name_key(person.name)}
             if len(holders) != 1 and not person.username:
-                raise Invalid("email", "Several accounts share this address. Add the player's username.")
+                raise Invalid("email", _("Several accounts share this address. Add the player's username."))
         return next(iter(holders)) if len(holders) == 1 else None
 
     def _named(self, person: Person) -> Known | None:
@@ -115,11 +119,19 @@ class _Directory:
             # Whoever has another address is someone else.
             namesakes = {known for known in namesakes if not known.email}
         elif self.rows_named[key] > 1:
-            raise Invalid("name", f"Another row is also named {person.name}. {TELL_APART} Or delete one.")
+            raise Invalid(
+                "name",
+                _("Another row is also named {person}. {tell_apart} Or delete one.").format(
+                    person=person.name, tell_apart=TELL_APART
+                ),
+            )
         if len(namesakes) > 1:
             listed = ", ".join(sorted(known.username_key for known in namesakes)[:5])
             raise Invalid(
-                "name", f"This league has several players named {person.name}. Add a username: {listed}."
+                "name",
+                _("This league has several players named {person}. Add a username: {listed}.").format(
+                    person=person.name, listed=listed
+                ),
             )
         return next(iter(namesakes), None)
 
@@ -144,17 +156,19 @@ def _lookalikes(directory: _Directory, found: list[tuple[Person, Known | None]])
     """A new account whose name is nearly another row's, or that of one of the league's players."""
     others: dict[str, str] = {}
     for name, namesakes in directory.by_name.items():
-        told = f"{min(known.name for known in namesakes)}, who is already in this league"
+        told = _("{name}, who is already in this league").format(name=min(known.name for known in namesakes))
         others |= dict.fromkeys(lookalike_keys(name), told)
     notes = []
     for person, known in sorted(found, key=lambda pair: pair[1] is None):
         keys = lookalike_keys(person.name)
         if not known and (other := next((others[key] for key in keys if key in others), None)):
             notes.append(
-                f"Row {person.row} ({person.name}) looks like {other}. Drop it if they are one person."
+                _("Row {row} ({person}) looks like {other}. Drop it if they are one person.").format(
+                    row=person.row, person=person.name, other=other
+                )
             )
         for key in keys:
-            others.setdefault(key, f"row {person.row} ({person.name})")
+            others.setdefault(key, _("row {row} ({person})").format(row=person.row, person=person.name))
     return notes
 
 
@@ -169,7 +183,9 @@ def _without_repeats(roster: Roster) -> list[Person]:
         )
         is_certain = len(people) > 1 or people[0].email or people[0].username
         if (first := firsts.setdefault(same if is_certain else row, people)) is not people:
-            roster.notes.append(f"Row {row} repeats row {first[0].row}, and is left out.")
+            roster.notes.append(
+                _("Row {row} repeats row {first}, and is left out.").format(row=row, first=first[0].row)
+            )
     return [person for people in firsts.values() for person in people]
 
 
@@ -178,7 +194,9 @@ def _check_fields(person: Person) -> None:
         try:
             User._meta.get_field(field).run_validators(value)  # type: ignore[union-attr]
         except ValidationError as error:
-            raise Invalid(field, f"{value} will not do. {error.messages[0]}") from None
+            raise Invalid(
+                field, _("{value} will not do. {reason}").format(value=value, reason=error.messages[0])
+            ) from None
 
 
 def _draft(person: Person, usernames: Usernames) -> User:

@@ -2,10 +2,12 @@
 (function () {
   "use strict";
 
-  var NOT_LOADED = "Part of this page did not load. Check your connection, and reload the page.";
-  var NOT_RUN =
+  var gettext = (window.django && window.django.gettext) || String;
+  var NOT_LOADED = gettext("Part of this page did not load. Check your connection, and reload the page.");
+  var NOT_RUN = gettext(
     "Part of this page cannot run in this browser. Reload it, and if this message stays, update your browser. " +
-    "Tongist needs Safari 14.1 (iOS 14.5), Chrome or Edge 90, Firefox 88, or a later one.";
+    "Tongist needs Safari 14.1 (iOS 14.5), Chrome or Edge 90, Firefox 88, or a later one."
+  );
   var ownFiles = location.protocol + "//" + location.host + "/static/";
   var told = false;
 

@@ -1,13 +1,15 @@
 // Tells the server the browser's time zone, in which it then draws the pages of an account that has none.
 
+import { language } from "./words.js";
+
 const COOKIE = "tongist_zone";
 const YEAR_SECONDS = 365 * 24 * 3600;
 
 /** The account's own, or undefined for the device's. */
 export const ownZone = document.documentElement.dataset.zone || undefined;
 
-function partsOf(date, timeZone, options) {
-  const parts = new Intl.DateTimeFormat("en-US", { timeZone, hourCycle: "h23", ...options }).formatToParts(date);
+function partsOf(date, timeZone, options, locale = "en-US") {
+  const parts = new Intl.DateTimeFormat(locale, { timeZone, hourCycle: "h23", ...options }).formatToParts(date);
   return Object.fromEntries(parts.map(({ type, value }) => [type, value]));
 }
 
@@ -23,7 +25,7 @@ export function offsetAt(date, zone) {
 /** As the server words it. */
 function inWords(date, zone) {
   const options = { weekday: "short", day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit" };
-  const { weekday, day, month, year, hour, minute } = partsOf(date, zone, options);
+  const { weekday, day, month, year, hour, minute } = partsOf(date, zone, options, language);
   const place = zone.split("/").pop().replace(/_/g, " ");
   return `${weekday} ${day} ${month} ${year}, ${hour}:${minute} ${place} (${offsetAt(date, zone)})`;
 }
