@@ -31,8 +31,8 @@ SPELLINGS = {
     "логин, ユーザー名, 用户名",
     "seed": "seed, seeds, seeding, seed no, seed number, setzplatz, setzliste, setzung, tête de série, "
     "cabeza de serie, testa di serie, plaatsing, посев, シード, 种子",
-    "team": "team, teams, team name, pair, mannschaft, équipe, equipo, squadra, ploeg, lag, koponan, drużyna, "
-    "команда, チーム, 队伍, 팀",
+    "team": "team, teams, team name, pair, mannschaft, équipe, equipo, squadra, ploeg, lag, koponan, "
+    "drużyna, команда, チーム, 队伍, 팀",
     "club": "club, clubs, club name, home club, affiliation, verein, klub, klubb, clube, circolo, "
     "vereniging, клуб, クラブ, 所属, 俱乐部, 클럽",
 }

@@ -7,7 +7,7 @@ from functools import cache, partial
 
 from a2wsgi.asgi_typing import HTTPScope, Receive, Send
 from django.conf import settings
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.http import parse_header_parameters
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -16,7 +16,8 @@ from tongist.core import languages
 from tongist.core.api.errors import OUTAGE_RETRY_SECONDS, refuse
 from tongist.core.api.throttling import network_of
 from tongist.core.arrivals import Arrival
-from tongist.core.http.content_policy import content_security_policy
+from tongist.core.http.any_origin import AnyOrigin
+from tongist.core.http.content_policy import EMBEDS, content_security_policy
 from tongist.core.limits.concurrency import ConcurrencyLimit
 from tongist.core.problems import Problem, TooSoon
 from tongist.core.serving.exchange import Exchange, Handler
@@ -140,9 +141,9 @@ async def _refuse(scope: HTTPScope, send: Send, problem: Problem) -> None:
 
 
 async def _shed(scope: HTTPScope, send: Send) -> None:
-    is_api = scope["path"].startswith("/api/")
-    headers, body = _busy(is_api, _language(scope))
-    if not is_api:
+    area = next((area for area in ("/api/v1/", "/api/", EMBEDS) if scope["path"].startswith(area)), "/")
+    headers, body = _busy(area, _language(scope))
+    if not area.startswith("/api/"):
         # A browser ignores Retry-After. The spread keeps a crowd from returning at once.
         seconds = random.randint(OUTAGE_RETRY_SECONDS, 3 * OUTAGE_RETRY_SECONDS)
         headers = [*headers, (b"refresh", b"%d" % seconds)]
@@ -150,9 +151,9 @@ async def _shed(scope: HTTPScope, send: Send) -> None:
 
 
 @cache
-def _busy(is_api: bool, language: str) -> tuple[Headers, bytes]:
+def _busy(area: str, language: str) -> tuple[Headers, bytes]:
     """Drawn once, since it is sent when there is no time to spare."""
-    return _refusal("/api/" if is_api else "/", BUSY, language)
+    return _refusal(area, BUSY, language)
 
 
 def _language(scope: HTTPScope) -> str:
@@ -163,9 +164,10 @@ def _language(scope: HTTPScope) -> str:
 
 def _refusal(path: str, problem: Problem, language: str) -> tuple[Headers, bytes]:
     request = HttpRequest()
-    request.path_info = path
+    request.method, request.path_info = "GET", path
     with languages.override(language):
-        response = content_security_policy(partial(refuse, problem=problem))(request)
+        response = AnyOrigin(content_security_policy(partial(refuse, problem=problem)))(request)
+    assert isinstance(response, HttpResponse)
     return [(name.lower().encode(), value.encode()) for name, value in response.items()], response.content
 
 

@@ -11,6 +11,7 @@ from django.urls import ResolverMatch, get_resolver
 FOR_BROWSERS = {
     "tongist.monitoring.middleware.answer_probes",
     "tongist.core.http.request_checks.explain_wrong_methods",
+    "tongist.core.http.any_origin.AnyOrigin",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "tongist.core.http.once.send_forms_once",
     "django.contrib.sessions.middleware.SessionMiddleware",
