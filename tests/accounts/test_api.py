@@ -33,6 +33,7 @@ def test_sign_up_then_log_in(api):
         "is_organiser": False,
         "is_bot": False,
         "time_zone": "",
+        "language": "",
     }
 
 

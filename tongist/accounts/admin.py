@@ -205,7 +205,7 @@ class MailAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     """Shows whether mail is getting out. Never a body, which may hold a link into an account."""
 
     list_display = ["subject", "user", "kind", "created", "sent", "due", "error"]
-    exclude = ["body", "created_at", "sent_at", "due_at", "useless_at"]
+    exclude = ["body", "language", "created_at", "sent_at", "due_at", "useless_at"]
     readonly_fields = ["created", "sent", "due", "useless"]
     useless = time_of("useless_at", "not sent after")
     created = time_of("created_at", "queued")

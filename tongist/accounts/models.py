@@ -142,7 +142,7 @@ class User(AbstractBaseUser):
     @property
     def mail_language(self) -> str:
         """Its own or, with none, that of the browser in which it last logged in."""
-        return self.language or self.browser_language or languages.ENGLISH
+        return languages.named(self.language) or languages.named(self.browser_language) or languages.ENGLISH
 
     @property
     def is_staff(self) -> bool:
@@ -210,6 +210,8 @@ class Mail(models.Model):
     key = models.CharField(max_length=150, help_text="An account gets one message for each key.")
     subject = models.TextField()
     body = models.TextField()
+    # That of the subject and the body, which the footer must match though the account has chosen another.
+    language = models.CharField(max_length=16, default=languages.ENGLISH, db_default=languages.ENGLISH)
     created_at = models.DateTimeField("queued", default=timezone.now, db_index=True)
     due_at = models.DateTimeField("next attempt", null=True, help_text="Null once sent or given up.")
     useless_at = models.DateTimeField(null=True, help_text="It is not sent after this.")

@@ -48,9 +48,19 @@ class AccountChangeSerializer(ProfileSerializer):
         allow_null=True,
         help_text="Such as `Europe/Berlin`, for pages and mail. Empty or null for none.",
     )
+    language = StrictCharField(
+        max_length=64,
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        help_text="Such as `es`, for pages, mail and this API's sentences. Empty or null for none.",
+    )
 
     def validate_time_zone(self, name: str | None) -> str:
         return name or ""
+
+    def validate_language(self, code: str | None) -> str:
+        return code or ""
 
 
 class ResetRequestSerializer(StrictSerializer):
@@ -98,6 +108,10 @@ class AccountSerializer(serializers.ModelSerializer[User]):
         read_only=True,
         help_text="Empty if there is none: pages then follow the browser, and mail the league.",
     )
+    language = serializers.CharField(
+        read_only=True,
+        help_text="Empty if there is none: pages and mail then follow the browser, and the API is English.",
+    )
 
     class Meta:
         model = User
@@ -110,6 +124,7 @@ class AccountSerializer(serializers.ModelSerializer[User]):
             "is_organiser",
             "is_bot",
             "time_zone",
+            "language",
             *MAIL_SWITCHES.values(),
         ]
 

@@ -10,7 +10,7 @@ from tongist.accounts.names import username_key
 from tongist.accounts.services import addresses
 from tongist.accounts.services.guards import hold_login
 from tongist.accounts.signals import renamed
-from tongist.core import zones
+from tongist.core import languages, zones
 from tongist.core.db.transactions import write_transaction
 from tongist.core.problems import Invalid, Problem
 
@@ -110,17 +110,19 @@ def change_profile(
     email: str | None = None,
     *,
     time_zone: str | None = None,
+    language: str | None = None,
     **mail_switches: bool,
 ) -> None:
-    """A new address is pending until it is confirmed. An empty `time_zone` is none."""
+    """A new address is pending until it is confirmed. An empty `time_zone` or `language` is none."""
     zone = time_zone and zones.checked_name(time_zone)
-    changes = {"display_name": display_name, "time_zone": zone, **mail_switches}
+    code = language and languages.checked_code(language)
+    changes = {"display_name": display_name, "time_zone": zone, "language": code, **mail_switches}
     given = {field: value for field, value in changes.items() if value is not None}
     with write_transaction():
         unerased = User.objects.filter(pk=user.pk, erased_at=None)
+        unerased.update(**given)  # First, so that mail about the address is in the new language.
         if email is not None and unerased.exists():
             addresses.change_address(hold_login(user), User.objects.normalize_email(email))
-        unerased.update(**given)
         was = user.name
         user.refresh_from_db()
         if user.name != was:

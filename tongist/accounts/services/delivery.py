@@ -10,10 +10,12 @@ from django.core.mail import EmailMessage
 from django.core.mail.message import sanitize_address
 from django.db.models import Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from tongist.accounts.models import MAIL_SWITCHES, Mail
 from tongist.accounts.services import notices, smtp, subscriptions
 from tongist.accounts.services.outbox import mail_is_set_up
+from tongist.core import languages
 from tongist.core.background import enqueue
 from tongist.core.db.transactions import sole_worker, write_transaction
 
@@ -143,11 +145,13 @@ def _own_domain() -> str:
 def _message(mail: Mail) -> EmailMessage:
     # The same id on every attempt lets a mailbox drop a message that a crash made us send twice.
     headers = {"Message-ID": f"<{mail.id}.{mail.created_at.timestamp()}@{_own_domain()}>"}
-    headers["Auto-Submitted"] = "auto-generated"
+    headers |= {"Auto-Submitted": "auto-generated", "Content-Language": mail.language}
     body = mail.body
     if mail.kind in MAIL_SWITCHES:
         link = subscriptions.unsubscribe_link(mail.user, mail.kind)
-        body += f"\n\n-- \nTo stop mail about {subscriptions.topic(mail.kind)}:\n{link}\n"
+        with languages.override(mail.language):
+            footer = _("To stop mail about {topic}:").format(topic=subscriptions.topic(mail.kind))
+        body += f"\n\n-- \n{footer}\n{link}\n"
         headers |= {"List-Unsubscribe": f"<{link}>", "List-Unsubscribe-Post": "List-Unsubscribe=One-Click"}
     # Mail programs would decode a subject that looks like an encoded word, line breaks and all.
     subject = mail.subject.replace("=?", "=\N{ZERO WIDTH SPACE}?")

@@ -14,9 +14,14 @@ def speak_to(user: object, request: HttpRequest) -> None:
         languages.activate(user.language)
 
 
+def browsers_language(request: HttpRequest) -> str:
+    return languages.of_browser(request.META.get("HTTP_ACCEPT_LANGUAGE", ""))
+
+
 def note_browsers_language(request: HttpRequest | None, user: User, **_: Any) -> None:
     """At each log-in, since mail is written with no browser to ask."""
-    accepted = request.META.get("HTTP_ACCEPT_LANGUAGE") if request else None
-    if accepted and (code := languages.of_browser(accepted)) != (user.browser_language or languages.ENGLISH):
+    if not request or not request.META.get("HTTP_ACCEPT_LANGUAGE"):
+        return
+    if (code := browsers_language(request)) != (user.browser_language or languages.ENGLISH):
         user.browser_language = code
         User.objects.filter(id=user.id).update(browser_language=code)

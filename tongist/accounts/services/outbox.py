@@ -46,7 +46,8 @@ class MailTransport:
 
 
 def _mail(notice: Notice) -> Mail:
-    with languages.override(notice.user.mail_language):
+    language = notice.user.mail_language
+    with languages.override(language):
         subject, body = str(notice.subject), str(notice.body)
     return Mail(
         user=notice.user,
@@ -56,6 +57,7 @@ def _mail(notice: Notice) -> Mail:
         key=notice.key or uuid.uuid4().hex,
         subject=" ".join(subject.split()),  # A line break would start a header of its own.
         body=f"{body}\n\n{notice.link}" if notice.link else body,
+        language=language,
         due_at=timezone.now(),
         useless_at=notice.until,
     )

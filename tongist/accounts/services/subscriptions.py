@@ -27,7 +27,7 @@ def read_key(key: str) -> tuple[User, str] | None:
 
 
 def turn_off(user: User, kind: str) -> None:
-    change_profile(user, None, None, time_zone=None, **{MAIL_SWITCHES[kind]: False})
+    change_profile(user, None, None, time_zone=None, language=None, **{MAIL_SWITCHES[kind]: False})
 
 
 def _signer() -> Signer:

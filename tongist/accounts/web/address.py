@@ -11,6 +11,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from tongist.accounts.models import User
 from tongist.accounts.services import addresses, attempts
+from tongist.accounts.services.language import speak_to
 from tongist.accounts.web.forms import PasswordForm
 from tongist.accounts.web.login_guard import guard_login, keeps_its_key
 from tongist.core.api.throttling import client_address
@@ -45,6 +46,7 @@ def confirm(request: HttpRequest) -> HttpResponse:
     if holder is None:
         attempts.count_wrong_token(client_address(request))
         return render(request, "accounts/confirm_address.html", {"days": addresses.LIFETIME.days}, status=410)
+    speak_to(holder, request)
     form = PasswordForm(posted(request))
     if holder.address_is_pending and form.is_valid():
         with refusals_on(form):

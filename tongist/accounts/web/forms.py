@@ -13,7 +13,7 @@ from tongist.accounts.names import MAX_USERNAME_LENGTH, refuse_address, refuse_a
 from tongist.accounts.services.credentials import authenticate
 from tongist.accounts.services.tokens import MAX_PASSWORD_LENGTH
 from tongist.accounts.web.login_guard import known_device
-from tongist.core import zones
+from tongist.core import languages, zones
 from tongist.core.api.throttling import client_address
 from tongist.core.problems import Problem, TooSoon
 
@@ -128,6 +128,12 @@ def checked_display_name(form: forms.BaseForm) -> str:
 
 
 class DetailsForm(forms.ModelForm):  # type: ignore[type-arg]
+    language = forms.ChoiceField(
+        label="Language",
+        choices=lambda: [("", "Not set"), *languages.choices()],
+        required=False,
+        help_text="For pages and mail. With none, they follow your browser.",
+    )
     time_zone = forms.ChoiceField(
         choices=lambda: [("", "Not set"), *zones.choices()],
         required=False,
@@ -136,7 +142,7 @@ class DetailsForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = User
-        fields = ["display_name", "email", "time_zone"]
+        fields = ["display_name", "email", "language", "time_zone"]
         labels = {"display_name": "Your name"}
         help_texts = {"display_name": "Every page calls you by it. With none, they use your username."}
 

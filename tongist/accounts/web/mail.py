@@ -12,6 +12,7 @@ from django.views.decorators.csrf import csrf_exempt
 from tongist.accounts import services
 from tongist.accounts.models import User
 from tongist.accounts.services import attempts, resets, subscriptions
+from tongist.accounts.services.language import speak_to
 from tongist.accounts.web.forms import MailForm, ResetForm
 from tongist.accounts.web.login_guard import guard_login
 from tongist.core.api.throttling import client_address
@@ -55,6 +56,7 @@ def unsubscribe(request: HttpRequest) -> HttpResponse:
     if found is None:
         return render(request, "accounts/unsubscribe.html", status=404)
     holder, kind = found
+    speak_to(holder, request)
     if done := request.method == "POST":
         subscriptions.turn_off(holder, kind)
     context = {"holder": holder, "topic": subscriptions.topic(kind), "done": done}

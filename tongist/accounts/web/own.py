@@ -13,7 +13,9 @@ from django.views.decorators.http import require_POST
 
 from tongist.accounts import services
 from tongist.accounts.models import User
+from tongist.accounts.services.language import browsers_language, note_browsers_language
 from tongist.accounts.web.forms import DetailsForm, TokenForm
+from tongist.core import languages
 from tongist.core.http.pages import form_page, paged, posted, refusals_on
 from tongist.core.problems import Problem
 
@@ -27,6 +29,8 @@ def details(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             services.change_profile(user, **form.cleaned_data)
+            note_browsers_language(request, user)
+            languages.activate(user.language or browsers_language(request))  # That of the next page.
             messages.success(request, "Your details are saved.")
             to_confirm = "email" in form.changed_data and user.address_is_pending
             return redirect("accounts:address" if to_confirm else "accounts:home")

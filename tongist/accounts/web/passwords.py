@@ -12,6 +12,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from tongist.accounts.models import User
 from tongist.accounts.services import attempts, links, passwords
+from tongist.accounts.services.language import note_browsers_language, speak_to
 from tongist.accounts.web.forms import ChangePasswordForm, NewPasswordForm
 from tongist.accounts.web.login_guard import guard_login, keeps_its_key
 from tongist.accounts.web.views import landing_page
@@ -32,10 +33,12 @@ def welcome(request: HttpRequest) -> HttpResponse:
         attempts.count_wrong_token(client_address(request))
         return render(request, "accounts/link_spent.html", status=410)
     user = link.user
+    speak_to(user, request)
     form = NewPasswordForm(user, posted(request), initial={"keep_tokens": links.kept_by_default(link)})
     is_reset = user.has_password or "keep_tokens" in form.fields
     if form.is_valid():
         with refusals_on(form):
+            note_browsers_language(request, user)  # For the mail that the new password brings.
             kept = form.cleaned_data.get("keep_tokens", [])
             if not links.redeem_login_link(key, user, form.cleaned_data["new_password1"], kept):
                 return render(request, "accounts/link_spent.html", status=410)

@@ -14,6 +14,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from tongist.accounts.models import User
 from tongist.accounts.services import addresses, attempts
 from tongist.accounts.services.accounts import draft_account, register
+from tongist.accounts.services.language import browsers_language
 from tongist.accounts.web.forms import LogInForm, SignUpForm
 from tongist.accounts.web.login_guard import guard_login
 from tongist.accounts.web.returning import own_path
@@ -36,8 +37,9 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         attempts.count_sign_up(client_address(request))
         with refusals_on(form):
             details = dict(form.cleaned_data)
-            user = register(draft_account(details.pop("username"), False, bot=False, **details))
-            login(request, user)
+            user = draft_account(details.pop("username"), False, bot=False, **details)
+            user.browser_language = browsers_language(request)  # Its first mail comes before its log-in.
+            login(request, register(user))
             if not addresses.obstacle(user):
                 messages.success(request, f"To confirm your address, open the link sent to {user.email}.")
             return redirect(own_path(request.GET.get("next", "")) or "accounts:home")
