@@ -64,6 +64,10 @@ MAIL_SERVER = environment.mail_server()
 DEFAULT_FROM_EMAIL = environment.mail_from()
 EMAIL_TIMEOUT = 10
 
+# Single log-in
+
+OIDC = environment.oidc_provider()
+
 # Keys
 
 

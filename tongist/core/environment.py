@@ -136,6 +136,38 @@ def mail_from() -> str:
     return value
 
 
+def oidc_provider() -> dict[str, str]:
+    """Empty where there is none. The provider is not asked anything, so the server starts while it is down."""
+    needed = ("TONGIST_OIDC_ISSUER", "TONGIST_OIDC_CLIENT_ID", "TONGIST_OIDC_CLIENT_SECRET")
+    given = [name for name in (*needed, "TONGIST_OIDC_NAME") if text(name)]
+    if not given:
+        return {}
+    if missing := [name for name in needed if name not in given]:
+        raise ImproperlyConfigured(f"With {given[0]}, also set {' and '.join(missing)}.")
+    example = "https://id.example.org/realms/club"
+    issuer = url("TONGIST_OIDC_ISSUER", ("http", "https"), example).rstrip("/")
+    parts = urlsplit(issuer)
+    if (
+        not parts.hostname
+        or parts.username
+        or re.search(r"[?#\s]|/\.well-known/", issuer)
+        or len(issuer) > 255
+    ):
+        raise ImproperlyConfigured(
+            f"TONGIST_OIDC_ISSUER must look like {example}, with no query and no /.well-known/."
+        )
+    if parts.scheme == "http" and not re.fullmatch(r"(.+\.)?localhost|127(\.\d+){3}|::1", parts.hostname):
+        raise ImproperlyConfigured(
+            "TONGIST_OIDC_ISSUER must start with https://, unless it is on this machine."
+        )
+    return {
+        "issuer": issuer,
+        "client_id": text("TONGIST_OIDC_CLIENT_ID"),
+        "client_secret": text("TONGIST_OIDC_CLIENT_SECRET"),
+        "name": text("TONGIST_OIDC_NAME", parts.hostname),
+    }
+
+
 def data_dir() -> Path:
     given = text("TONGIST_DATA_DIR")
     return Path(given).expanduser().absolute() if given else user_data_path("tongist", appauthor=False)
