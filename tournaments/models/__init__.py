@@ -6,7 +6,7 @@ from tournaments.models.entry import Entry, Penalty
 from tournaments.models.invitation import Invitation
 from tournaments.models.journal import JournalEntry
 from tournaments.models.kept import KeptValue
-from tournaments.models.league import League, Role, Staff
+from tournaments.models.league import League, LeagueLogo, Role, Staff
 from tournaments.models.log import LogHead, LogLine
 from tournaments.models.play import Round, Side, Table, TableGame
 from tournaments.models.proof import KeptProof, ProofPiece
@@ -36,6 +36,7 @@ __all__ = [
     "KeptProof",
     "KeptValue",
     "League",
+    "LeagueLogo",
     "LogHead",
     "LogLine",
     "Penalty",

@@ -1,11 +1,13 @@
 """The public pages of leagues and their seasons."""
 
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Case, Count, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce, Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext as _
 
 from tongist.accounts.models import User
 from tongist.core.finding import sought_in
@@ -15,6 +17,7 @@ from tournaments.formats.seasons import TIE_BREAKS
 from tournaments.models import Entry, League, Season, Tournament
 from tournaments.services.base import finding, reading
 from tournaments.services.leagues import ratings, season_tables
+from tournaments.web import link_previews
 from tournaments.web.visiting import public_page, reader_of, tagged_page
 
 SHORT_LIST = 20
@@ -56,24 +59,40 @@ def leagues(request: HttpRequest) -> HttpResponse:
 def league(request: HttpRequest, id: UUID) -> HttpResponse:
     found = get_object_or_404(access.visible_leagues(reader_of(request)), id=id)
     sought = finding.in_ratings(found, sought_in(request))
+    tournaments = paged(request, listed_tournaments(found.tournaments.all()), SHORT_LIST)
+    rated = paged(request, ratings.ratings_of(found), SHORT_LIST, "ratings", sought)
     context = {
         "league": found,
+        "club": found,
         "found": sought,
-        "tournaments": paged(request, listed_tournaments(found.tournaments.all()), SHORT_LIST),
+        "tournaments": tournaments,
         "seasons": paged(request, found.seasons.all(), SHORT_LIST, "seasons"),
-        "ratings": paged(request, ratings.ratings_of(found), SHORT_LIST, "ratings", sought),
+        "ratings": rated,
+        "link_preview": link_previews.of_league(found, tournaments, rated),
     }
     return render(request, "tournaments/public/league.html", context)
 
 
 @tagged_page
 def season(request: HttpRequest, id: UUID) -> HttpResponse:
+    context = season_context(request, id)
+    found = context["season"]
+    context |= {
+        "tie_breaks": _(TIE_BREAKS),
+        "tournaments": paged(request, listed_tournaments(season_tables.tournaments_of(found)), SHORT_LIST),
+        "link_preview": link_previews.of_season(found, next(iter(context["divisions"]), None)),
+    }
+    return render(request, "tournaments/public/season.html", context)
+
+
+def season_context(request: HttpRequest, id: UUID) -> dict[str, Any]:
     seasons = Season.objects.filter(league__in=access.visible_leagues(reader_of(request)))
     found = get_object_or_404(seasons.select_related("league"), id=id)
     tables = season_tables.tables_of(found)
     sought = season_tables.find(found, tables, sought_in(request))
-    context = {
+    return {
         "season": found,
+        "club": found.league,
         "divisions": [
             (
                 table,
@@ -89,7 +108,4 @@ def season(request: HttpRequest, id: UUID) -> HttpResponse:
         "found": sought,
         "is_long": sum(len(table.rows) for table in tables) > SHORT_LIST,
         "moves": any(table.kept.leaving for table in tables),
-        "tie_breaks": TIE_BREAKS,
-        "tournaments": paged(request, listed_tournaments(season_tables.tournaments_of(found)), SHORT_LIST),
     }
-    return render(request, "tournaments/public/season.html", context)

@@ -17,6 +17,7 @@ from tournaments.services.entries.entries import entries_of
 from tournaments.services.leagues.ratings import STARTING_VALUE
 from tournaments.services.reports import fixtures, skill
 from tournaments.services.reports.results import marks_of
+from tournaments.web import link_previews
 from tournaments.web.chart import chart_of
 from tournaments.web.leagues import SHORT_LIST
 from tournaments.web.visiting import public_page, reader_of
@@ -63,6 +64,8 @@ def player(request: HttpRequest, id: UUID) -> HttpResponse:
         "marks": marks_of(side.table for side in shown),
         "histories": [_history(rating) for rating in ratings],
         "trend": _trend(skill.trend(found, leagues, CHARTED_GAMES, friendlies=found == reader)),
+        # Any other reader's page may tell of private leagues.
+        "link_preview": None if reader else link_previews.of_player(shown.paginator.count, ratings),
     }
     return render(request, "tournaments/public/player.html", context)
 

@@ -12,6 +12,7 @@ from tournaments.services.base import hall_addresses
 from tournaments.services.entries import walk_ins
 from tournaments.services.play import round_clock
 from tournaments.services.reports.projection import Projection
+from tournaments.web import link_previews
 from tournaments.web.visiting import public_page, reader_of
 
 MOST_TABLES_NAMED = 12
@@ -23,6 +24,7 @@ def projector(request: HttpRequest, id: UUID) -> HttpResponse:
     tournament = get_object_or_404(access.visible_tournaments(reader).select_related("league"), id=id)
     shown = Projection(tournament, int(part) if part.isdecimal() else 0)
     context = {"tournament": tournament, "league": tournament.league, "shown": shown}
+    context["link_preview"] = link_previews.of_tournament(tournament, next(iter(shown.rounds), None))
     if tournament.status == Tournament.Status.OPEN:
         may_invite = access.has_role(reader, tournament.league_id, Role.ORGANISER)
         code = {"code": walk_ins.door_code(tournament)} if may_invite else {}

@@ -1,21 +1,26 @@
-from django.urls import path
+from django.urls import path, re_path
 
+from tongist.core.http.content_policy import EMBEDS
 from tournaments.web import (
     arranging,
     away,
     board,
     calendars,
     checking,
+    embeds,
     entering,
     joining,
     leagues,
+    looks,
     players,
     private_links,
     projector,
+    sharing,
     tournament,
 )
 
 TOURNAMENT = "tournaments/<uuid:id>/"
+EMBED = EMBEDS.lstrip("/")
 
 app_name = "tournaments"
 urlpatterns = [
@@ -27,6 +32,13 @@ urlpatterns = [
     path("leagues/", leagues.leagues, name="leagues"),
     path("leagues/<uuid:id>/", leagues.league, name="league"),
     path("seasons/<uuid:id>/", leagues.season, name="season"),
+    path("seasons/<uuid:id>/share/", sharing.season, name="season_share"),
+    path("leagues/<uuid:id>/logo/<slug:digest>.png", looks.logo, name="logo"),
+    re_path(r"^colours/(?P<digits>[0-9a-f]{6})\.css\Z", looks.colour, name="colour"),
+    path(EMBED + "seasons/<uuid:id>/", embeds.season, name="embed_season"),
+    path(EMBED + TOURNAMENT + "standings/", embeds.standings, name="embed_standings"),
+    path(EMBED + TOURNAMENT + "fixtures/", embeds.fixtures, name="embed_fixtures"),
+    path(EMBED + TOURNAMENT + "bracket/", embeds.bracket, name="embed_bracket"),
     path("players/<uuid:id>/", players.player, name="player"),
     path(TOURNAMENT, tournament.standings, name="tournament"),
     path(TOURNAMENT + "seatings/", tournament.seatings, name="seatings"),
@@ -36,6 +48,7 @@ urlpatterns = [
     path(TOURNAMENT + "announcements/", tournament.announcements, name="announcements"),
     path(TOURNAMENT + "history/", tournament.history, name="history"),
     path(TOURNAMENT + "about/", tournament.about, name="about"),
+    path(TOURNAMENT + "share/", sharing.tournament, name="share"),
     path(TOURNAMENT + "my-table/", board.own_page, name="board"),
     path(TOURNAMENT + "projector/", projector.projector, name="projector"),
     path(TOURNAMENT + "join/", joining.join, name="join"),

@@ -22,44 +22,56 @@ from tournaments.services.reports import brackets, name_index, prospects, result
 from tournaments.services.reports.feeds import public_stamps
 from tournaments.services.reports.fixtures import Fixtures, named
 from tournaments.services.reports.history import tell
-from tournaments.web import wording
+from tournaments.web import link_previews, wording
 from tournaments.web.visiting import View, reader_of, tagged_page
 
 Context = dict[str, Any]
+Fill = Callable[[HttpRequest, Tournament, list[Round]], Context]
 
 
-def _tab(fill: Callable[[HttpRequest, Tournament, list[Round]], Context]) -> View:
-    """`fill` is given the published rounds, and its name is its template's."""
+def context_of(request: HttpRequest, id: UUID, fill: Fill) -> Context:
+    """`fill` is given the published rounds."""
+    reader = reader_of(request)
+    visible = access.visible_tournaments(reader).select_related("league", "division__season")
+    tournament = get_object_or_404(visible.prefetch_related(reading.stages_to_show()), id=id)
+    rounds = list(Round.objects.filter(stage__tournament=tournament, published=True).with_stage())
+    return {
+        "tournament": tournament,
+        "club": tournament.league,
+        "rounds": rounds,
+        "latest": rounds[-1] if rounds else None,
+        "has_bracket": any(format_of(round_.stage).is_bracket for round_ in rounds),
+        "champion": kept_standings.champion_of(tournament),
+        **fill(request, tournament, rounds),
+    }
+
+
+def _tab(fill: Fill) -> View:
+    """Its name is its template's."""
+    name = fill.__name__.removeprefix("fill_")
 
     @tagged_page
     def view(request: HttpRequest, id: UUID) -> HttpResponse:
-        reader = reader_of(request)
-        visible = access.visible_tournaments(reader).select_related("league", "division__season")
-        tournament = get_object_or_404(visible.prefetch_related(reading.stages_to_show()), id=id)
-        published = Round.objects.filter(stage__tournament=tournament, published=True)
-        rounds = list(published.with_stage())
+        reader, context = reader_of(request), context_of(request, id, fill)
+        tournament = context["tournament"]
         prospect = prospects.prospect_in(reader, tournament.id) if reader else None
         own_side = prospect.side if prospect else None
-        context = {
-            "tournament": tournament,
-            "tab": fill.__name__,
-            "rounds": rounds,
-            "latest": rounds[-1] if rounds else None,
-            "has_bracket": any(format_of(round_.stage).is_bracket for round_ in rounds),
+        context |= {
+            "tab": name,
             "news": tournament.announcements.first(),
-            "champion": kept_standings.champion_of(tournament),
             "prospect": prospect,
             "head": _signed_head(tournament),
             "own_table": own_side and reading.tables_of(tournament).filter(id=own_side.table_id).first(),
-            **fill(request, tournament, rounds),
+            "link_preview": link_previews.of_tournament(
+                tournament, context["latest"], context["champion"], context.get("top", ())
+            ),
         }
-        return render(request, f"tournaments/public/tournament/{fill.__name__}.html", context)
+        return render(request, f"tournaments/public/tournament/{name}.html", context)
 
     return shared_by_visitors(public_stamps, view)
 
 
-@_tab
-def standings(request: HttpRequest, tournament: Tournament, rounds: list[Round]) -> Context:
+def fill_standings(request: HttpRequest, tournament: Tournament, rounds: list[Round]) -> Context:
     if not rounds:
         entries = tournament.entries.filter(status__in=[Entry.Status.ENTERED, Entry.Status.WAITING])
         in_order = entries.select_related("player", "partner").order_by("status", "number")
@@ -78,6 +90,7 @@ def standings(request: HttpRequest, tournament: Tournament, rounds: list[Round])
         "found": found,
         "stages": stages if len(stages) > 1 or stages[0].groups > 1 else [],
         "stage": shown,
+        "top": rows if rows.number == 1 and not shown else (),
         "rows": rows,
         "lines": [
             (
@@ -110,8 +123,7 @@ def seatings(request: HttpRequest, tournament: Tournament, rounds: list[Round]) 
     }
 
 
-@_tab
-def fixtures(request: HttpRequest, tournament: Tournament, rounds: list[Round]) -> Context:
+def fill_fixtures(request: HttpRequest, tournament: Tournament, rounds: list[Round]) -> Context:
     """Everyone's, from the latest round that is seated, or those of whoever is sought."""
     taking_part = reading.taking_part(tournament)
     ids = finding.entries(tournament, sought) if (sought := sought_in(request)) else _entry_named_in(request)
@@ -139,8 +151,7 @@ def names(request: HttpRequest, tournament: Tournament, rounds: list[Round]) -> 
     return {"round": shown, "rows": rows, "sides": name_index.sides_of(shown, rows), "found": found}
 
 
-@_tab
-def bracket(request: HttpRequest, tournament: Tournament, rounds: list[Round]) -> Context:
+def fill_bracket(request: HttpRequest, tournament: Tournament, rounds: list[Round]) -> Context:
     begun, part = dict.fromkeys(round_.stage for round_ in rounds), request.GET.get("part", "")
     shown = brackets.brackets_of(tournament, begun, reader_of(request), sought_in(request), part)
     return {"shown": shown, "found": shown.found}
@@ -160,6 +171,9 @@ def history(request: HttpRequest, tournament: Tournament, rounds: list[Round]) -
 @_tab
 def about(request: HttpRequest, tournament: Tournament, rounds: list[Round]) -> Context:
     return {"settings": wording.settings_in_words(tournament)}
+
+
+standings, fixtures, bracket = map(_tab, (fill_standings, fill_fixtures, fill_bracket))
 
 
 def _signed_head(tournament: Tournament) -> str:

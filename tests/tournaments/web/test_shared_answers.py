@@ -169,3 +169,18 @@ def test_a_shared_answer_counts_towards_the_rate_and_an_idle_server_shares_none(
     assert [site.get(cup.path).status_code for _ in range(4)] == [200, 200, 200, 429]
     settings.RATE_LIMIT, site.drawn, site.bridge.lanes.readers.busy_until = "off", 0, 0
     assert (site.get(cup.path).status_code, site.drawn) == (200, 1)
+
+
+def test_embeds_are_shared_and_a_shared_answer_is_open_to_other_sites(site, cup, monkeypatch):
+    embed, rest = f"/embed/tournaments/{cup.id}/standings/", f"{cup.path}standings/"
+    answers = [site.get(embed) for _ in range(2)]
+    assert (site.drawn, ["X-Frame-Options" in one.headers for one in answers]) == (1, [False, False])
+    site.get(rest)
+    shared = site.get(rest, origin="https://club.example")
+    assert (site.drawn, shared.headers["Access-Control-Allow-Origin"]) == (2, "*")
+
+    monkeypatch.setattr(lanes, "MOST_READERS_WAITING", 0)
+    busy = site.get(f"{cup.path}entries/", origin="https://club.example")
+    assert (busy.status_code, busy.headers["Access-Control-Allow-Origin"]) == (503, "*")
+    busy = site.get(f"/embed/tournaments/{cup.id}/fixtures/")
+    assert (busy.status_code, "frame-ancestors" in busy.headers["Content-Security-Policy"]) == (503, False)

@@ -27,6 +27,6 @@ class AnyOrigin(CorsMiddleware):
 
 
 def _is_a_visitors(request: HttpRequest) -> bool:
-    """Browsers refuse `*` with cookies anyway. This also keeps a personal answer in their cache unreadable."""
+    """Browsers refuse `*` with cookies anyway. This also covers a personal answer in their cache."""
     impersonal = {settings.CSRF_COOKIE_NAME, *settings.IMPERSONAL_COOKIES}
     return "HTTP_AUTHORIZATION" not in request.META and request.COOKIES.keys() <= impersonal

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from django import forms
 from django.http import HttpRequest, HttpResponse
 
 from tournaments.admin.kit.actions import Fields, action_page
@@ -15,7 +16,7 @@ from tournaments.services.leagues import freshness
 def fresh_page(
     request: HttpRequest,
     action: Callable[..., Any],
-    fields: Fields,
+    fields: forms.Form | Fields,
     back: str = "",
     *,
     league: League,

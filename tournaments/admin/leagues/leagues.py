@@ -10,6 +10,8 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path, reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from tongist.accounts.services import find_accounts
 from tongist.core import zones
@@ -17,6 +19,7 @@ from tournaments.admin.kit.actions import Fields, action_page, model_fields
 from tournaments.admin.kit.league_forms import fresh_page
 from tournaments.admin.kit.pages import actor_of, league_for, league_url, page
 from tournaments.admin.leagues.lists import journal_page, tournaments_page
+from tournaments.admin.leagues.looks import look
 from tournaments.models import League, Role
 from tournaments.services.entries import invitations
 from tournaments.services.leagues import freshness, leagues, zone_change
@@ -25,18 +28,19 @@ from tournaments.services.lifecycle import repeating
 
 SETTINGS = ["name", "time_zone", "is_public", "rates_house_bots", "rates_over_the_board"]
 ROLES = {
-    Role.AUDITOR: "Auditor: sees everything, and changes nothing",
-    Role.REFEREE: "Referee: also checks players in, looks after tables and gives penalties",
-    Role.ORGANISER: "Organiser: also sets up and runs tournaments and seasons",
-    Role.OWNER: "Owner: also changes the league and its staff",
+    Role.AUDITOR: gettext_lazy("Auditor: sees everything, and changes nothing"),
+    Role.REFEREE: gettext_lazy("Referee: also checks players in, looks after tables and gives penalties"),
+    Role.ORGANISER: gettext_lazy("Organiser: also sets up and runs tournaments and seasons"),
+    Role.OWNER: gettext_lazy("Owner: also changes the league and its staff"),
 }
 
 
 def _league_fields(league: League) -> Fields:
     time_zone = forms.ChoiceField(
+        label=_("Time zone"),
         choices=zones.choices(),
         initial=league.time_zone,
-        help_text="Times are typed and shown in this zone.",
+        help_text=_("Times are typed and shown in this zone."),
     )
     return model_fields(league, SETTINGS) | {"time_zone": time_zone}
 
@@ -50,9 +54,9 @@ def add(request: HttpRequest) -> HttpResponse:
         partial(leagues.create_league, actor),
         _league_fields(League()),
         then=league_url,
-        title="New league",
-        intro="A league is your club or series. It holds your players, staff, seasons and tournaments.",
-        button="Create",
+        title=_("New league"),
+        intro=_("A league is your club or series. It holds your players, staff, seasons and tournaments."),
+        button=_("Create"),
     )
 
 
@@ -85,9 +89,9 @@ def change(request: HttpRequest, id: UUID) -> HttpResponse:
         then=league_url,
         template="league_settings.html",
         facts=partial(freshness.settings, league, SETTINGS),
-        title="League settings",
-        button="Save",
-        done="The settings are saved.",
+        title=_("League settings"),
+        button=_("Save"),
+        done=_("The settings are saved."),
         league=league,
         **preview,
     )
@@ -95,12 +99,12 @@ def change(request: HttpRequest, id: UUID) -> HttpResponse:
 
 def _keep_field(zone: str) -> forms.Field:
     """Its values name the zone, so that a choice counts only for the zone whose times were shown."""
-    ask = "The new zone changes the times listed above. Choose how, and save again."
+    ask = _("The new zone changes the times listed above. Choose how, and save again.")
     return forms.TypedChoiceField(
-        label="The times that are set",
+        label=_("The times that are set"),
         choices=[
-            (f"{Keep.MOMENT} {zone}", "Stay at the same moment, and read differently"),
-            (f"{Keep.TIME_OF_DAY} {zone}", "Move, to keep their time of day"),
+            (f"{Keep.MOMENT} {zone}", _("Stay at the same moment, and read differently")),
+            (f"{Keep.TIME_OF_DAY} {zone}", _("Move, to keep their time of day")),
         ],
         coerce=lambda choice: choice.split()[0],
         widget=forms.RadioSelect,
@@ -113,7 +117,7 @@ def staff(request: HttpRequest, id: UUID) -> HttpResponse:
     members = league.staff.select_related("account")
     text = request.GET.get("q", "")
     found = leagues.find_people(actor_of(request), league_for(request, id, Role.OWNER), text) if text else []
-    roles = {member.account_id: member.role for member in members}
+    roles = {member.account_id: Role(member.role) for member in members}
     return page(
         request,
         "staff.html",
@@ -131,16 +135,25 @@ def set_role(request: HttpRequest, id: UUID) -> HttpResponse:
 
     def give(username: str, role: str) -> str:
         staff = leagues.set_role(actor_of(request), league, find_accounts([username], "username")[0], role)
-        said = f"{staff.account.name} has the role of {role}."
+        said = _("{name} has the role of {role}.").format(
+            name=staff.account.name, role=Role(role).in_a_sentence
+        )
         if tournament := invitations.awaits_link(staff.account):
-            said += " They have no password, and no link that works."
-            said += f" Pass one on from the Invitations page of {tournament}."
+            said += " " + _("They have no password, and no link that works.")
+            said += " " + _("Pass one on from the Invitations page of {tournament}.").format(
+                tournament=tournament
+            )
         return said
 
     fields = {
-        "username": forms.CharField(initial=request.GET.get("username"), help_text="Of an existing account."),
+        "username": forms.CharField(
+            label=_("Username"), initial=request.GET.get("username"), help_text=_("Of an existing account.")
+        ),
         "role": forms.ChoiceField(
-            choices=list(ROLES.items()), widget=forms.RadioSelect, initial=request.GET.get("role")
+            label=_("Role"),
+            choices=list(ROLES.items()),
+            widget=forms.RadioSelect,
+            initial=request.GET.get("role"),
         ),
     }
     return fresh_page(
@@ -149,8 +162,8 @@ def set_role(request: HttpRequest, id: UUID) -> HttpResponse:
         fields,
         _staff_url(league),
         facts=partial(freshness.role_of, league, request.GET.get("username", "")),
-        title="Give a role",
-        button="Save",
+        title=_("Give a role"),
+        button=_("Save"),
         done=str,
         league=league,
     )
@@ -165,9 +178,9 @@ def remove_staff(request: HttpRequest, id: UUID, staff_id: UUID) -> HttpResponse
         {},
         reverse("admin:index") if member.account == request.user else _staff_url(league),
         facts=partial(freshness.role_of, league, member.account.username),
-        title=f"Take {member.account} off the staff?",
-        warning="They can no longer open this league's pages here. What they did stays in the journal.",
-        button="Remove",
+        title=_("Take {name} off the staff?").format(name=member.account),
+        warning=_("They can no longer open this league's pages here. What they did stays in the journal."),
+        button=_("Remove"),
         danger=True,
         league=league,
     )
@@ -187,6 +200,7 @@ urlpatterns = [
     path("league/add/", add, name="league_add"),
     path("league/<uuid:id>/", overview, name="league"),
     path("league/<uuid:id>/settings/", change, name="league_settings"),
+    path("league/<uuid:id>/look/", look, name="league_look"),
     path("league/<uuid:id>/staff/", staff, name="league_staff"),
     path("league/<uuid:id>/staff/role/", set_role, name="league_set_role"),
     path("league/<uuid:id>/staff/<uuid:staff_id>/remove/", remove_staff, name="league_remove_staff"),

@@ -1,10 +1,13 @@
+import base64
 from typing import Any
 
+from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
 from tongist.core.api.serializers import StrictBooleanField, StrictCharField, StrictSerializer
+from tongist.core.http.link_previews import absolute
 from tournaments.api.fields import AccountField
-from tournaments.models import Role
+from tournaments.models import League, Role
 from tournaments.services.leagues.zone_change import Keep
 
 
@@ -17,6 +20,12 @@ class LeagueFieldsSerializer(StrictSerializer):
     )
     rates_over_the_board = StrictBooleanField(
         required=False, help_text="Whether typed and reported results are rated. As `rates_house_bots`."
+    )
+    colour = StrictCharField(
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        help_text="Such as `#1a5fb4`, `rgb(26, 95, 180)` or `navy`. Blank or null for the usual one.",
     )
 
 
@@ -39,7 +48,26 @@ class LeagueSerializer(s.Serializer[Any]):
     is_public = s.BooleanField()
     rates_house_bots = s.BooleanField()
     rates_over_the_board = s.BooleanField()
+    colour = s.CharField(allow_blank=True, help_text="As `#rrggbb`, or blank.")
+    logo = s.SerializerMethodField(help_text="The address of a PNG, or null.")
     created_at = s.DateTimeField()
+
+    def get_logo(self, league: League) -> str | None:
+        return absolute(self.context["request"], league.logo_path) if league.logo_digest else None
+
+
+class UploadedLogoSerializer(StrictSerializer):
+    file = s.FileField(help_text="PNG, JPEG, WebP, GIF or BMP, of up to 5 MB and 25 million pixels.")
+
+
+class EncodedLogoSerializer(StrictSerializer):
+    file = StrictCharField(help_text="The same, in base64.")
+
+    def validate_file(self, text: str) -> bytes:
+        try:
+            return base64.b64decode("".join(text.rpartition("base64,")[2].split()), validate=True)
+        except ValueError:
+            raise s.ValidationError(_("Send the picture in base64, or upload it as a file.")) from None
 
 
 class RoleSerializer(StrictSerializer):

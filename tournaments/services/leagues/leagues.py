@@ -3,8 +3,11 @@
 from typing import Any
 
 from django.db.models import Q
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from games import topics
+from games.translation import Phrase, joined, phrase
 from tongist.accounts import names
 from tongist.accounts.models import User
 from tongist.accounts.services import hold_unerased, set_league_staff
@@ -17,10 +20,18 @@ from tournaments.models import Dispute, DivisionMember, Entry, Invitation, Leagu
 from tournaments.services.base import journal, limits
 from tournaments.services.base.checks import fill
 from tournaments.services.base.locking import acting_in_league
-from tournaments.services.leagues import ratings, zone_change
+from tournaments.services.leagues import colours, ratings, zone_change
 from tournaments.services.leagues.zone_change import Keep
 
 MOST_FOUND = 20
+CHANGES = {
+    "name": gettext_noop("name to {value}"),
+    "time_zone": gettext_noop("time zone to {value}"),
+    "is_public": gettext_noop("is public to {value}"),
+    "rates_house_bots": gettext_noop("rates house bots to {value}"),
+    "rates_over_the_board": gettext_noop("rates over the board to {value}"),
+    "colour": gettext_noop("colour to {value}"),
+}
 
 
 def may_found_league(user: User) -> bool:
@@ -29,7 +40,7 @@ def may_found_league(user: User) -> bool:
 
 def create_league(actor: User, **values: Any) -> League:
     if not may_found_league(actor):
-        raise Problem(403, "forbidden", "Only an organiser may do that.")
+        raise Problem(403, "forbidden", _("Only an organiser may do that."))
     league = League()
     _fill(league, values)
     with write_transaction():
@@ -37,7 +48,7 @@ def create_league(actor: User, **values: Any) -> League:
         league.save()
         Staff.objects.create(league=league, account=actor, role=Role.OWNER)
         refresh_admin_access(actor)
-        journal.record(actor, league, "league_created", "Created the league")
+        journal.record(actor, league, "league_created", gettext_noop("Created the league"))
     return league
 
 
@@ -55,8 +66,10 @@ def change_league(actor: User, league: League, keep: str = Keep.MOMENT, **values
         old_zone = league.zone
         if changed := _fill(league, values):
             league.save()
-            changes = ", ".join(f"{name.replace('_', ' ')} to {getattr(league, name)}" for name in changed)
-            journal.record(actor, league, "league_changed", "Changed the league: {}", changes)
+            changes = joined(
+                phrase(CHANGES[name], value=_in_words(getattr(league, name))) for name in changed
+            )
+            journal.record(actor, league, "league_changed", gettext_noop("Changed the league: {}"), changes)
             if "time_zone" in changed:
                 zone_change.apply(actor, league, old_zone, Keep(keep))
             _recheck_watchers(league)
@@ -91,16 +104,23 @@ def find_people(actor: User, league: League, text: str) -> list[User]:
 
 def set_role(actor: User, league: League, account: User, role: str) -> Staff:
     if role not in Role.values:
-        raise Invalid("role", f"Give one of {', '.join(Role.values)}.")
+        raise Invalid("role", _("Give one of {choices}.").format(choices=", ".join(Role.values)))
     with acting_in_league(actor, league, Role.OWNER):
         hold_unerased([account])
         if not league.staff.filter(account=account).exists():
             limits.STAFF.require_room(league.staff.all())
-        staff, _ = Staff.objects.update_or_create(league=league, account=account, defaults={"role": role})
+        staff, __ = Staff.objects.update_or_create(league=league, account=account, defaults={"role": role})
         _require_an_owner(league)
         revoke_invitation(account, unless_from=None if role == Role.OWNER else league)
         refresh_admin_access(account)
-        journal.record(actor, league, "role_set", "Gave {} the role of {}", account, role)
+        journal.record(
+            actor,
+            league,
+            "role_set",
+            gettext_noop("Gave {} the role of {}"),
+            account,
+            Role(role).in_a_sentence,
+        )
     return staff
 
 
@@ -109,7 +129,7 @@ def remove_staff(actor: User, staff: Staff) -> None:
         Staff.objects.filter(id=staff.id).delete()
         _require_an_owner(league)
         refresh_admin_access(staff.account)
-        journal.record(actor, league, "role_removed", "Took {} off the staff", staff.account)
+        journal.record(actor, league, "role_removed", gettext_noop("Took {} off the staff"), staff.account)
         _recheck_watchers(league)
 
 
@@ -129,13 +149,21 @@ def refresh_admin_access(account: User) -> None:
 
 def _require_an_owner(league: League) -> None:
     if not league.staff.filter(role=Role.OWNER).exists():
-        raise Problem(409, "last_owner", "A league needs an owner. Make someone else one first.")
+        raise Problem(409, "last_owner", _("A league needs an owner. Make someone else one first."))
 
 
 def _fill(league: League, values: dict[str, Any]) -> list[str]:
     if "time_zone" in values:
         values["time_zone"] = zones.checked_name(values["time_zone"])
+    if "colour" in values:
+        values["colour"] = colours.read(values["colour"] or "")
     return fill(league, values)
+
+
+def _in_words(value: str | bool) -> str | Phrase:
+    if isinstance(value, bool):
+        return phrase("True") if value else phrase("False")
+    return value or phrase("the usual one")
 
 
 def _recheck_watchers(league: League) -> None:

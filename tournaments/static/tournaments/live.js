@@ -90,7 +90,13 @@ export async function look() {
 
 function listen({ dataset }) {
   const lookIfShown = () => document.hidden || look();
-  follow(dataset.stream, { onFrame: lookIfShown, onState: (state) => state === "live" || lookIfShown() });
+  const handlers = { onFrame: lookIfShown, onState: (state) => state === "live" || lookIfShown() };
+  try {
+    follow(dataset.stream, handlers);
+  } catch {
+    // A frame that is denied storage cannot agree with other tabs on who keeps a connection.
+    follow(dataset.stream, { ...handlers, counted: false });
+  }
   document.addEventListener("visibilitychange", lookIfShown);
   setInterval(lookIfShown, UNPROMPTED_MS);
 }

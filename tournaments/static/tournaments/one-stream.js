@@ -7,8 +7,22 @@ const BEAT_MS = 5000;
 // After this long, the listening tab is taken to have crashed or been frozen.
 const SILENCE_MS = 15_000;
 
+/** A browser may deny it, and then each tab listens for itself. */
+function hasStorage() {
+  try {
+    return Boolean(localStorage);
+  } catch {
+    return false;
+  }
+}
+
 /** `name` keeps apart the tabs of different accounts. `onFrame` also gets whether this is the tab that listens. */
 export function followTogether(name, url, onFrame) {
+  if (!hasStorage()) {
+    const own = (frame) => onFrame(frame, true);
+    follow(url, { onFrame: own, onState: (state) => state === "refused" && own({ event: "refused" }), counted: false });
+    return;
+  }
   const [me, listenerKey, frameKey] = [randomText(), `listener:${name}`, `frame:${name}`];
   const isMine = () => localStorage.getItem(listenerKey)?.startsWith(me);
   const beat = () => localStorage.setItem(listenerKey, `${me} ${Date.now()}`);

@@ -1,4 +1,5 @@
 // Shows the projector's slides in turn, and runs the round's clock. Both go on while the connection is lost.
+import { pgettext } from "../core/words.js";
 import { look } from "./live.js";
 
 const SLIDE_MS = 10_000;
@@ -47,7 +48,7 @@ function tick() {
   const gone = clock.running === undefined ? 0 : (performance.now() - clock.at) / 1000;
   const left = Math.ceil(clock.told - gone);
   for (const face of document.querySelectorAll("header .clock, #screen .clock")) {
-    face.textContent = left > 0 ? inDigits(left) : "Time";
+    face.textContent = left > 0 ? inDigits(left) : pgettext("is up", "Time");
     face.classList.toggle("late", left <= LAST_MINUTES_S);
   }
 }
