@@ -54,6 +54,7 @@ CORS_ALLOW_HEADERS = [
     "content-type",
     "if-none-match",
     "last-event-id",
+    "tongist-language",
     "x-request-id",
 ]
 CORS_EXPOSE_HEADERS = ["Content-Disposition", "ETag", "Retry-After", "X-Request-ID"]

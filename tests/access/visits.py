@@ -44,7 +44,7 @@ class Visit:
                 return "".join(
                     workbook.read(name).decode() for name in workbook.namelist() if "sheet" in name
                 )
-        return self.content.decode()
+        return "" if self.content.startswith(b"\x89PNG") else self.content.decode()
 
     @cached_property
     def page(self):

@@ -1,10 +1,13 @@
 """A league in which every action can succeed, a rival league, and hostile text wherever people can type."""
 
+import base64
+from io import BytesIO
 from types import SimpleNamespace
 
 from django.conf import settings
 from django.contrib.contenttypes.models import ContentType
 from django.test import Client
+from PIL import Image
 from rest_framework.test import APIClient
 
 from games.models import Game
@@ -28,6 +31,12 @@ DAY = 24 * 3600
 def username(person):
     """As near to a formula and a quotation as a username may come."""
     return f"-o'{person}"
+
+
+def logo(colour):
+    file = BytesIO()
+    Image.new("RGB", (2, 2), colour).save(file, "PNG")
+    return base64.b64encode(file.getvalue()).decode()
 
 
 DEAL = [
@@ -83,6 +92,8 @@ class World:
     def _add_league(self):
         ids = self.ids
         ids.league = self.post("leagues/", name=hostile("League"))["id"]
+        address = self.post(f"leagues/{ids.league}/logo/", file=logo("blue"))["logo"]
+        ids.logo = address.rpartition("/")[2].removesuffix(".png")
         roles = {DEACTIVATED: "owner", "organiser": "organiser", "referee": "referee", "auditor": "auditor"}
         for person, role in roles.items():
             ids.staff = self.post(f"leagues/{ids.league}/staff/", account=username(person), role=role)["id"]

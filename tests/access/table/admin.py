@@ -122,6 +122,7 @@ ROWS = [
         post("league/{league}/ratings/", ORGANISERS),
         form("league/{league}/new-season/", ORGANISERS, SEASON_SETTINGS),
         form("league/{league}/settings/", OWNER, LEAGUE_SETTINGS),
+        form("league/{league}/look/", OWNER, {"colour": "navy"}),
         form("league/{league}/staff/role/", OWNER, {"username": SPARE, "role": "auditor"}),
         form("league/{league}/staff/{staff}/remove/", OWNER),
         get("season/{season}/", STAFF),

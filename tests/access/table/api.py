@@ -15,7 +15,7 @@ from tests.access.roles import (
     only,
 )
 from tests.access.rows import LATER, NAME, WHY, delete, get, patch, post, under
-from tests.access.world import PASSWORD, roster_of, username
+from tests.access.world import PASSWORD, logo, roster_of, username
 from tests.tournaments.events import SWISS
 
 SPARE = username("spare")
@@ -115,6 +115,8 @@ ROWS = [
         LEAGUE,
         get("", EVERYONE),
         patch("", OWNER, NAME),
+        post("logo/", OWNER, {"file": logo("red")}),
+        delete("logo/", OWNER),
         get("staff/", STAFF),
         get("staff/search/", OWNER),
         post("staff/", OWNER, {"account": SPARE, "role": "auditor"}),

@@ -11,6 +11,7 @@ from tests.access.roles import (
     PLAYER,
     SITE,
     STAFF,
+    Scope,
     only,
 )
 from tests.access.rows import NAME, form, get, post, under
@@ -31,6 +32,7 @@ ROWS = [
         get("demo/", EVERYONE, answer=404),
         get("rules/", EVERYONE, open_cards=True),
         get("leagues/", EVERYONE),
+        get("colours/1a5fb4.css", EVERYONE),
         get("slip/?key=wrong", EVERYONE, answer=404),
         post("slip/forget/", EVERYONE, changes=False),
         form("check/", EVERYONE, answer=200, changes=False),
@@ -76,7 +78,10 @@ ROWS = [
         "/",
         LEAGUE,
         get("leagues/{league}/", EVERYONE),
+        get("leagues/{league}/logo/{logo}.png", EVERYONE),
         get("seasons/{season}/", EVERYONE),
+        get("seasons/{season}/share/", EVERYONE),
+        get("tournaments/{running}/share/", EVERYONE),
         get("players/{player}/", EVERYONE),
         get("games/{ended_game}/replay/", EVERYONE),
         get("tournaments/{running}/", EVERYONE),
@@ -109,6 +114,15 @@ ROWS = [
         only(STAFF | PLAYER),
         get("time/", STAFF | PLAYER),
         post("time/", PLAYER, {"accept": "{proposal}"}, journalled=False, refusal=302),
+    ),
+    *under(
+        "/embed/",
+        Scope(EVERYONE, NOBODY),
+        get("seasons/{season}/", EVERYONE),
+        get("tournaments/{running}/standings/", EVERYONE),
+        get("tournaments/{drafted}/standings/", EVERYONE),
+        get("tournaments/{running}/fixtures/", EVERYONE),
+        get("tournaments/{running}/bracket/", EVERYONE),
     ),
     *under("/tournaments/{drafted}/entries/{team}/", only(PLAYER), form("decline/", PLAYER)),
 ]

@@ -16,7 +16,7 @@ from tournaments.models import JournalEntry, Penalty, Role, Round, Tournament
 from tournaments.services.leagues import leagues, seasons
 
 PAGES = {
-    Role.OWNER: "league_settings league_set_role league_remove_staff",
+    Role.OWNER: "league_settings league_look league_set_role league_remove_staff",
     Role.ORGANISER: """
         league_new_season season_settings season_end season_add_division
         season_copy season_repeat season_stop_repeat tournament_copy tournament_repeat tournament_stop_repeat
