@@ -11,7 +11,7 @@ STATIC := {games,tongist,tournaments}/**/static/**/*
 # Some images set this, and every process of the tests would then compile its code anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-full coverage faults bench lint lint-browsers lock screenshots released-set
+.PHONY: demo test test-full coverage faults bench lint lint-browsers lock messages screenshots released-set
 
 # make demo ARGS="--port 8080"
 demo: .venv/installed
@@ -49,6 +49,10 @@ lint-browsers: $(BROWSERS)/node_modules/installed
 	node --test $(BROWSERS)/checks.test.js
 	$(BROWSERS)/node_modules/.bin/eslint --config $(BROWSERS)/eslint.config.js '$(STATIC).js'
 	$(BROWSERS)/node_modules/.bin/stylelint --config $(BROWSERS)/stylelint.config.js '$(STATIC).css'
+
+# Adds new text to the catalogues in tongist/locale/, and compiles them. Needs GNU gettext.
+messages: .venv/installed-dev
+	$(BIN)/python -m tests.languages
 
 # Remakes docs/images/ from real servers. Needs Chromium. One set of pictures: make screenshots ARGS=guide
 screenshots: .venv/installed-dev

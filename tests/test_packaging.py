@@ -82,3 +82,5 @@ def test_the_installed_command_serves(package, source, tmp_path, pytestconfig):
         with installation.start().client(token) as client:
             for path in ("/api/v1/me/", "/login/", "/api/v1/docs/", "/static/admin/css/base.css"):
                 assert client.get(path).status_code == 200, path
+            for code, words in (("es", "Página no encontrada"), ("fil", "Hindi makita ang pahina")):
+                assert words in client.get("/nothing/", headers={"Accept-Language": code}).text

@@ -91,7 +91,7 @@ TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en-gb"
 # Each is named in itself. docs/languages.md says how to add one.
 LANGUAGES = [("en", "English"), ("es", "Español"), ("fil", "Filipino")]
-LOCALE_PATHS = [Path(__file__).parent / "locale"]
+LOCALE_PATHS = [Path(__file__).parent / "locale", Path(__file__).parent / "locale" / "frameworks"]
 FORMAT_MODULE_PATH = "tongist.formats"
 DATABASES = {"default": environment.database(DATA_DIR / "tongist.sqlite3")}
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 1024 * 1024  # A roster of 5 MB, which its preview sends back in base64.

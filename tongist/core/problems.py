@@ -14,7 +14,7 @@ class Problem(Exception):
         super().__init__(status, code, detail)
         self.status = status
         self.code = code
-        self._detail = detail
+        self._detail = self.words = detail  # `words` can be put into another language.
 
     @property
     def detail(self) -> str:
@@ -31,7 +31,7 @@ class Invalid(Problem):
     def __init__(self, field: str, reason: object) -> None:
         super().__init__(400, "invalid", f"{field}: {reason}")
         self.field = field
-        self.reason = str(reason)
+        self.reason, self.words = str(reason), reason
 
 
 class TooSoon(Problem):

@@ -28,6 +28,7 @@ ROWS = [
         get("", EVERYONE),
         get("healthz", EVERYONE),
         get("readyz", EVERYONE),
+        get("words/es.js", EVERYONE),
         get("metrics", NOBODY, refusal=401),
         get("demo/", EVERYONE, answer=404),
         get("rules/", EVERYONE, open_cards=True),

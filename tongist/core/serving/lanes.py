@@ -142,6 +142,8 @@ class Lanes:
         self.files = Lane("files", 2, 1, gives_way=True)
         self.readers = ReaderLane("readers", 3, THREADS_PER_CALLER)
         self.downloads = ReaderLane("downloads", 2, 1)
+        # These wait for the OpenID provider, which may be slow.
+        self.provider = Lane("provider", THREADS, THREADS)
         # A hung database can hold all the other threads.
         self.probes = Lane("probes", THREADS, THREADS_PER_CALLER)
 
@@ -150,6 +152,8 @@ class Lanes:
             return self.moves
         if method == "POST" and PASSWORD_PATH.search(path):
             return self.passwords
+        if path.startswith("/sso/"):
+            return self.provider
         if path in ("/healthz", "/readyz"):
             return self.probes
         if method not in ("GET", "HEAD", "OPTIONS") or path.startswith(("/admin/", "/metrics")):
