@@ -12,6 +12,7 @@ from tournaments.services.notify import notices
 from tournaments.services.play import matches, progress
 from tournaments.services.reporting import unanswered
 from tournaments.services.reports import attention_mail, kept_proofs
+from tournaments.services.webhooks import courier
 
 
 @shared_task(name="tournaments.advance", urgency=Urgency.PROMPT, subject=1)
@@ -33,6 +34,7 @@ def sweep() -> None:
             runs.sweep,
             kept_proofs.sweep,
             keeping.sweep,
+            courier.sweep,
         ]
     )
 

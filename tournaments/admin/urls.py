@@ -1,5 +1,5 @@
 from tournaments.admin.disputes import disputes, rulings
-from tournaments.admin.leagues import audit, fair_play, leagues, lists, seasons
+from tournaments.admin.leagues import audit, fair_play, leagues, lists, seasons, webhooks
 from tournaments.admin.room import (
     absences,
     entry_actions,
@@ -34,6 +34,7 @@ _MODULES = (
     seasons,
     setup,
     table_actions,
+    webhooks,
 )
 
 urlpatterns = [pattern for module in _MODULES for pattern in module.urlpatterns]

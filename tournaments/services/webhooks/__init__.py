@@ -1,0 +1,1 @@
+"""Sends a league's logs to its webhooks, as signed JSON or as chat messages."""
