@@ -6,8 +6,9 @@ from django.conf import settings
 
 from games.models import Game
 from tests.access.roles import EVERYONE, INSIDERS, NAMED, NOBODY, ORGANISERS, PLAYER, STAFF, SUPERUSER
-from tests.access.world import INVITED_EMAIL
+from tests.access.world import INVITED_EMAIL, WEBHOOK_KEY
 from tongist.accounts.models import LoginLink, Token, User
+from tournaments.models import Webhook
 
 # Not after % or -, where an address or a random key could spell one.
 CARD = re.compile(
@@ -27,6 +28,8 @@ class Secrets:
             *world.tokens.values(),
             *world.sessions.values(),
             settings.METRICS_TOKEN,
+            WEBHOOK_KEY,
+            *Webhook.objects.values_list("secret", flat=True),
         ]
         self.readers = {
             **dict.fromkeys(nobodys, NOBODY),

@@ -19,12 +19,14 @@ from tongist.accounts import services
 from tongist.accounts.models import Mail, User
 from tongist.accounts.services.addresses import make_key
 from tongist.accounts.services.subscriptions import unsubscribe_link
+from tournaments.models import Delivery, Webhook
 from tournaments.services.leagues import ratings
 from tournaments.services.play import progress
 
 PASSWORD = "hearts were led"
 EXTRAS = ["opponent", "fourth", "spare"]
 INVITED_EMAIL = "invited@mail.example"
+WEBHOOK_KEY = "the-key-in-the-address"
 DAY = 24 * 3600
 
 
@@ -59,6 +61,7 @@ class World:
         self._add_stopped_tournaments()
         self._add_reported_tournaments()
         self._add_weekly_tournament()
+        self._add_webhooks()
         self._add_rival_league()
         self._add_account_rows()
         User.objects.filter(id=self.accounts[DEACTIVATED].id).update(is_active=False)
@@ -223,6 +226,18 @@ class World:
             self.post(f"games/{game}/moves/", "player", type="ready")
             setattr(ids, name, game)
         self.post(f"games/{ids.left_game}/leave/", "player")
+
+    def _add_webhooks(self):
+        ids, path = self.ids, f"leagues/{self.ids.league}/webhooks/"
+        ids.webhook, ids.gone_webhook = (
+            self.post(path, url=f"https://hooks.invalid/{WEBHOOK_KEY}", name=hostile("Hook"), style=style)[
+                "id"
+            ]
+            for style in ("json", "discord")
+        )
+        Webhook.objects.filter(id=ids.gone_webhook).update(off_reason=Webhook.Off.GONE)
+        sent = {"kind": "tournament_created", "tournament_id": ids.running, "seq": 1, "status": "delivered"}
+        ids.delivery = str(Delivery.objects.create(webhook_id=ids.webhook, **sent).id)
 
     def _add_rival_league(self):
         ids = self.rival_ids

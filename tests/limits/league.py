@@ -77,6 +77,11 @@ class League:
             "player": str(player.id),
             "user": str(player.id),
         }
+        webhook = ok(staff.post(league + "webhooks/", {"url": "https://hooks.invalid/"}))["id"]
+        self.ids |= {
+            "webhook": webhook,
+            "delivery": staff.post(f"{league}webhooks/{webhook}/test/").json()["id"],
+        }
         self.ids["proposal"] = proposal["id"]
         self._weekly_ids = {"tournament": weekly.id, "table": weekly.table_of("p01")["id"]}
         self._draft_ids = {

@@ -36,6 +36,8 @@ def questions(club, story, openapi):
         # Whether a review is ready depends on when it is asked for.
         if "get" not in methods or route.endswith(("stream/", "review/")):
             continue
+        if "{webhook}" in route:  # The story has none: a stored one would post wherever it is restored.
+            continue
         for id_ in ids[route.partition("/")[0]] if "{id}" in route else [None]:
             parts = {"id": id_, "kind": "csv"}
             if id_ in tables:

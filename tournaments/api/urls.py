@@ -19,6 +19,7 @@ from tournaments.api import (
     standings,
     streams,
     tournaments,
+    webhooks,
 )
 
 urlpatterns = [
@@ -42,4 +43,5 @@ urlpatterns = [
     *copies.urlpatterns,
     *seasons.urlpatterns,
     *streams.urlpatterns,
+    *webhooks.urlpatterns,
 ]

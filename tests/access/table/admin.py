@@ -18,6 +18,7 @@ from tests.access.world import PASSWORD, roster_of, username
 
 SPARE = username("spare")
 LEAGUE_SETTINGS = {"time_zone": "UTC", **NAME}
+WEBHOOK = {"language": "en", "kinds": ["results"]}
 REPEAT = {"every_days": 7, "days_ahead": 7, "next_at": "2099-01-01T20:00"}
 SEASON_SETTINGS = {"promoted": 1, **NAME}
 ADJUSTMENT = {"seat": 0, "points": 1, "confirm": "", **WHY}
@@ -125,6 +126,15 @@ ROWS = [
         form("league/{league}/look/", OWNER, {"colour": "navy"}),
         form("league/{league}/staff/role/", OWNER, {"username": SPARE, "role": "auditor"}),
         form("league/{league}/staff/{staff}/remove/", OWNER),
+        get("league/{league}/webhooks/", OWNER),
+        form("league/{league}/webhooks/add/", OWNER, WEBHOOK | {"url": "https://hooks.invalid/new"}),
+        form("league/{league}/webhooks/{webhook}/", OWNER, journalled=False),
+        form("league/{league}/webhooks/{webhook}/settings/", OWNER, {"name": "Renamed"}),
+        form("league/{league}/webhooks/{webhook}/off/", OWNER),
+        form("league/{league}/webhooks/{gone_webhook}/on/", OWNER, {"missed": "skip"}),
+        get("league/{league}/webhooks/{webhook}/secret/", OWNER),
+        post("league/{league}/webhooks/{webhook}/secret/", OWNER, answer=200),
+        form("league/{league}/webhooks/{webhook}/delete/", OWNER),
         get("season/{season}/", STAFF),
         get("season/{season}/table.csv", STAFF),
         form("season/{season}/settings/", ORGANISERS, SEASON_SETTINGS),

@@ -14,9 +14,11 @@ from tests.tournaments.services.refereeing import dispute
 from tongist.accounts.services import create_account
 from tournaments.models import JournalEntry, Penalty, Role, Round, Tournament
 from tournaments.services.leagues import leagues, seasons
+from tournaments.services.webhooks import managing
 
 PAGES = {
-    Role.OWNER: "league_settings league_look league_set_role league_remove_staff",
+    Role.OWNER: "league_settings league_look league_set_role league_remove_staff"
+    " league_webhooks webhook_add webhook webhook_settings webhook_on webhook_off webhook_secret webhook_delete",
     Role.ORGANISER: """
         league_new_season season_settings season_end season_add_division
         season_copy season_repeat season_stop_repeat tournament_copy tournament_repeat tournament_stop_repeat
@@ -52,15 +54,15 @@ POST_NEEDS = {
 ACTS_AT_ONCE = """
     apart_remove
     entry_withdraw league_ratings league_remove_staff penalty_revoke table_pause table_reschedule
-    tournament_pause"""
+    tournament_pause webhook_off webhook_delete"""
 HAS_NOTHING_TO_DO = """
-    season_stop_repeat tournament_stop_repeat
+    season_stop_repeat tournament_stop_repeat webhook webhook_settings
     division_place entry_admit entry_away league_audit round_publish table_resume tournament_resume"""
 GET_ONLY = "tournament_export"
 EMPTY_POST = (
     dict.fromkeys(ACTS_AT_ONCE.split(), (302, True))
     | dict.fromkeys(HAS_NOTHING_TO_DO.split(), (302, False))
-    | {GET_ONLY: (405, False)}
+    | {GET_ONLY: (405, False), "webhook_secret": (200, True)}
 )
 LISTS = {"disputes", "tournaments_tournament_changelist", "games_game_changelist"}
 # These belong to no league, or are Django's own, and must only give nothing away.
@@ -105,6 +107,7 @@ def addresses(cup):
         "object_id": cup.game_of("p01").id,
         "game_id": cup.game_of("p01").id,
         "dispute": dispute("p01").id,
+        "webhook_id": managing.create(cup.organiser, tournament.league, url="https://hooks.invalid/").id,
         "what": "standings",
         "kind": "csv",
     }
@@ -172,7 +175,7 @@ def test_a_row_is_not_reached_through_ones_own_tournament(cup, addresses, event)
     theirs = event(SWISS, league=leagues.create_league(cup.organiser, name="Other").id)
     desk = Desk(staff_member(theirs, "owner"))
     rows = [name for name in NEEDS if name.startswith(("entry_", "table_", "round_", "penalty_", "game_"))]
-    for name in [*rows, "league_remove_staff"]:
+    for name in [*rows, "league_remove_staff", "webhook", "webhook_delete"]:
         address = addresses[name].replace(cup.id, theirs.id).replace(cup.league, theirs.league)
         assert desk.client.post(address).status_code == 404, name
 
