@@ -8,7 +8,7 @@ A module adds pages by exporting `urlpatterns` of plain views, which `urls.py` m
         action = partial(setup.change_tournament, actor_of(request), tournament)
         fields = model_fields(tournament, ["name"])
         return action_page(
-            request, action, fields, room_url(tournament), title="Rename", tournament=tournament
+            request, action, fields, room_url(tournament), title=_("Rename"), tournament=tournament
         )
 
     urlpatterns = [path("tournament/<uuid:id>/rename/", rename, name="tournament_rename")]

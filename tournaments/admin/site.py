@@ -11,6 +11,7 @@ from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import include, path
 from django.utils.decorators import method_decorator
+from django.utils.translation import gettext as _
 
 from tongist.accounts.models import User
 from tongist.accounts.web import passwords
@@ -61,7 +62,7 @@ class Desk(admin.AdminSite):
         return super().login(request, extra_context)
 
     def password_change(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
-        context = {**self.each_context(request), "title": "Change password"}
+        context = {**self.each_context(request), "title": _("Change password")}
         template = "admin/accounts/change_password.html"
         return passwords.change(request, template, "admin:password_change_done", context)
 

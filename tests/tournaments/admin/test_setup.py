@@ -39,7 +39,7 @@ def test_a_newcomer_is_led_to_a_league_and_staffs_it(desk, ada):
 @pytest.mark.parametrize("preset", PRESETS.values(), ids=PRESETS)
 def test_a_preset_needs_only_a_name_and_its_settings_save_unchanged(desk, league, preset):
     weekly = {"first_round_at": "2031-03-23T23:55"} if "days_between_rounds" in preset.settings else {}
-    new(desk, league, preset.title).send(weekly, name="Cup", times=2)
+    new(desk, league, str(preset.title)).send(weekly, name="Cup", times=2)
     tournament = Tournament.objects.get()
     for stage, expected in zip(tournament.stages.values(), preset.stages, strict=True):
         assert expected.items() <= stage.items()

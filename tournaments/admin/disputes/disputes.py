@@ -8,6 +8,8 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path, reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from tongist.accounts.services import find_accounts
 from tournaments import access
@@ -32,7 +34,7 @@ def dispute_url(dispute: Dispute) -> str:
 
 def queue(request: HttpRequest) -> HttpResponse:
     rows = paged(request, listed(disputes.queue_of(actor_of(request))))
-    return page(request, "disputes/queue.html", title="Disputes", rows=rows)
+    return page(request, "disputes/queue.html", title=_("Disputes"), rows=rows)
 
 
 def talk(request: HttpRequest, id: UUID) -> HttpResponse:
@@ -40,12 +42,12 @@ def talk(request: HttpRequest, id: UUID) -> HttpResponse:
     tournament, seated = dispute.table.tournament, disputes.is_player(actor, dispute)
     may_rule = disputes.may_answer(actor, tournament, dispute)
     if request.method == "POST" and not (may_rule or seated):
-        raise PermissionDenied("Only the table's players and a referee may comment.")
+        raise PermissionDenied(_("Only the table's players and a referee may comment."))
     is_open, link = dispute.status == Dispute.Status.OPEN, dispute.game and disputes.link_of(dispute.game)
     return action_page(
         request,
         partial(disputes.comment, actor, dispute),
-        {"text": words_field("Comment", "The table's players read it.")},
+        {"text": words_field(pgettext("noun", "Comment"), _("The table's players read it."))},
         dispute_url(dispute),
         template="disputes/dispute.html",
         scope=scopes.dispute(dispute),
@@ -64,15 +66,15 @@ def talk(request: HttpRequest, id: UUID) -> HttpResponse:
 def dismiss(request: HttpRequest, id: UUID) -> HttpResponse:
     dispute = dispute_for(request, id)
     if not access.has_role(actor_of(request), dispute.table.tournament.league_id, Role.REFEREE):
-        raise PermissionDenied("Only a referee or an organiser of this league may do that.")
+        raise PermissionDenied(_("Only a referee or an organiser of this league may do that."))
     return action_page(
         request,
         partial(result_disputes.dismiss, actor_of(request), dispute),
-        {"reason": words_field("Reason", "The table's players read it.")},
+        {"reason": words_field(_("Reason"), _("The table's players read it."))},
         dispute_url(dispute),
-        title="Dismiss the dispute",
-        intro="The result stays as it is.",
-        button="Dismiss the dispute",
+        title=_("Dismiss the dispute"),
+        intro=_("The result stays as it is."),
+        button=_("Dismiss the dispute"),
         scope=scopes.dispute(dispute),
         tournament=dispute.table.tournament,
     )
@@ -81,7 +83,7 @@ def dismiss(request: HttpRequest, id: UUID) -> HttpResponse:
 def name_referee(request: HttpRequest, id: UUID) -> HttpResponse:
     dispute = dispute_for(request, id)
     if not access.has_role(actor_of(request), dispute.table.tournament.league_id, Role.ORGANISER):
-        raise PermissionDenied("Only an organiser of this league may name a referee.")
+        raise PermissionDenied(_("Only an organiser of this league may name a referee."))
 
     def name(referee: str) -> None:
         disputes.name_referee(actor_of(request), dispute, find_accounts([referee], "referee")[0])
@@ -89,11 +91,17 @@ def name_referee(request: HttpRequest, id: UUID) -> HttpResponse:
     return action_page(
         request,
         name,
-        {"referee": forms.CharField(label="Username", help_text="Anyone who does not sit in this game.")},
+        {
+            "referee": forms.CharField(
+                label=_("Username"), help_text=_("Anyone who does not sit in this game.")
+            )
+        },
         dispute_url(dispute),
-        title="Name a referee",
-        intro="They log in here, and can replay this game and rule on this dispute. They get no other role.",
-        button="Name the referee",
+        title=_("Name a referee"),
+        intro=_(
+            "They log in here, and can replay this game and rule on this dispute. They get no other role."
+        ),
+        button=_("Name the referee"),
         scope=scopes.dispute(dispute),
         tournament=dispute.table.tournament,
     )

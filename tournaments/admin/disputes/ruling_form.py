@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import forms
-from django.contrib.humanize.templatetags.humanize import ordinal
+from django.utils.translation import gettext as _
 
 from games.engine.rulings import MOST_POINTS
 from games.engine.state import State
@@ -11,6 +11,7 @@ from games.services.reading import names_of
 from games.services.ruling_options import is_open_to, seats_open_to
 from games.services.rulings import terms_of
 from games.store import history
+from games.translation import listed, ordinal
 from tongist.core.problems import Problem
 from tournaments.admin.kit.fields import closing_field, words_field
 from tournaments.models import Dispute, TableGame
@@ -23,7 +24,7 @@ def kinds_open(link: TableGame, dispute: Dispute | None) -> dict[str, str]:
     state = history.state_of(link.game)
     counts = not link.void and _is_amendable(link)
     return {
-        kind: label
+        kind: str(label)
         for kind, label in KINDS.items()
         if (dispute is not None if kind == "dismiss" else counts) and is_open_to(state, kind)
     }
@@ -38,14 +39,17 @@ class RulingForm(forms.Form):
         wanted = terms_of(kind)
         if "seat" in wanted:
             self.fields["seat"] = forms.TypedChoiceField(
-                label="Player",
+                label=_("Player"),
                 choices=[(seat, self.names[seat]) for seat in seats_open_to(state, kind)],
                 coerce=int,
                 widget=forms.RadioSelect,
             )
         if "points" in wanted:
             self.fields["points"] = forms.IntegerField(
-                min_value=-MOST_POINTS, max_value=MOST_POINTS, help_text="A minus sign takes points off."
+                label=_("Points"),
+                min_value=-MOST_POINTS,
+                max_value=MOST_POINTS,
+                help_text=_("A minus sign takes points off."),
             )
         if "round" in wanted:
             # Sent back, so that a round that ends meanwhile does not take the next one with it.
@@ -53,12 +57,12 @@ class RulingForm(forms.Form):
         if "places" in wanted:
             for side in self.sides:
                 self.fields[f"place-{side[0]}"] = forms.TypedChoiceField(
-                    label=f"Place of {' and '.join(self.names[seat] for seat in side)}",
+                    label=_("Place of {names}").format(names=listed(self.names[seat] for seat in side)),
                     choices=[(place, ordinal(place)) for place in range(1, len(self.sides) + 1)],
                     coerce=int,
                     initial=state.players[side[0]].place,
                 )
-        self.fields["reason"] = words_field("Reason", "The table's players read it.")
+        self.fields["reason"] = words_field(_("Reason"), _("The table's players read it."))
         if openers:
             self.fields["close_disputes"] = closing_field(openers)
             if initial:  # A box that was cleared is not sent.

@@ -8,10 +8,13 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from games.store import history
 from tongist.accounts.models import User
 from tongist.core.problems import Problem
+from tongist.core.wording import Text
 from tournaments.admin.disputes.disputes import dispute_for, dispute_url
 from tournaments.admin.disputes.ruling_form import RulingForm, kinds_open
 from tournaments.admin.kit import staleness
@@ -26,14 +29,17 @@ from tournaments.services.disputes.dispute_reading import in_words
 from tournaments.services.disputes.rulings import Proposal
 from tournaments.services.play.propagation import LaterTables
 
-HEADINGS = {LaterTables.STAND: "Let the started tables stand", LaterTables.REPLAY: "Void and replay them"}
+HEADINGS = {
+    LaterTables.STAND: gettext_lazy("Let the started tables stand"),
+    LaterTables.REPLAY: gettext_lazy("Void and replay them"),
+}
 
 
 class Option(NamedTuple):
     """One way to confirm a ruling. It has a refusal in place of changes if it cannot be taken."""
 
     later_tables: str
-    heading: str
+    heading: Text
     changes: Consequences | None
     refusal: str = ""
 
@@ -59,12 +65,12 @@ def rule_on_game(request: HttpRequest, id: UUID, game_id: UUID) -> HttpResponse:
 def _rule(request: HttpRequest, link: TableGame, dispute: Dispute | None, back: str) -> HttpResponse:
     referee, tournament = actor_of(request), link.table.tournament
     if not disputes.may_rule(referee, tournament, link.game_id, dispute):
-        raise PermissionDenied("Only a referee who has no part in this game may rule on it.")
+        raise PermissionDenied(_("Only a referee who has no part in this game may rule on it."))
     kinds, kind = kinds_open(link, dispute), request.GET.get("kind", "")
     context: dict[str, Any] = {"tournament": tournament, "link": link, "dispute": dispute, "back": back}
-    asking: dict[str, Any] = context | {"title": "Make a ruling", "kinds": kinds}
+    asking: dict[str, Any] = context | {"title": _("Make a ruling"), "kinds": kinds}
     if kind not in kinds:
-        warning = "That ruling does not fit the game as it now stands." if kind else ""
+        warning = _("That ruling does not fit the game as it now stands.") if kind else ""
         asking |= staleness.refusal_if_stale(request, scopes.table(link.table))
         return page(
             request, "disputes/rule.html", warning=warning, unsent=request.POST.get("reason"), **asking
@@ -96,7 +102,7 @@ def _rule(request: HttpRequest, link: TableGame, dispute: Dispute | None, back: 
         return page(
             request,
             "disputes/confirm.html",
-            title="Confirm the ruling",
+            title=_("Confirm the ruling"),
             form=form,
             summary=in_words(kind, proposal.terms, form.names),
             options=options,
@@ -109,8 +115,8 @@ def _rule(request: HttpRequest, link: TableGame, dispute: Dispute | None, back: 
         submit,
         form,
         template="disputes/rule.html",
-        button="See what changes",
-        done="The ruling is made.",
+        button=_("See what changes"),
+        done=_("The ruling is made."),
         scope=Scope(tournament),
         checks_itself=True,
         **asking,
@@ -120,7 +126,7 @@ def _rule(request: HttpRequest, link: TableGame, dispute: Dispute | None, back: 
 def _options(referee: User, link: TableGame, proposal: Proposal) -> list[Option]:
     standing = rulings.preview(referee, link.game, proposal)
     if not standing.needs_choice:
-        return [Option("", "What changes", standing)]
+        return [Option("", _("What changes"), standing)]
     stand = Option(LaterTables.STAND, HEADINGS[LaterTables.STAND], standing)
     replay = Option(LaterTables.REPLAY, HEADINGS[LaterTables.REPLAY], None)
     try:

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django import forms
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from tongist.accounts.models import User
 from tongist.accounts.services import find_accounts
@@ -49,8 +50,9 @@ class PlayersField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
         self, players: QuerySet[User], elsewhere: Mapping[UUID, str] | None = None, **options: Any
     ) -> None:
         self.elsewhere = elsewhere or {}
-        super().__init__(players, label="Players", **options)
+        super().__init__(players, label=_("Players"), **options)
 
     def label_from_instance(self, obj: User) -> str:
-        name = f"{obj.display_name} ({obj.username})" if obj.display_name else obj.username
-        return f"{name}, now in {self.elsewhere[obj.id]}" if obj.id in self.elsewhere else name
+        if obj.id not in self.elsewhere:
+            return _label(obj)
+        return _("{name}, now in {division}").format(name=_label(obj), division=self.elsewhere[obj.id])

@@ -9,6 +9,9 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path, reverse
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from tongist.core.problems import Invalid
 from tournaments.admin.kit.actions import action_page
@@ -31,7 +34,7 @@ def set_away(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
     past = [one for one in choices if one.away and one not in offered]
     fields: dict[str, forms.Field] = {
         "rounds": forms.MultipleChoiceField(
-            label="Away from",
+            label=_("Away from"),
             choices=[(one.key, _label(tournament, one)) for one in offered],
             initial=[one.key for one in offered if one.away],
             widget=forms.CheckboxSelectMultiple,
@@ -39,7 +42,7 @@ def set_away(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
         )
     }
     if again and any(one.away and one[:2] == again_key for one in offered):
-        label = f"Seat {again.name} again to take them back, although it is published"
+        label = _("Seat {round} again to take them back, although it is published").format(round=again.name)
         fields["seat_again"] = forms.BooleanField(
             label=label, help_text=entries.SEATING_AGAIN, required=False
         )
@@ -51,18 +54,20 @@ def set_away(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
         }
         away.set_all(actor_of(request), entry, wanted, reason, seat_again=seat_again, is_whole=True)
 
-    intro = f"They are not seated in these rounds. The limit is {tournament.away_limit}, under Settings."
+    intro = _("They are not seated in these rounds. The limit is {away_limit}, under Settings.").format(
+        away_limit=tournament.away_limit
+    )
     if past:
-        intro += f" Away so far: {', '.join(one.name for one in past)}."
+        intro += " " + _("Away so far: {rounds}.").format(rounds=", ".join(one.name for one in past))
     return action_page(
         request,
         save,
         fields | {"reason": reason_field()},
         return_url(request, tournament, "entries", entry.id),
-        title=f"Away: {entry}",
-        intro=intro if offered else "There is no round left to be away from. In a bracket, nobody can be.",
-        button="Save",
-        done="The rounds away are saved.",
+        title=_("Away: {entry}").format(entry=entry),
+        intro=intro if offered else _("There is no round left to be away from. In a bracket, nobody can be."),
+        button=_("Save"),
+        done=_("The rounds away are saved."),
         scope=scopes.entry(entry),
         tournament=tournament,
     )
@@ -71,7 +76,7 @@ def set_away(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
 def pairs(request: HttpRequest, id: UUID) -> HttpResponse:
     tournament = tournament_for(request, id)
     rows = paged(request, apart.pairs_of(tournament))
-    return page(request, "apart.html", title="Keeping apart", tournament=tournament, rows=rows)
+    return page(request, "apart.html", title=_("Keeping apart"), tournament=tournament, rows=rows)
 
 
 def add_pair(request: HttpRequest, id: UUID) -> HttpResponse:
@@ -81,13 +86,13 @@ def add_pair(request: HttpRequest, id: UUID) -> HttpResponse:
 
     def field(label: str) -> forms.Field:
         if len(listed) > MOST_LISTED:
-            return forms.CharField(label=label, help_text="A player's username.", max_length=150)
-        return forms.ChoiceField(label=label, choices=[("", "Choose an entry"), *listed])
+            return forms.CharField(label=label, help_text=_("A player's username."), max_length=150)
+        return forms.ChoiceField(label=label, choices=[("", _("Choose an entry")), *listed])
 
     def find(name: str, username: str) -> Entry:
         played_by = Q(player__username__iexact=username) | Q(partner__username__iexact=username)
         if (entry := live.filter(played_by).first()) is None:
-            raise Invalid(name, f"{username} is not entered.")
+            raise Invalid(name, _("{username} is not entered.").format(username=username))
         return entry
 
     def add(first: str, second: str, reason: str) -> None:
@@ -96,11 +101,15 @@ def add_pair(request: HttpRequest, id: UUID) -> HttpResponse:
     return action_page(
         request,
         add,
-        {"first": field("Keep"), "second": field("Apart from"), "reason": reason_field()},
+        {
+            "first": field(pgettext("apart from another", "Keep")),
+            "second": field(_("Apart from")),
+            "reason": reason_field(),
+        },
         reverse("admin:tournament_apart", args=[id]),
-        title="Keep a pair apart",
-        intro="Everyone can see the pair in the tournament's history, but not the reason.",
-        button="Keep apart",
+        title=_("Keep a pair apart"),
+        intro=_("Everyone can see the pair in the tournament's history, but not the reason."),
+        button=_("Keep apart"),
         scope=scopes.entering(tournament),
         tournament=tournament,
     )
@@ -114,8 +123,8 @@ def remove_pair(request: HttpRequest, id: UUID, pair_id: UUID) -> HttpResponse:
         partial(apart.let_meet, actor_of(request), pair),
         {"reason": reason_field()},
         reverse("admin:tournament_apart", args=[id]),
-        title=f"Let {pair} meet?",
-        button="Let them meet",
+        title=_("Let {pair} meet?").format(pair=pair),
+        button=_("Let them meet"),
         scope=scopes.entering(tournament),
         tournament=tournament,
     )
@@ -123,7 +132,8 @@ def remove_pair(request: HttpRequest, id: UUID, pair_id: UUID) -> HttpResponse:
 
 def _label(tournament: Tournament, choice: Choice) -> str:
     when = f", {times.in_words(tournament.league, choice.starts_at)}" if choice.starts_at else ""
-    return f"{choice.name.capitalize()}{when}" + " (published)" * choice.seated
+    label = f"{capfirst(choice.name)}{when}"
+    return _("{round} (published)").format(round=label) if choice.seated else label
 
 
 urlpatterns = [

@@ -9,13 +9,15 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from games.forms import level_field
 from tongist.accounts.models import User
 from tongist.accounts.names import refuse_address_within
 from tongist.core.problems import Invalid
 from tournaments.admin.kit.actions import Fields, action_page, model_fields
-from tournaments.admin.kit.fields import reason_field
+from tournaments.admin.kit.fields import decimal_input, reason_field
 from tournaments.admin.kit.pages import actor_of, return_url, room_url, tournament_for
 from tournaments.admin.kit.player_fields import UsernamesField, accounts_named, known_players
 from tournaments.admin.kit.previews import previewed_page
@@ -30,10 +32,13 @@ def enter(request: HttpRequest, id: UUID) -> HttpResponse:
     fields = _player_fields(tournament)
     if tournament.teams:
         fields["name"] = forms.CharField(
-            label="Team name (optional)", validators=[refuse_address_within], required=False, max_length=150
+            label=_("Team name (optional)"),
+            validators=[refuse_address_within],
+            required=False,
+            max_length=150,
         )
     fields["club"] = forms.CharField(
-        label="Their club (optional)", validators=[refuse_address_within], required=False, max_length=80
+        label=_("Their club (optional)"), validators=[refuse_address_within], required=False, max_length=80
     )
     if tournament.under_way:
         fields |= _seat_again_field(tournament) | {"reason": reason_field()}
@@ -50,16 +55,16 @@ def enter(request: HttpRequest, id: UUID) -> HttpResponse:
     ) -> str:
         accounts = accounts_named(known, usernames)
         if tournament.teams and len(accounts) != 2:
-            raise Invalid("usernames", "Name the two players of one team.")
+            raise Invalid("usernames", _("Name the two players of one team."))
         if not accounts:
-            raise Invalid("usernames", "Name at least one player.")
+            raise Invalid("usernames", _("Name at least one player."))
         newcomers = [entries.Newcomer(account, club=club) for account in accounts]
         if tournament.teams:
             newcomers = [entries.Newcomer(accounts[0], accounts[1], name, club=club)]
         added = entries.enter(actor, tournament, newcomers, reason, seat_again=seat_again)
         waiting = sum(entry.status == Entry.Status.WAITING for entry in added)
-        note = f" Put on the waiting list: {waiting}." if waiting else ""
-        return f"Entered: {len(added) - waiting}.{note}"
+        note = " " + _("Put on the waiting list: {count}.").format(count=waiting) if waiting else ""
+        return _("Entered: {count}.").format(count=len(added) - waiting) + note
 
     return action_page(
         request,
@@ -67,9 +72,11 @@ def enter(request: HttpRequest, id: UUID) -> HttpResponse:
         fields,
         room_url(tournament, "entries"),
         template="enter.html",
-        title="Enter a team" if tournament.teams else "Enter players",
-        warning="Late entries earn nothing for the rounds that they missed." if tournament.under_way else "",
-        button="Enter",
+        title=_("Enter a team") if tournament.teams else _("Enter players"),
+        warning=_("Late entries earn nothing for the rounds that they missed.")
+        if tournament.under_way
+        else "",
+        button=pgettext("staff action", "Enter"),
         done=str,
         scope=scopes.entering(tournament),
         tournament=tournament,
@@ -79,7 +86,7 @@ def enter(request: HttpRequest, id: UUID) -> HttpResponse:
 def add_bots(request: HttpRequest, id: UUID) -> HttpResponse:
     tournament = tournament_for(request, id, Role.ORGANISER)
     count = forms.IntegerField(
-        label="How many teams" if tournament.teams else "How many",
+        label=_("How many teams") if tournament.teams else _("How many"),
         initial=min(entries.free_places(tournament), bots.MOST_AT_ONCE) if tournament.capacity else 1,
     )
     return action_page(
@@ -92,55 +99,65 @@ def add_bots(request: HttpRequest, id: UUID) -> HttpResponse:
             "reason": reason_field(),
         },
         room_url(tournament, "entries"),
-        title="Add house bots",
-        intro="The server plays them. They are marked as bots, and count like any other entry.",
-        button="Add",
+        title=_("Add house bots"),
+        intro=_("The server plays them. They are marked as bots, and count like any other entry."),
+        button=_("Add"),
         scope=scopes.entering(tournament),
-        done="The house bots are entered.",
+        done=_("The house bots are entered."),
         tournament=tournament,
     )
 
 
 def check_in(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
-    return _ask(request, entries.check_in, _entry_for(request, id, entry_id, Role.REFEREE), {}, "Check in")
+    return _ask(
+        request,
+        entries.check_in,
+        _entry_for(request, id, entry_id, Role.REFEREE),
+        {},
+        pgettext("staff action", "Check in"),
+    )
 
 
 def check_out(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
     entry = _entry_for(request, id, entry_id, Role.REFEREE)
-    return _ask(request, partial(entries.check_in, present=False), entry, {}, "Undo check-in")
+    return _ask(request, partial(entries.check_in, present=False), entry, {}, _("Undo check-in"))
 
 
 def change(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
     entry = _entry_for(request, id, entry_id)
     names = ["name", "seed"] if entry.tournament.status == Tournament.Status.OPEN else ["name"]
     names += [] if entry.tournament.ended_at else ["club"]
-    fields = model_fields(entry, names, help_texts={"seed": "1 is the best."})
+    fields = model_fields(entry, names, help_texts={"seed": _("1 is the best.")})
     if request.POST.get("name") != entry.name:
         fields["name"].validators.append(refuse_address_within)
     if "club" in fields:
         fields["club"].validators.append(refuse_address_within)
-    return _ask(request, entries.change_entry, entry, fields, "Change")
+    return _ask(request, entries.change_entry, entry, fields, pgettext("staff action", "Change"))
 
 
 def admit(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
     entry = _entry_for(request, id, entry_id)
-    intro = "They take part even if the tournament is full. Rounds that they missed earn nothing."
+    intro = _("They take part even if the tournament is full. Rounds that they missed earn nothing.")
     fields = _seat_again_field(entry.tournament) | {"reason": reason_field()}
-    return _ask(request, entries.admit, entry, fields, "Let in", intro=intro)
+    return _ask(request, entries.admit, entry, fields, _("Let in"), intro=intro)
 
 
 def withdraw(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
     entry = _entry_for(request, id, entry_id)
-    warning = "They forfeit any game that they are in, and are not seated again. Their results so far stand."
+    warning = _(
+        "They forfeit any game that they are in, and are not seated again. Their results so far stand."
+    )
     warning += _of_reseating(entry)
     return _ask(
         request,
         departures.withdraw,
         entry,
         {"reason": reason_field()},
-        "Withdraw",
-        warning=warning if entry.position else "Their place goes to the first on the waiting list, if any.",
-        undo="It ends the tournament, so they cannot be let in again. A result can still be corrected.",
+        pgettext("staff action", "Withdraw"),
+        warning=warning
+        if entry.position
+        else _("Their place goes to the first on the waiting list, if any."),
+        undo=_("It ends the tournament, so they cannot be let in again. A result can still be corrected."),
         danger=True,
     )
 
@@ -152,10 +169,12 @@ def disqualify(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
         departures.disqualify,
         entry,
         {"reason": reason_field(required=True)},
-        "Disqualify",
-        warning="They forfeit any game that they are in, and are ranked last. Opponents keep what they won."
+        _("Disqualify"),
+        warning=_(
+            "They forfeit any game that they are in, and are ranked last. Opponents keep what they won."
+        )
         + _of_reseating(entry),
-        undo="To undo it, choose Reinstate beside their name.",
+        undo=_("To undo it, choose Reinstate beside their name."),
         danger=True,
     )
 
@@ -166,11 +185,12 @@ def reinstate(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
         departures.reinstate,
         _entry_for(request, id, entry_id),
         {"reason": reason_field()},
-        "Reinstate",
-        intro="The disqualification is taken back, and their results count again. "
-        "A forfeited game stays lost. "
-        "If the tournament ended without them, they count as withdrawn.",
-        undo="To undo it, disqualify them again.",
+        _("Reinstate"),
+        intro=_(
+            "The disqualification is taken back, and their results count again. A forfeited game stays "
+            "lost. If the tournament ended without them, they count as withdrawn."
+        ),
+        undo=_("To undo it, disqualify them again."),
     )
 
 
@@ -180,32 +200,42 @@ def substitute(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
     if entry.partner_id:
         players = User.objects.filter(id__in=entry.account_ids)
         fields = {
-            "leaving": forms.ModelChoiceField(players, label="Who leaves", widget=forms.RadioSelect)
+            "leaving": forms.ModelChoiceField(players, label=_("Who leaves"), widget=forms.RadioSelect)
         } | fields
 
     def bring_in(actor: User, entry: Entry, usernames: str, known: Sequence[str] = (), **rest: Any) -> None:
         accounts = accounts_named(known, usernames)
         if len(accounts) != 1:
-            raise Invalid("usernames", "Name the one player who comes in.")
+            raise Invalid("usernames", _("Name the one player who comes in."))
         departures.substitute(actor, entry, accounts[0], **rest)
 
-    intro = "Name who comes in. They take over the results so far, and play from the next deal."
-    return _ask(request, bring_in, entry, fields | {"reason": reason_field()}, "Substitute", intro=intro)
+    intro = _("Name who comes in. They take over the results so far, and play from the next deal.")
+    return _ask(
+        request,
+        bring_in,
+        entry,
+        fields | {"reason": reason_field()},
+        pgettext("staff action", "Substitute"),
+        intro=intro,
+    )
 
 
 def penalise(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
     entry = _entry_for(request, id, entry_id, Role.REFEREE)
-    fields = forms.fields_for_model(Penalty, ["points"]) | {"reason": reason_field(required=True)}
-    intro = "It counts in the standings and the next seating, and can be taken back."
+    points = forms.fields_for_model(
+        Penalty, ["points"], widgets={"points": decimal_input({})}, localized_fields=["points"]
+    )
+    fields = points | {"reason": reason_field(required=True)}
+    intro = _("It counts in the standings and the next seating, and can be taken back.")
     return _ask(
         request,
         penalties.penalise,
         entry,
         fields,
-        "Penalise",
+        _("Penalise"),
         intro=intro,
-        done="The penalty is given.",
-        undo="To undo it, take it back under Penalties.",
+        done=_("The penalty is given."),
+        undo=_("To undo it, take it back under Penalties."),
     )
 
 
@@ -217,9 +247,9 @@ def revoke(request: HttpRequest, id: UUID, penalty_id: UUID) -> HttpResponse:
         partial(penalties.revoke, actor_of(request), penalty),
         {"reason": reason_field()},
         room_url(tournament, "penalties"),
-        title=f"Take back the penalty of {penalty}?",
-        button="Take back",
-        undo="To undo it, give the penalty again.",
+        title=_("Take back the penalty of {penalty}?").format(penalty=penalty),
+        button=_("Take back"),
+        undo=_("To undo it, give the penalty again."),
         scope=scopes.penalty(penalty)._replace(tournament=tournament),
         tournament=tournament,
     )
@@ -229,9 +259,11 @@ def _seat_again_field(tournament: Tournament) -> dict[str, forms.Field]:
     round_ = entries.round_to_seat_again(tournament)
     if round_ is None:
         return {}
-    otherwise = "a newcomer cannot join" if entries.is_too_late(tournament) else "they join the next round"
-    label = f"Seat {round_.name} again, although it is published"
-    hint = f"{entries.SEATING_AGAIN} Without this, {otherwise}."
+    otherwise = _("Without this, they join the next round.")
+    if entries.is_too_late(tournament):
+        otherwise = _("Without this, a newcomer cannot join.")
+    label = _("Seat {round} again, although it is published").format(round=round_.name)
+    hint = f"{entries.SEATING_AGAIN} {otherwise}"
     return {"seat_again": forms.BooleanField(label=label, help_text=hint, required=False)}
 
 
@@ -239,9 +271,11 @@ def _of_reseating(entry: Entry) -> str:
     round_ = seating.round_to_spare_a_bye(entry.tournament, entry)
     if round_ is None:
         return ""
-    return (
-        f" Their opponent would be left alone, so {round_.name} is seated again, although it is published. "
-        "Any table may change, and the players are told."
+    return " " + (
+        _(
+            "Their opponent would be left alone, so {round} is seated again, although it is published. Any "
+            "table may change, and the players are told."
+        ).format(round=round_.name)
     )
 
 
@@ -249,11 +283,12 @@ def _player_fields(tournament: Tournament) -> dict[str, forms.Field]:
     fields: dict[str, forms.Field] = {}
     if known := known_players(tournament):
         boxes = forms.CheckboxSelectMultiple(choices=known)
-        fields["known"] = UsernamesField(label="Players of this league", required=False, widget=boxes)
+        fields["known"] = UsernamesField(label=_("Players of this league"), required=False, widget=boxes)
     fields["usernames"] = forms.CharField(
+        label=_("Usernames"),
         required=False,
         widget=forms.Textarea({"rows": 3}),
-        help_text="Of players who have an account here. Put commas or new lines between them.",
+        help_text=_("Of players who have an account here. Put commas or new lines between them."),
     )
     return fields
 

@@ -5,6 +5,7 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
+from django.utils.translation import gettext as _
 
 from tournaments.admin.kit.pages import page, tournament_for
 from tournaments.models import Role
@@ -19,7 +20,7 @@ def table_offers(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse
     return page(
         request,
         "offers.html",
-        title=f"Offers at {describe(table)}",
+        title=_("Offers at {table}").format(table=describe(table)),
         tournament=tournament,
         table=table,
         offers=sorted(offers.offered_at(table), key=lambda offered: offered.proposal.made_at),

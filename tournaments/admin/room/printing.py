@@ -10,6 +10,7 @@ from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path, reverse
+from django.utils.translation import gettext as _
 
 from tongist.accounts.models import User
 from tongist.core.problems import Problem
@@ -50,7 +51,7 @@ def private_slips(request: HttpRequest, id: UUID, entry_id: UUID | None = None) 
         entries = private_links.entries_with_slips(actor_of(request), tournament)
     except Problem as problem:
         return page(
-            request, "form.html", title="Private slips", tournament=tournament, warning=problem.detail
+            request, "form.html", title=_("Private slips"), tournament=tournament, warning=problem.detail
         )
     rows = _some(request, entries.filter(id=entry_id) if entry_id else entries)
     join = hall_addresses.of_page(request, "join", id)
@@ -65,16 +66,18 @@ def replace_link(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse
     tournament = tournament_for(request, id, Role.ORGANISER)
     entry = get_object_or_404(tournament.entries, id=entry_id)
     members = User.objects.filter(id__in=entry.account_ids)
-    whose = forms.ModelChoiceField(members, label="Whose", widget=forms.RadioSelect)
+    whose = forms.ModelChoiceField(members, label=_("Whose"), widget=forms.RadioSelect)
     return action_page(
         request,
         partial(private_links.replace, actor_of(request), entry),
         {"player": whose} if entry.partner_id else {},
         reverse("admin:entry_private_slip", args=[id, entry.id]),
         scope=scopes.entry(entry),
-        title=f"Replace the private link: {entry}",
-        button="Replace",
-        warning="The old slip stops working at once, also on a phone that has opened it. Print the new one.",
+        title=_("Replace the private link: {entry}").format(entry=entry),
+        button=_("Replace"),
+        warning=_(
+            "The old slip stops working at once, also on a phone that has opened it. Print the new one."
+        ),
         tournament=tournament,
     )
 

@@ -7,6 +7,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
+from django.utils.translation import gettext as _
 
 from tournaments.admin.kit.actions import action_page
 from tournaments.admin.kit.fields import reason_field
@@ -32,9 +33,9 @@ def report(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
         fields,
         return_url(request, tournament, "", table.id),
         template="report.html",
-        title=f"The report of {place_of(table)}",
-        intro="" if is_open else "No report waits at this table.",
-        button="Accept these scores" if is_open else "",
+        title=_("The report of {table}").format(table=place_of(table)),
+        intro="" if is_open else _("No report waits at this table."),
+        button=_("Accept these scores") if is_open else "",
         scope=scopes.table(table),
         tournament=tournament,
         table=table,

@@ -3,8 +3,10 @@ from itertools import permutations
 from typing import Any
 
 from django import forms
-from django.contrib.humanize.templatetags.humanize import ordinal
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
+from games.translation import ordinal
 from tournaments.admin.kit.fields import closing_field, reason_field
 from tournaments.log.lines import Finish
 from tournaments.models import Side, Table
@@ -12,21 +14,26 @@ from tournaments.services.play.propagation import LaterTables
 from tournaments.services.play.tables import TypedResult
 
 ABSENT = "absent"
-COLUMNS = {"place": "Place", "score": "Game score", "tricks": "Tricks"}
+# With the words that name each field to a screen reader.
+COLUMNS = {
+    "place": gettext_lazy("Place of {names}"),
+    "score": gettext_lazy("Game score of {names}"),
+    "tricks": gettext_lazy("Tricks of {names}"),
+}
 SOURCES = [(source.value, source.label) for source in (Table.Source.OVER_THE_BOARD, Table.Source.WALKOVER)]
 LATER_TABLES = [
-    ("", "Ask me, if there are any"),
-    (LaterTables.STAND.value, "Let them stand"),
-    (LaterTables.REPLAY.value, "Void and replay them"),
+    ("", gettext_lazy("Ask me, if there are any")),
+    (LaterTables.STAND.value, gettext_lazy("Let them stand")),
+    (LaterTables.REPLAY.value, gettext_lazy("Void and replay them")),
 ]
 
 
 def later_tables_field() -> forms.ChoiceField:
     return forms.ChoiceField(
-        label="Later tables that have started",
+        label=_("Later tables that have started"),
         choices=LATER_TABLES,
         required=False,
-        help_text="If the correction changes who should have sat at them.",
+        help_text=_("If the correction changes who should have sat at them."),
     )
 
 
@@ -50,17 +57,17 @@ class ResultForm(forms.Form):
         for side, shown in zip(self.sides, finishes, strict=True):
             fields = {
                 "place": forms.ChoiceField(
-                    choices=[("", "Choose"), *places, (ABSENT, "Absent")],
+                    choices=[("", _("Choose")), *places, (ABSENT, _("Absent"))],
                     initial=ABSENT if shown.absent or (side.excused and not earlier) else shown.place,
                 ),
                 "score": forms.IntegerField(required=False, initial=shown.score or None),
                 "tricks": forms.IntegerField(required=False, min_value=0, initial=shown.tricks or None),
             }
             for column, field in fields.items():
-                field.widget.attrs["aria-label"] = f"{COLUMNS[column]} of {side.entry}"
+                field.widget.attrs["aria-label"] = COLUMNS[column].format(names=side.entry)
                 self.fields[_name(side, column)] = field
         self.fields["source"] = forms.ChoiceField(
-            label="Mark it as",
+            label=_("Mark it as"),
             choices=SOURCES,
             initial=table.source if table.source in dict(SOURCES) else Table.Source.OVER_THE_BOARD,
         )
@@ -71,7 +78,7 @@ class ResultForm(forms.Form):
             self.fields["close_disputes"] = closing_field(openers)
         if self.is_valid() and (question := self._contradiction()):
             self.fields["as_typed"] = forms.BooleanField(
-                label="The places are right, whatever the scores", required=False
+                label=_("The places are right, whatever the scores"), required=False
             )
             if not self["as_typed"].data:
                 self.add_error(None, question)
@@ -99,10 +106,16 @@ class ResultForm(forms.Form):
         ]
         for (side, place, score), (other, other_place, other_score) in permutations(scored, 2):
             if score > other_score and place >= other_place:
-                return (
-                    f"{side} is {ordinal(place)} with {score}, "
-                    f"and {other} is {ordinal(other_place)} with only {other_score}. "
+                return _(
+                    "{name} is {place} with {score}, and {other} is {other_place} with only {other_score}. "
                     "Is that right? Change them, or tick the box below."
+                ).format(
+                    name=side,
+                    place=ordinal(place),
+                    score=score,
+                    other=other,
+                    other_place=ordinal(other_place),
+                    other_score=other_score,
                 )
         return ""
 

@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import path
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from tongist.accounts.services import mail_is_set_up
@@ -27,7 +28,7 @@ from tournaments.services.reports import exports
 def import_roster(request: HttpRequest, id: UUID) -> HttpResponse:
     tournament = tournament_for(request, id, Role.ORGANISER)
     if is_over_the_limit(request):
-        messages.error(request, TOO_MANY_BYTES)
+        messages.error(request, str(TOO_MANY_BYTES))
         return redirect(request.path)
 
     def submit(sent: Sent) -> str | HttpResponse:
@@ -46,8 +47,8 @@ def import_roster(request: HttpRequest, id: UUID) -> HttpResponse:
         RosterForm(posted(request), uploaded(request)),
         then=str,
         template="roster_import.html",
-        title="Import a roster",
-        button="Preview",
+        title=_("Import a roster"),
+        button=_("Preview"),
         scope=scopes.entering(tournament),
         checks_itself=True,
         tournament=tournament,
@@ -65,13 +66,13 @@ def _preview(request: HttpRequest, tournament: Tournament, sent: Sent, **context
     scope = scopes.entering(tournament)._replace(facts=lambda: plan.facts)
     context.setdefault("seen", staleness.drawn_at(scope))
     context |= {"tournament": tournament, "plan": plan, **controls(sent, plan, tournament.teams)}
-    return page(request, "roster_preview.html", title="Check the roster", **context)
+    return page(request, "roster_preview.html", title=_("Check the roster"), **context)
 
 
 def _save(request: HttpRequest, tournament: Tournament, sent: Sent) -> str:
     seen = staleness.sent_with(request)
     plan = roster.import_roster(actor_of(request), tournament, sent.data, seen, sent.choices)
-    messages.success(request, f"The roster is imported. {plan.summary}")
+    messages.success(request, _("The roster is imported.") + f" {plan.summary}")
     return room_url(tournament, "invitations" if plan.new_accounts or plan.new_addresses else "")
 
 
@@ -84,7 +85,7 @@ def invite(request: HttpRequest, id: UUID) -> HttpResponseBase:
     response = page(
         request,
         "roster_invitations.html",
-        title="Invitations",
+        title=_("Invitations"),
         tournament=tournament,
         rows=paged(request, invitations.unclaimed(tournament, actor_of(request))),
         links=invitations.export_links(actor_of(request), tournament) if kind == "page" else None,

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple, cast
 
 from django import forms
 from django.http import QueryDict
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, gettext_noop
 
 from tournaments.roster.columns import column_choice
 from tournaments.roster.text import ENCODINGS
@@ -35,14 +37,14 @@ class RosterForm(forms.Form):
 
     file = forms.FileField(
         required=False,
-        label="A spreadsheet",
-        help_text="xlsx, xls, ods, CSV or TSV, of up to 20,000 rows and 5 MB.",
+        label=gettext_lazy("A spreadsheet"),
+        help_text=gettext_lazy("xlsx, xls, ods, CSV or TSV, of up to 20,000 rows and 5 MB."),
     )
     text = forms.CharField(
         required=False,
         strip=False,
-        label="Or paste rows",
-        help_text="Copied from a spreadsheet with their header, or just one name a line.",
+        label=gettext_lazy("Or paste rows"),
+        help_text=gettext_lazy("Copied from a spreadsheet with their header, or just one name a line."),
         widget=forms.Textarea({"rows": 8}),
     )
 
@@ -55,10 +57,12 @@ class RosterForm(forms.Form):
             try:
                 return {"sent": _from_preview(cast(QueryDict, self.data))}
             except ValueError:
-                raise forms.ValidationError("The roster did not arrive whole. Choose it again.") from None
+                raise forms.ValidationError(_("The roster did not arrive whole. Choose it again.")) from None
         pasted = (text or "").encode()
         if bool(file) == bool(pasted.strip()):
-            raise forms.ValidationError(f"Choose a file or paste rows{', not both' if file else ''}.")
+            raise forms.ValidationError(
+                _("Choose a file or paste rows, not both.") if file else _("Choose a file or paste rows.")
+            )
         return {"sent": Sent(file.read(MAX_BYTES + 1) if file else pasted, is_pasted=not file)}
 
 
@@ -111,6 +115,8 @@ def controls(sent: Sent, plan: Plan, teams: bool) -> dict[str, Any]:
 def _options(labels: dict[str, str], current: str, is_chosen: bool) -> list[Option]:
     """What the reader made of it has an empty value, so that it does not come back as a choice."""
     return [
-        Option("" if value == current and not is_chosen else value, label, value == current)
-        for value, label in (labels if current in labels else {current: "Not decided", **labels}).items()
+        Option("" if value == current and not is_chosen else value, _(label), value == current)
+        for value, label in (
+            labels if current in labels else {current: gettext_noop("Not decided"), **labels}
+        ).items()
     ]

@@ -10,6 +10,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from tournaments.admin.kit import staleness
 from tournaments.admin.kit.actions import Fields, action_page
@@ -27,10 +29,10 @@ def publish(request: HttpRequest, id: UUID, round_id: UUID) -> HttpResponse:
         partial(rounds.publish, seen=staleness.sent_with(request)),
         round_,
         {},
-        title=f"Publish {round_.name}?",
-        warning="The players see their tables. Once a table has opened, its players cannot be swapped.",
+        title=_("Publish {round}?").format(round=round_.name),
+        warning=_("The players see their tables. Once a table has opened, its players cannot be swapped."),
         intro=_when_it_opens(round_),
-        button="Publish",
+        button=_("Publish"),
         checks_itself=True,
         template="publish.html",
         changes=drafts.changes_to(round_),
@@ -40,7 +42,7 @@ def publish(request: HttpRequest, id: UUID, round_id: UUID) -> HttpResponse:
 def swap(request: HttpRequest, id: UUID, round_id: UUID) -> HttpResponse:
     round_ = _round_for(request, id, round_id)
     sides = Side.objects.filter(table__round=round_, table__status=Table.Status.SEATED)
-    choices = [("", "Choose")] + [
+    choices = [("", _("Choose"))] + [
         (str(side.entry_id), f"{side.entry} ({side.table})")
         for side in sides.select_related("entry", "table").order_by(
             "table__group", "table__number", "position"
@@ -53,11 +55,18 @@ def swap(request: HttpRequest, id: UUID, round_id: UUID) -> HttpResponse:
         )
 
     fields = {
-        "first": seated("Move", request.GET.get("first")),
-        "second": seated("To the seat of"),
+        "first": seated(pgettext("a player to another seat", "Move"), request.GET.get("first")),
+        "second": seated(_("To the seat of")),
         "reason": reason_field(),
     }
-    return _ask(request, rounds.swap, round_, fields, title=f"Swap in {round_.name}", button="Swap")
+    return _ask(
+        request,
+        rounds.swap,
+        round_,
+        fields,
+        title=_("Swap in {round}").format(round=round_.name),
+        button=_("Swap"),
+    )
 
 
 def seat_again(request: HttpRequest, id: UUID, round_id: UUID) -> HttpResponse:
@@ -67,37 +76,47 @@ def seat_again(request: HttpRequest, id: UUID, round_id: UUID) -> HttpResponse:
         rounds.seat_again,
         round_,
         {"reason": reason_field()},
-        title=f"Seat {round_.name} again?",
-        warning="It is seated from the entries and standings as they are now. Your swaps, excuses and "
-        "table times in this round are lost.",
-        button="Seat again",
+        title=_("Seat {round} again?").format(round=round_.name),
+        warning=_(
+            "It is seated from the entries and standings as they are now. Your swaps, excuses and table "
+            "times in this round are lost."
+        ),
+        button=_("Seat again"),
     )
 
 
 def reschedule(request: HttpRequest, id: UUID, round_id: UUID) -> HttpResponse:
     round_ = _round_for(request, id, round_id)
     league = round_.tournament.league
-    hint = "If not given, now." if round_.published else "If not given, as soon as it is published."
-    fields: dict[str, forms.Field] = {"starts_at": LocalTimeField(league, round_.starts_at, hint)}
-    intro = "Its tables move with it. Other rounds keep their times."
+    hint = _("If not given, now.") if round_.published else _("If not given, as soon as it is published.")
+    fields: dict[str, forms.Field] = {
+        "starts_at": LocalTimeField(league, round_.starts_at, hint, label=_("Starts at"))
+    }
+    intro = _("Its tables move with it. Other rounds keep their times.")
     if own := [
-        f"{tables.describe(table)}, at {times.in_words(league, table.starts_at)}"
+        _("{table}, at {time}").format(
+            table=tables.describe(table), time=times.in_words(league, table.starts_at)
+        )
         for table in start_times.with_own_time(round_)
     ]:
-        intro = f"These keep a time of their own: {'; '.join(own)}. The other tables move with the round."
-        fields["all_tables"] = forms.BooleanField(label="Move those tables too", required=False)
+        intro = _("These keep a time of their own: {tables}. The other tables move with the round.").format(
+            tables="; ".join(own)
+        )
+        fields["all_tables"] = forms.BooleanField(label=_("Move those tables too"), required=False)
     fields["reason"] = reason_field()
-    title = f"Reschedule {round_.name}"
-    return _ask(request, rounds.reschedule, round_, fields, title=title, intro=intro, button="Reschedule")
+    title = _("Reschedule {round}").format(round=round_.name)
+    return _ask(request, rounds.reschedule, round_, fields, title=title, intro=intro, button=_("Reschedule"))
 
 
 def _when_it_opens(round_: Round) -> str:
     if round_.starts_at is None:
-        return "The round opens at once."
-    when = times.in_words(round_.tournament.league, round_.starts_at)
+        return _("The round opens at once.")
+    time = times.in_words(round_.tournament.league, round_.starts_at)
     if round_.starts_at > timezone.now():
-        return f"The round opens on {when}."
-    return f"Its time, {when}, has passed, so the round opens at once. To give notice, reschedule it first."
+        return _("The round opens on {time}.").format(time=time)
+    return _(
+        "Its time, {time}, has passed, so the round opens at once. To give notice, reschedule it first."
+    ).format(time=time)
 
 
 def _round_for(request: HttpRequest, id: UUID, round_id: UUID) -> Round:

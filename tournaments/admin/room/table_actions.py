@@ -9,6 +9,8 @@ from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from games.services.officiating import MOST_ADDED_SECONDS
 from tongist.accounts.models import User
@@ -29,65 +31,73 @@ from tournaments.services.reports import results
 
 def pause(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
     table = _table_for(request, id, table_id)
-    intro = "Its game and its clock stop until you resume it."
-    return _ask(request, tables.pause, table, {}, "Pause", intro=intro)
+    intro = _("Its game and its clock stop until you resume it.")
+    return _ask(request, tables.pause, table, {}, _("Pause"), intro=intro)
 
 
 def resume(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
-    return _ask(request, tables.resume, _table_for(request, id, table_id), {}, "Resume")
+    return _ask(request, tables.resume, _table_for(request, id, table_id), {}, _("Resume"))
 
 
 def add_time(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
     table = _table_for(request, id, table_id)
-    hint = "To the turn in play or, before the deal, to the time to sit down."
-    fields = {"seconds": DurationField(MOST_ADDED_SECONDS, label="Time to add", initial=300, help_text=hint)}
-    return _ask(request, tables.add_time, table, fields, "Add time")
+    hint = _("To the turn in play or, before the deal, to the time to sit down.")
+    fields = {
+        "seconds": DurationField(MOST_ADDED_SECONDS, label=_("Time to add"), initial=300, help_text=hint)
+    }
+    return _ask(request, tables.add_time, table, fields, _("Add time"))
 
 
 def reschedule(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
     table = _table_for(request, id, table_id)
-    starts_at = LocalTimeField(table.tournament.league, table.starts_at, "If not given, now.")
-    intro = "The next round waits for this table."
+    starts_at = LocalTimeField(
+        table.tournament.league, table.starts_at, _("If not given, now."), label=_("Starts at")
+    )
+    intro = _("The next round waits for this table.")
     fields: dict[str, forms.Field] = {"starts_at": starts_at}
     if table.settled:
-        intro = "Its walkover is taken back, and the table is played at this time."
+        intro = _("Its walkover is taken back, and the table is played at this time.")
         fields["later_tables"] = later_tables_field()
     elif table.due_at:
-        intro = "This takes the place of any time that its players agreed on, and may be past their deadline."
-    return _ask(request, tables.reschedule, table, fields, "Reschedule", intro=intro)
+        intro = _(
+            "This takes the place of any time that its players agreed on, and may be past their deadline."
+        )
+    return _ask(request, tables.reschedule, table, fields, _("Reschedule"), intro=intro)
 
 
 def excuse(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
     table = _table_for(request, id, table_id)
     fields = {
         "entry": forms.ModelChoiceField(
-            Entry.objects.filter(sides__table=table), label="Who is absent", widget=forms.RadioSelect
+            Entry.objects.filter(sides__table=table), label=_("Who is absent"), widget=forms.RadioSelect
         ),
         "reason": reason_field(required=True),
     }
-    warning = "They stay in the tournament, and the others at this table play without them."
+    warning = _("They stay in the tournament, and the others at this table play without them.")
     return _ask(
         request,
         tables.excuse,
         table,
         fields,
-        "Excuse",
+        pgettext("staff action", "Excuse"),
         warning=warning,
-        **_undo(table, "To undo it, take back the excuse."),
+        **_undo(table, _("To undo it, take back the excuse.")),
     )
 
 
 def unexcuse(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
     table = _table_for(request, id, table_id)
     excused = Entry.objects.filter(sides__table=table, sides__excused=True)
-    fields = {"entry": forms.ModelChoiceField(excused, label="Who is not excused", widget=forms.RadioSelect)}
+    fields = {
+        "entry": forms.ModelChoiceField(excused, label=_("Who is not excused"), widget=forms.RadioSelect)
+    }
     return _ask(
         request,
         tables.unexcuse,
         table,
         fields,
-        "Take back the excuse",
-        **_undo(table, "To undo it, excuse them again."),
+        _("Take back the excuse"),
+        **_undo(table, _("To undo it, excuse them again.")),
     )
 
 
@@ -116,7 +126,7 @@ def result(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
 
     show: Callable[..., HttpResponse] = action_page
     if correcting:
-        undo = "Correct result can put these places back. Games and tables that are set aside stay so."
+        undo = _("Correct result can put these places back. Games and tables that are set aside stay so.")
         show = partial(previewed_page, table=table, undo=undo)
     below = ("as_typed", "source", "later_tables", "reason", "close_disputes")
     return show(
@@ -126,12 +136,12 @@ def result(request: HttpRequest, id: UUID, table_id: UUID) -> HttpResponse:
         _back(request, table),
         fieldsets=[(None, {"fields": [name for name in below if name in form.fields]})],
         template="result.html",
-        title=f"Result of {_name(table)}",
+        title=_("Result of {table}").format(table=_name(table)),
         intro=_if_own(actor, table),
-        warning="The games played online at this table will be set aside, and count for nothing."
+        warning=_("The games played online at this table will be set aside, and count for nothing.")
         if table.games.filter(void=False).exists()
         else "",
-        button="Save the result",
+        button=_("Save the result"),
         has_earlier=bool(earlier),
         scope=scopes.result(table),
         tournament=tournament,
@@ -145,8 +155,8 @@ def _if_own(actor: User, table: Table) -> str:
     if table.status == Table.Status.FINISHED and not access.may_decide(
         actor, table.tournament, entries, Role.REFEREE
     ):
-        return "This is your own table, so another official of the league must correct it."
-    return "This is your own table. The result will be marked so, for all to see."
+        return _("This is your own table, so another official of the league must correct it.")
+    return _("This is your own table. The result will be marked so, for all to see.")
 
 
 def _undo(table: Table, words: str) -> dict[str, str]:
@@ -159,9 +169,11 @@ def _table_for(request: HttpRequest, id: UUID, table_id: UUID) -> Table:
 
 
 def _name(table: Table) -> str:
-    group = f", group {table.group}" if table.round.stage.groups > 1 else ""
-    number = f" (table {table.number})" if table.label else ""
-    return f"{table}{number}{group}, {table.round.name}"
+    name = str(table)
+    if table.label:
+        name = _("{label} (table {number})").format(label=name, number=table.number)
+    group = [_("group {number}").format(number=table.group)] if table.round.stage.groups > 1 else []
+    return ", ".join([name, *group, table.round.name])
 
 
 def _back(request: HttpRequest, table: Table) -> str:
@@ -200,9 +212,11 @@ def _unless_gone(view: Callable[[HttpRequest, UUID, UUID], HttpResponse]) -> Cal
             if staleness.sent_with(request) == UNCHECKED:
                 raise
         tournament = tournament_for(request, id, Role.REFEREE)
-        stale = Stale(tournament, UNCHECKED, notes=["This table is gone: it was seated again, or dropped."])
+        stale = Stale(
+            tournament, UNCHECKED, notes=[_("This table is gone: it was seated again, or dropped.")]
+        )
         context = staleness.refusal(stale) | {"seen": None, "unsent": request.POST.get("reason")}
-        return page(request, "form.html", title="This table is gone", tournament=tournament, **context)
+        return page(request, "form.html", title=_("This table is gone"), tournament=tournament, **context)
 
     return checked
 

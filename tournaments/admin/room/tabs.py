@@ -8,8 +8,9 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
-from django.template.defaultfilters import pluralize
 from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from tongist.core.finding import sought_in
 from tongist.core.http.gzipped import gzipped_json
@@ -86,6 +87,7 @@ def standings(request: HttpRequest, id: UUID) -> HttpResponse:
     ranking = kept.ranked(shown.number if shown else None)
     found = finding.in_order(tournament, sought_in(request), ranking.position_of)
     rows = paged(request, ranking if stages else [], found)
+    labels = {name: _(TIE_BREAKS[name].label) for name in tournament.tie_breaks}
     return _room(
         request,
         tournament,
@@ -95,10 +97,9 @@ def standings(request: HttpRequest, id: UUID) -> HttpResponse:
         found=found,
         rows=rows,
         lines=[
-            (*row, [(TIE_BREAKS[name].label, row.standing.figures[name]) for name in tournament.tie_breaks])
-            for row in rows
+            (*row, [(label, row.standing.figures[name]) for name, label in labels.items()]) for row in rows
         ],
-        tie_breaks=[TIE_BREAKS[name].label for name in tournament.tie_breaks],
+        tie_breaks=list(labels.values()),
         **kept.let_stand_context(),
     )
 
@@ -134,12 +135,16 @@ def journal(request: HttpRequest, id: UUID) -> HttpResponse:
 
 
 def exports(request: HttpRequest, id: UUID) -> HttpResponse:
-    kinds = {
-        "standings": "Everyone's rank, points and tie-breaks. For Excel, with a sheet for each stage.",
-        "stages": "The standings of each stage and group, in one table.",
-        "seatings": "Who sits where, in each round.",
-        "results": "The places and scores at each table.",
-    }
+    kinds = [
+        (
+            "standings",
+            _("Standings"),
+            _("Everyone's rank, points and tie-breaks. For Excel, with a sheet for each stage."),
+        ),
+        ("stages", _("Stages"), _("The standings of each stage and group, in one table.")),
+        ("seatings", _("Seatings"), _("Who sits where, in each round.")),
+        ("results", _("Results"), _("The places and scores at each table.")),
+    ]
     return _room(request, tournament_for(request, id), "exports", kinds=kinds)
 
 
@@ -183,7 +188,7 @@ def _room(request: HttpRequest, tournament: Tournament, tab: str, **context: Any
         seen=Seen(tournament.head.seq),
         open_disputes=dispute_reading.open_in(tournament).count(),
         may_step=access.has_role(actor_of(request), tournament.league_id, step.role),
-        formats=[format_.label for format_ in formats],
+        formats=[_(format_.label) for format_ in formats],
         has_bracket=any(format_.is_bracket for format_ in formats),
         **context,
     )
@@ -207,8 +212,13 @@ def _preview(tournament: Tournament) -> list[dict[str, Any]]:
 
 
 def _tables_in_words(round_: RoundPreview) -> str:
-    parts = [f"{n} table{pluralize(n)} of {size}" for size, n in Counter(round_.tables).items()]
-    return ", ".join(parts + [f"{round_.byes} bye{pluralize(round_.byes)}"] * bool(round_.byes))
+    parts = [
+        ngettext("{count} table of {size}", "{count} tables of {size}", count).format(count=count, size=size)
+        for size, count in Counter(round_.tables).items()
+    ]
+    if round_.byes:
+        parts.append(ngettext("{count} bye", "{count} byes", round_.byes).format(count=round_.byes))
+    return ", ".join(parts)
 
 
 urlpatterns = [

@@ -8,6 +8,8 @@ from uuid import UUID
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from tournaments.admin.kit import staleness
 from tournaments.admin.kit.actions import Fields, action_page
@@ -25,20 +27,21 @@ MOST_NAMED = 20
 
 def start(request: HttpRequest, id: UUID) -> HttpResponse:
     tournament = tournament_for(request, id, Role.ORGANISER)
-    warning = "The first round is seated at once. Seeds, stages, points and rules are then fixed."
+    warning = _("The first round is seated at once. Seeds, stages, points and rules are then fixed.")
     unchecked = tournament.entries.filter(status=Entry.Status.ENTERED, checked_in=False)
     if tournament.check_in and (count := unchecked.count()):
         names = ", ".join(entry.name for entry in unchecked[:MOST_NAMED])
-        more = f" and {count - MOST_NAMED} more" if count > MOST_NAMED else ""
-        warning += f" These have not checked in, and will be left out: {names}{more}."
+        if count > MOST_NAMED:
+            names = _("{names} and {count} more").format(names=names, count=count - MOST_NAMED)
+        warning += " " + _("These have not checked in, and will be left out: {names}.").format(names=names)
     return _ask(
         request,
         partial(running.start, seen=staleness.sent_with(request)),
         scopes.starting(tournament),
         {},
-        title="Start the tournament?",
+        title=_("Start the tournament?"),
         warning=warning,
-        button="Start",
+        button=pgettext("staff action", "Start"),
         checks_itself=True,
     )
 
@@ -49,9 +52,9 @@ def pause(request: HttpRequest, id: UUID) -> HttpResponse:
         running.pause,
         scopes.status(tournament_for(request, id, Role.ORGANISER)),
         {"reason": reason_field()},
-        title="Pause the tournament",
-        intro="Every game and clock stops, and no table opens until you resume.",
-        button="Pause",
+        title=_("Pause the tournament"),
+        intro=_("Every game and clock stops, and no table opens until you resume."),
+        button=_("Pause"),
     )
 
 
@@ -63,8 +66,8 @@ def resume(request: HttpRequest, id: UUID) -> HttpResponse:
         running.resume,
         scopes.status(tournament),
         fields,
-        title="Resume the tournament",
-        button="Resume",
+        title=_("Resume the tournament"),
+        button=_("Resume"),
     )
 
 
@@ -74,10 +77,10 @@ def close(request: HttpRequest, id: UUID) -> HttpResponse:
         running.close,
         scopes.ending(tournament_for(request, id, Role.ORGANISER)),
         {"reason": reason_field()},
-        title="Close the tournament early?",
-        warning="The standings become final, and no more rounds are played. This cannot be undone.",
-        button="Close the tournament",
-        undo="Play cannot be taken up again. A result can still be corrected.",
+        title=_("Close the tournament early?"),
+        warning=_("The standings become final, and no more rounds are played. This cannot be undone."),
+        button=_("Close the tournament"),
+        undo=_("Play cannot be taken up again. A result can still be corrected."),
         danger=True,
     )
 
@@ -91,9 +94,9 @@ def cancel(request: HttpRequest, id: UUID) -> HttpResponse:
         {"reason": reason_field(required=True)},
         template="cancel.html",
         rows=paged(request, running.playing_tables(tournament)),
-        title="Cancel the tournament?",
-        warning="It will have no winner and count for no season. This cannot be undone.",
-        button="Cancel the tournament",
+        title=_("Cancel the tournament?"),
+        warning=_("It will have no winner and count for no season. This cannot be undone."),
+        button=_("Cancel the tournament"),
         danger=True,
     )
 
@@ -105,9 +108,9 @@ def announce(request: HttpRequest, id: UUID) -> HttpResponse:
         partial(notices.announce, actor_of(request), tournament),
         forms.fields_for_model(Announcement, ["subject", "text"]),
         room_url(tournament, "announcements"),
-        title="Make an announcement",
-        warning="Where mail is set up, all who are entered or waiting get it. It cannot be taken back.",
-        button="Announce",
+        title=_("Make an announcement"),
+        warning=_("Where mail is set up, all who are entered or waiting get it. It cannot be taken back."),
+        button=_("Announce"),
         scope=scopes.announcing(tournament),
         tournament=tournament,
     )

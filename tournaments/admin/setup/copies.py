@@ -9,6 +9,8 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path, reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from tournaments.admin.kit.actions import Fields, action_page, model_fields
 from tournaments.admin.kit.fields import LocalTimeField
@@ -31,19 +33,21 @@ CHOICES = ["every_days", "days_ahead", "entries", "start"]
 def copy(request: HttpRequest, source: Source) -> HttpResponse:
     is_season = isinstance(source, Season)
     service: Callable[..., Source] = copying.copy_season if is_season else copying.copy_tournament
-    hint = "The other times move with it."
+    hint = _("The other times move with it.")
     fields = {
-        "name": forms.CharField(max_length=120, initial=seasons.next_name(source)),
+        "name": forms.CharField(label=_("Name"), max_length=120, initial=seasons.next_name(source)),
         "first_round_at": LocalTimeField(
-            source.league, copying.suggested_time(source), hint, label="First round"
+            source.league, copying.suggested_time(source), hint, label=_("First round")
         ),
         "entries": forms.BooleanField(
-            label="Copy the members and entries too" if is_season else "Copy the entries too",
+            label=_("Copy the members and entries too") if is_season else _("Copy the entries too"),
             required=False,
-            help_text="Not those who withdrew or were disqualified.",
+            help_text=_("Not those who withdrew or were disqualified."),
         ),
     }
-    same = "divisions, settings and tournaments" if is_season else "settings and stages"
+    intro = _("The copy has the same settings and stages.")
+    if is_season:
+        intro = _("The copy has the same divisions, settings and tournaments. Nobody goes up or down.")
     return _ask(
         request,
         service,
@@ -51,21 +55,23 @@ def copy(request: HttpRequest, source: Source) -> HttpResponse:
         fields,
         list,
         then=_page_of,
-        done="This is the copy.",
-        title=f"Copy {source}",
-        intro=f"The copy has the same {same}." + (" Nobody goes up or down." if is_season else ""),
-        button="Copy",
+        done=_("This is the copy."),
+        title=_("Copy {source}").format(source=source),
+        intro=intro,
+        button=_("Copy"),
     )
 
 
 def repeat(request: HttpRequest, source: Source) -> HttpResponse:
     known = repeating.repeat_of(source) or Repeat()
     fields = model_fields(known, CHOICES)
-    hint = "If not given, it follows the last one by the days above."
-    next_at = LocalTimeField(source.league, None, hint, label="The next copy's first round")
+    hint = _("If not given, it follows the last one by the days above.")
+    next_at = LocalTimeField(source.league, None, hint, label=_("The next copy's first round"))
     fields = {"every_days": fields.pop("every_days"), "next_at": next_at, **fields}
     original = known.source if known.pk else source
-    intro = f"Each copy takes the settings that {original} has at the time, and is named after its day."
+    intro = _(
+        "Each copy takes the settings that {original} has at the time, and is named after its day."
+    ).format(original=original)
     return _ask(
         request,
         repeating.set_repeat,
@@ -73,10 +79,10 @@ def repeat(request: HttpRequest, source: Source) -> HttpResponse:
         fields,
         partial(_repeat_facts, source),
         template="repeat.html",
-        title=f"Repeat {original}",
+        title=_("Repeat {original}").format(original=original),
         intro=f"{_in_words(known)} {intro}" if known.is_on else intro,
         warning=known.trouble,
-        button="Save" if known.is_on else "Repeat",
+        button=_("Save") if known.is_on else _("Repeat"),
         stop_url=known.is_on and reverse(f"admin:{source._meta.model_name}_stop_repeat", args=[source.id]),
         done=_in_words,
     )
@@ -89,10 +95,10 @@ def stop_repeat(request: HttpRequest, source: Source) -> HttpResponse:
         source,
         {},
         partial(_repeat_facts, source),
-        title=f"Stop repeating {source}?",
-        intro="No more copies are made. Those that were made stay, and no longer start by themselves.",
-        button="Stop repeating",
-        done="It no longer repeats.",
+        title=_("Stop repeating {source}?").format(source=source),
+        intro=_("No more copies are made. Those that were made stay, and no longer start by themselves."),
+        button=_("Stop repeating"),
+        done=_("It no longer repeats."),
     )
 
 
@@ -123,14 +129,17 @@ def _ask(
 def _repeat_facts(source: Source) -> list[Fact]:
     known = repeating.repeat_of(source) or Repeat()
     chosen = [known.is_on, *(getattr(known, name) for name in CHOICES)]
-    return [Fact(chosen, f"The repeat has been changed. {_in_words(known)}")]
+    return [Fact(chosen, _("The repeat has been changed.") + f" {_in_words(known)}")]
 
 
 def _in_words(known: Repeat) -> str:
     if not known.is_on:
-        return "It is not repeating."
-    every = "day" if known.every_days == 1 else f"{known.every_days} days"
-    return f"It repeats every {every}. The next copy is for {times.in_words(known.league, known.next_at)}."
+        return _("It is not repeating.")
+    return ngettext(
+        "It repeats every day. The next copy is for {time}.",
+        "It repeats every {count} days. The next copy is for {time}.",
+        known.every_days,
+    ).format(count=known.every_days, time=times.in_words(known.league, known.next_at))
 
 
 def _page_of(source: Source) -> str:

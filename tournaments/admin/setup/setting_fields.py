@@ -6,6 +6,7 @@ from django import forms
 from django.core.validators import MaxValueValidator
 from django.db.models import Q
 from django.utils.text import capfirst
+from django.utils.translation import gettext as _
 
 from tournaments.admin.kit.fields import DurationField, LocalTimeField, PointsField, TieBreaksField
 from tournaments.models import Division, Tournament
@@ -28,7 +29,7 @@ def form_field(setting: Setting, tournament: Tournament) -> forms.Field:
                 Q(season__closed_at=None) | Q(id=tournament.division_id), season__league=tournament.league
             )
             divisions = divisions.select_related("season").order_by("-season__number", "level")
-            return forms.ModelChoiceField(divisions, required=False, empty_label="No season", **options)
+            return forms.ModelChoiceField(divisions, required=False, empty_label=_("No season"), **options)
         case Kind.POINTS:
             return PointsField(max_length=100, **options)
         case Kind.TIE_BREAKS:

@@ -6,6 +6,8 @@ from typing import Any, cast
 
 from django import forms
 from django.forms.utils import ErrorDict
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from games.engine.rules import LIMITS
 from games.forms import OPTIONS, chosen_options, option_fields
@@ -24,11 +26,11 @@ from tournaments.services.lifecycle.stage_settings import MAX_STAGES
 OPTION_SECTIONS = {"teams": Section.ENTRIES, "turn_seconds": Section.TIMES}
 # A new tournament's form folds these away, each under a word on what it holds.
 FOLDED = {
-    Section.ENTRIES: "A cap, check-in, seeds, teams, and keeping club-mates apart",
-    Section.ABSENCES: "Rounds away and no-shows",
-    Section.DISPUTES: "How long there is for them",
-    Section.STANDINGS: "Points and tie-breaks",
-    Section.RULES: "The target score, tokens and special cards",
+    Section.ENTRIES: gettext_lazy("A cap, check-in, seeds, teams, and keeping club-mates apart"),
+    Section.ABSENCES: gettext_lazy("Rounds away and no-shows"),
+    Section.DISPUTES: gettext_lazy("How long there is for them"),
+    Section.STANDINGS: gettext_lazy("Points and tie-breaks"),
+    Section.RULES: gettext_lazy("The target score, tokens and special cards"),
 }
 # The page hides each of these unless the other settings have the values that give it a meaning.
 _ONLINE, _AT_THE_BOARD = {"over_the_board": False}, {"over_the_board": True}
@@ -76,7 +78,7 @@ class SettingsForm(forms.Form):
         self.fields |= {name: form_field(one, tournament) for name, one in self.declared.items()}
         self.fields |= option_fields() | {"turn_seconds": _turn_field()}
         if not self.started:
-            self.fields["first_round_at"].help_text += " Rounds on a fixed schedule need it."
+            self.fields["first_round_at"].help_text += " " + _("Rounds on a fixed schedule need it.")
         for name, values in SHOWN_WITH.items():
             cast(Any, self.fields[name]).shown_with = json.dumps(values)
         if self.is_bound and not self.stages_fixed:
@@ -113,7 +115,7 @@ class SettingsForm(forms.Form):
         for part, summary in self.folded.items():
             parts[part] |= {"classes": ["collapse"], "description": summary}
         return [
-            *((part.value, options) for part, options in parts.items()),
+            *((part.value and _(part.value), options) for part, options in parts.items()),
             (None, {"fields": [name for name in self.fields if name == "reason"]}),
         ]
 
@@ -147,6 +149,6 @@ def _turn_field() -> forms.Field:
     return DurationField(
         LIMITS["turn_seconds"][1],
         required=False,
-        label="Time for a turn",
-        help_text="Online, the cheapest card is played when it runs out. Leave empty for no clock.",
+        label=_("Time for a turn"),
+        help_text=_("Online, the cheapest card is played when it runs out. Leave empty for no clock."),
     )

@@ -5,6 +5,7 @@ from uuid import UUID
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
+from django.utils.translation import gettext as _
 
 from tournaments import access
 from tournaments.admin.kit.actions import action_page
@@ -28,9 +29,11 @@ def add(request: HttpRequest) -> HttpResponse:
         draft.division = get_object_or_404(Division, season__league=league, id=_id(request, "division"))
     preset = PRESETS.get(request.GET.get("preset", ""))
     if preset is None:
-        return page(request, "presets.html", title="New tournament", league=league, presets=PRESETS)
+        return page(request, "presets.html", title=_("New tournament"), league=league, presets=PRESETS)
     form = SettingsForm(posted(request), draft, preset.stages, preset.settings)
-    and_a_time = " and the time of its first round" * ("days_between_rounds" in preset.settings)
+    asked = _("Give it a name.")
+    if "days_between_rounds" in preset.settings:
+        asked = _("Give it a name and the time of its first round.")
 
     return action_page(
         request,
@@ -39,9 +42,9 @@ def add(request: HttpRequest) -> HttpResponse:
         then=room_url,
         fieldsets=form.fieldsets,
         template="settings.html",
-        title=f"New tournament: {preset.title}",
-        intro=f"Give it a name{and_a_time}. The rest is filled in, and you can change it until you start.",
-        button="Create",
+        title=_("New tournament: {title}").format(title=preset.title),
+        intro=f"{asked} " + _("The rest is filled in, and you can change it until you start."),
+        button=_("Create"),
         league=league,
     )
 
@@ -60,11 +63,11 @@ def change(request: HttpRequest, id: UUID) -> HttpResponse:
         then=room_url,
         fieldsets=form.fieldsets,
         template="settings.html",
-        title="Settings",
-        intro="The settings that results rest on were fixed at the start." if form.started else "",
+        title=_("Settings"),
+        intro=_("The settings that results rest on were fixed at the start.") if form.started else "",
         may_restage=tournament.under_way and not read_only,
-        button="" if read_only else "Save",
-        done="The settings are saved.",
+        button="" if read_only else _("Save"),
+        done=_("The settings are saved."),
         scope=scopes.settings(tournament),
         tournament=tournament,
     )
@@ -77,33 +80,37 @@ def change_stages(request: HttpRequest, id: UUID) -> HttpResponse:
     outlook = restaging.outlook(tournament)
     stages = list(tournament.stages.values(*declared_settings(Stage)))
     form = StagesForm(posted(request), stages, outlook.stage, outlook.rounds)
-    progress = f"Rounds published: {outlook.published} of {outlook.rounds}."
-    warning = "Only a Swiss stage can be made shorter or longer once it has begun."
+    progress = _("Rounds published: {published} of {rounds}.").format(
+        published=outlook.published, rounds=outlook.rounds
+    )
+    warning = _("Only a Swiss stage can be made shorter or longer once it has begun.")
     if outlook.fewest:
-        progress += f" The fewest that it can now have is {outlook.fewest}."
-        warning = (
-            f"After its last round, stage {outlook.stage} is over, and the next stage is seated or the "
+        progress += " " + _("The fewest that it can now have is {fewest}.").format(fewest=outlook.fewest)
+        warning = _(
+            "After its last round, stage {stage} is over, and the next stage is seated or the "
             "tournament ends. If that round has been played, this happens at once and cannot be undone."
-        )
+        ).format(stage=outlook.stage)
     if outlook.fewest and outlook.fewest < outlook.published:
-        warning += (
-            f" Round {outlook.published} is published, and has no result or dealt game yet. Dropping it "
-            "takes its tables and byes away for good, and the players are told."
+        warning += " " + (
+            _(
+                "Round {published} is published, and has no result or dealt game yet. Dropping it takes "
+                "its tables and byes away for good, and the players are told."
+            ).format(published=outlook.published)
         )
 
     return action_page(
         request,
-        lambda reason, **_: setup.change_tournament(actor_of(request), tournament, form.stages(), reason),
+        lambda reason, **__: setup.change_tournament(actor_of(request), tournament, form.stages(), reason),
         form,
         room_url(tournament),
         fieldsets=[(None, {"fields": ["reason"]})],
         template="stages.html",
-        title="Rounds and stages",
-        intro="Short of time, or with time to spare? What has been played stays, and the rest can change.",
+        title=_("Rounds and stages"),
+        intro=_("Short of time, or with time to spare? What has been played stays, and the rest can change."),
         warning=warning,
         progress=progress,
-        button="Save",
-        done="The rounds and stages are saved.",
+        button=_("Save"),
+        done=_("The rounds and stages are saved."),
         scope=scopes.stages(tournament),
         tournament=tournament,
     )
@@ -113,7 +120,7 @@ def _choose_league(request: HttpRequest) -> HttpResponse:
     leagues = list(access.leagues_staffed_by(actor_of(request), Role.ORGANISER))
     if len(leagues) == 1:
         return redirect(f"{request.path}?league={leagues[0].id}")
-    return page(request, "choose_league.html", title="New tournament", leagues=leagues)
+    return page(request, "choose_league.html", title=_("New tournament"), leagues=leagues)
 
 
 def _id(request: HttpRequest, name: str) -> UUID:

@@ -6,19 +6,20 @@ from typing import Any
 from django import forms
 from django.forms.utils import ErrorDict
 from django.http import QueryDict
+from django.utils.translation import gettext_lazy
 
 from tournaments.admin.kit.fields import reason_field
 from tournaments.admin.setup import stage_fields
-from tournaments.formats.registry import FORMATS
 from tournaments.log.restaging import changeable_in_play
+from tournaments.models.names import stage_name
 from tournaments.services.lifecycle.stage_settings import MAX_STAGES
 
 _WORDS = {
     "rounds": (
-        "Rounds in all",
-        "With those already played. Lower it to drop rounds, or raise it to add some.",
+        gettext_lazy("Rounds in all"),
+        gettext_lazy("With those already played. Lower it to drop rounds, or raise it to add some."),
     ),
-    "advance": ("Go on to the next stage", "From all groups together."),
+    "advance": (gettext_lazy("Go on to the next stage"), gettext_lazy("From all groups together.")),
 }
 
 
@@ -51,7 +52,7 @@ class StagesForm(forms.Form):
 
     @property
     def heading(self) -> str:
-        return f"Stage {len(self.begun)}: {FORMATS[self.begun[-1]['format']].label}"
+        return str(stage_name(len(self.begun), self.begun[-1]["format"]))
 
     @property
     def in_play_row(self) -> list[forms.BoundField]:

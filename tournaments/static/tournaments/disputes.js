@@ -5,5 +5,6 @@ document.addEventListener("replay:moved", ({ detail }) => {
   const form = document.getElementById("dispute-form");
   if (!form) return;
   form.elements.seq.value = detail.seq;
-  form.querySelector("option[value=event]").textContent = `The event shown (${detail.seq})`;
+  const shown = form.querySelector("option[value=event]");
+  shown.textContent = shown.textContent.replace(/( \(\d+\))?$/, ` (${detail.seq})`);
 });
