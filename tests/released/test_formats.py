@@ -133,9 +133,9 @@ WAYS_TO_GROW = {
 @pytest.mark.parametrize("way", WAYS_TO_GROW)
 def test_a_later_setting_stops_a_bundle_only_once_it_is_used(way):
     assert unknown_to_bundle(WAYS_TO_GROW[way](False), Rules()) == []
-    assert unknown_to_bundle(WAYS_TO_GROW[way](True), Rules()) == ["the setting later"]
+    assert list(map(str, unknown_to_bundle(WAYS_TO_GROW[way](True), Rules()))) == ["the setting later"]
 
 
 def test_so_does_a_later_format():
     ladder = replace(PLAIN, stages=(SWISS, StageRecord(Settings("ladder", 4))))
-    assert unknown_to_bundle(ladder, Rules()) == ["the format ladder"]
+    assert list(map(str, unknown_to_bundle(ladder, Rules()))) == ["the format ladder"]

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from games.audit import reader
+from games.translation import gettext as _
 from tournaments.formats.values import EntryId
 
 BUNDLE_FORMAT = "tongist-bundle/1"
@@ -112,7 +113,9 @@ class Table(Struct, frozen=True):
     games: tuple[Game, ...]
 
     def __str__(self) -> str:
-        return f"Table {self.number} (stage {self.stage}, round {self.round}, group {self.group})"
+        return _("Table {number} (stage {stage}, round {round}, group {group})").format(
+            number=self.number, stage=self.stage, round=self.round, group=self.group
+        )
 
 
 class Bundle(Struct, frozen=True):

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, fields
 
 from games.engine.rules import OPTIONS_ADDED, Rules
+from games.translation import Phrase, phrase
 from tournaments.audit import bundle
 from tournaments.formats import values
 from tournaments.formats.standings import standings
@@ -17,24 +18,28 @@ Shape = TypeVar("Shape", bound=Struct)
 # What `competition_in` fills in.
 _COMPETITION_FIELDS = ("entries", "stages", "scoring", "penalties", "withdrawn", "disqualified", "draw")
 _STAGE_FIELDS = ("settings", "groups", "results")
-_WORDS = {"away": "rounds away", "apart": "keeping entries apart", "apart_rounds": "keeping entries apart"}
+_APART = phrase("keeping entries apart")
+_WORDS = {"away": phrase("rounds away"), "apart": _APART, "apart_rounds": _APART}
 
 
 def narrowed(value: Struct, shape: type[Shape]) -> Shape:
     return shape(**{name: getattr(value, name) for name in shape.__struct_fields__})
 
 
-def unknown_to_bundle(competition: values.Competition, rules: Rules) -> list[str]:
+def unknown_to_bundle(competition: values.Competition, rules: Rules) -> list[Phrase]:
     """In words, whatever a bundle would have to leave out, and so would give a false account without."""
     unknown = [
-        *(f"the rule option {name}" for name in _in_use(rules, OPTIONS_ADDED[bundle.RULES_VERSION])),
         *(
-            f"the tie-break {name}"
+            phrase("the rule option {name}", name=name)
+            for name in _in_use(rules, OPTIONS_ADDED[bundle.RULES_VERSION])
+        ),
+        *(
+            phrase("the tie-break {name}", name=name)
             for name in competition.scoring.tie_breaks
             if name not in bundle.TIE_BREAKS
         ),
         *(
-            f"the format {stage.settings.format}"
+            phrase("the format {name}", name=stage.settings.format)
             for stage in competition.stages
             if stage.settings.format not in get_args(bundle.FormatName)
         ),
@@ -47,7 +52,9 @@ def unknown_to_bundle(competition: values.Competition, rules: Rules) -> list[str
         *((penalty, bundle.Penalty.__struct_fields__) for penalty in competition.penalties),
     ]
     unknown += [
-        _WORDS.get(name, f"the setting {name}") for part, known in parts for name in _in_use(part, known)
+        _WORDS.get(name, phrase("the setting {name}", name=name))
+        for part, known in parts
+        for name in _in_use(part, known)
     ]
     return list(dict.fromkeys(unknown))
 

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from games.translation import gettext as _
 from tournaments.audit.requiring import Impossible, require
 from tournaments.formats.registry import FORMATS
 from tournaments.formats.tie_breaks import TIE_BREAKS
@@ -60,12 +61,14 @@ def check_settings(given: Mapping[str, Any], given_stages: Sequence[Mapping[str,
     try:
         settings, stages = msgspec.convert(given, _Settings), msgspec.convert(given_stages, list[_Stage])
     except msgspec.ValidationError as error:
-        raise Impossible(f"It has a setting that no tournament may have. {error}.") from None
+        raise Impossible(
+            _("It has a setting that no tournament may have. {error}.").format(error=error)
+        ) from None
     formats = {stage.format for stage in stages}
-    require(bool(formats) and formats <= set(FORMATS), "It has a format that this program does not know.")
+    require(bool(formats) and formats <= set(FORMATS), _("It has a format that this program does not know."))
     require(
-        set(settings.tie_breaks) <= set(TIE_BREAKS), "It has a tie-break that this program does not know."
+        set(settings.tie_breaks) <= set(TIE_BREAKS), _("It has a tie-break that this program does not know.")
     )
     seats_a_side = 2 if settings.rules.get("teams") else 1
     fit = all((stage.advance_per_table or 1) < stage.table_size // seats_a_side for stage in stages)
-    require(fit, "It has tables that are too small for their stage.")
+    require(fit, _("It has tables that are too small for their stage."))

@@ -1,6 +1,9 @@
 """How a log's judges refuse a line."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+
+from games.translation import gettext as _
+from tournaments.audit.kinds import status_in_words
 
 
 class Impossible(Exception):
@@ -10,6 +13,13 @@ class Impossible(Exception):
 def require(holds: bool, otherwise: str) -> None:
     if not holds:
         raise Impossible(otherwise)
+
+
+def require_status(status: str, allowed: Collection[str]) -> None:
+    if status not in allowed:
+        raise Impossible(
+            _("It cannot happen in a tournament that is {status}.").format(status=status_in_words(status))
+        )
 
 
 def require_not(why_not: str) -> None:

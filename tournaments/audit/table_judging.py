@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from games.translation import gettext as _
 from tournaments.audit.requiring import distinct, require
 from tournaments.formats import matches
 from tournaments.formats.dependence import Where
@@ -20,7 +21,7 @@ class TableJudge:
 
     def adopt(self, line: lines.TournamentAdopted) -> None:
         games = [game.id for table in line.tables for game in table.games]
-        require(distinct(games), "It lists a game twice.")
+        require(distinct(games), _("It lists a game twice."))
         self._listed.update(games)
 
     def ignored_ruling(self) -> Where | None:
@@ -39,25 +40,28 @@ class TableJudge:
             case lines.AbsenceExcused():
                 seat = table.entries.index(line.entry)
                 came = table.outcomes is not None and not table.outcomes[seat].absent
-                return require(not came, "It excuses an entry that came.")
+                return require(not came, _("It excuses an entry that came."))
             case lines.TableKept():
                 return None
             case lines.SidesDropped(away=True):
                 away = all(line.where[:2] in state.entries[entry].away for entry in line.entries)
-                require(away and not finished, "It takes an entry from its table that is not away.")
+                require(away and not finished, _("It takes an entry from its table that is not away."))
             case lines.TableReopened(by=str()) if table.arrangement and table.arrangement.settled:
                 return self.corrected.add(line.where[:2])
             case lines.SidesDropped():
                 gone = all(state.entries[entry].status != "entered" for entry in line.entries)
-                require(gone, "It takes an entry from its table that had not left.")
+                require(gone, _("It takes an entry from its table that had not left."))
         typed = isinstance(line, lines.TableFinished) and line.typed
         require(
-            not finished or typed or line.where in self._ruled, "It changes a result, and nobody ruled on it."
+            not finished or typed or line.where in self._ruled,
+            _("It changes a result, and nobody ruled on it."),
         )
         if isinstance(line, lines.TableFinished):
             self._games(line.where, line.games)
             self._result(line, table)
-            require(not line.corrected or (typed and finished), "It is marked as a correction, and is none.")
+            require(
+                not line.corrected or (typed and finished), _("It is marked as a correction, and is none.")
+            )
             if finished:
                 self.corrected.add(line.where[:2])
         elif isinstance(line, lines.SidesDropped) and set(table.entries) <= set(line.entries):
@@ -70,35 +74,39 @@ class TableJudge:
         sources = {state.tables[where].source for where in places}
         if line.cause == "reseat":
             whole = set(places) == {where for where in state.tables if where[:2] == key}
-            require(key == max(state.rounds) and whole, "Only the latest round is seated again, and whole.")
-            require(sources <= {None}, "It takes away a result, and nobody ruled on it.")
+            require(
+                key == max(state.rounds) and whole, _("Only the latest round is seated again, and whole.")
+            )
+            require(sources <= {None}, _("It takes away a result, and nobody ruled on it."))
         elif line.cause == "dropped":
             whole = set(places) == {where for where in state.tables if where[:2] == key}
-            require(key == max(state.rounds) and whole, "Only the latest round is dropped, and whole.")
-            require(sources <= {None, "bye"}, "It takes away a result, and nobody ruled on it.")
+            require(key == max(state.rounds) and whole, _("Only the latest round is dropped, and whole."))
+            require(sources <= {None, "bye"}, _("It takes away a result, and nobody ruled on it."))
         elif line.cause == "end":
             undecided = {None, "bye"} if line.stage > 1 else {None}
-            require(bool(places) and sources <= undecided, "It takes away a result, and nobody ruled on it.")
+            require(
+                bool(places) and sources <= undecided, _("It takes away a result, and nobody ruled on it.")
+            )
         else:
             follows = any(corrected < key for corrected in self.corrected)
-            require(follows, "It follows the correction of an earlier round, and none was made.")
+            require(follows, _("It follows the correction of an earlier round, and none was made."))
             # A corrected grand final may call for its reset.
             known = key in state.rounds or (line.stage, line.round - 1) in self.corrected
-            require(known, "It names a round that was never seated.")
+            require(known, _("It names a round that was never seated."))
         for where, table in zip(places, line.tables, strict=True):
             self._games(where, table.games)
 
     def _ruling(self, line: lines.GameRuled) -> None:
-        before, _ = self.state.heads.get(line.game, (0, ""))
+        before, __ = self.state.heads.get(line.game, (0, ""))
         require(
-            before < line.event <= line.seq, "Its ruling does not come after what the log has of the game."
+            before < line.event <= line.seq, _("Its ruling does not come after what the log has of the game.")
         )
         if line.kind == "dismiss":
             return
         table = self.state.tables[line.where]
         if table.outcomes is not None or line.game in self._listed:
             counts = any(game.id == line.game and not game.void for game in table.games)
-            require(counts, "It rules on a game that does not count at this table.")
+            require(counts, _("It rules on a game that does not count at this table."))
         if table.outcomes is not None:
             self.corrected.add(line.where[:2])
         self._ruled[line.where].add(line.game)
@@ -106,37 +114,39 @@ class TableJudge:
     def _games(self, where: Where, games: Sequence[lines.GameHead]) -> None:
         table, listed = self.state.tables[where], [game.id for game in games]
         before = {game.id: game for game in table.games}
-        require(distinct(listed), "It lists a game twice.")
-        require(self._ruled.pop(where, set()).union(before) <= set(listed), "It drops a game.")
+        require(distinct(listed), _("It lists a game twice."))
+        require(self._ruled.pop(where, set()).union(before) <= set(listed), _("It drops a game."))
         for game in games:
             head = self.state.heads.get(game.id, (0, ""))
             if earlier := before.get(game.id):
-                require((game.seq, game.hash) == head, "It changes a finished game, and nobody ruled on it.")
-                require(game.void or not earlier.void, "It counts a game that had been set aside.")
+                require(
+                    (game.seq, game.hash) == head, _("It changes a finished game, and nobody ruled on it.")
+                )
+                require(game.void or not earlier.void, _("It counts a game that had been set aside."))
             else:
-                require(game.id not in self._listed, "It lists a game that was played at another table.")
-                require((game.seq, game.hash) == head or game.seq > head[0], "It takes back a ruling.")
+                require(game.id not in self._listed, _("It lists a game that was played at another table."))
+                require((game.seq, game.hash) == head or game.seq > head[0], _("It takes back a ruling."))
         self._listed.update(listed)
 
     def _result(self, line: lines.TableFinished, table: TableState) -> None:
         state, size = self.state, len(table.entries)
         fits = len(line.outcomes) == size and all(one.place <= size for one in line.outcomes)
-        require(fits, "It does not give each of the table's entries a possible place.")
+        require(fits, _("It does not give each of the table's entries a possible place."))
         counted = [game for game in line.games if not game.void]
         if line.report is not None:
             return  # `report_judging` has seen to it.
         if line.typed:
             typed = line.by is not None and not counted and line.source in ("walkover", "over_the_board")
-            require(typed, "A typed result names who typed it, and counts no game.")
+            require(typed, _("A typed result names who typed it, and counts no game."))
         elif counted:
             online = line.source != "over_the_board" and not state.settings["over_the_board"]
-            require(online, "It counts a game that was played online, at a table that was not.")
+            require(online, _("It counts a game that was played online, at a table that was not."))
             _check_seat_order(line.games, size)
             most = state.stages[line.stage - 1]["games_per_table"]
-            require(len(counted) <= most, "It counts more games than a table plays in this stage.")
+            require(len(counted) <= most, _("It counts more games than a table plays in this stage."))
         else:
             due = result_due(state, line, [], dealt=False)
-            require((line.outcomes, line.source) == due, "It is not the bye or walkover that was due.")
+            require((line.outcomes, line.source) == due, _("It is not the bye or walkover that was due."))
 
 
 def result_due(
@@ -145,7 +155,7 @@ def result_due(
     """The outcomes and the source that the table's counted games give."""
     table = state.tables[line.where]
     if table.arrangement and table.arrangement.spared is not None:
-        require(not played, "It counts a game at a table that was settled as not played.")
+        require(not played, _("It counts a game at a table that was settled as not played."))
         settled = arranging.walkover(table.entries, table.arrangement.spared)
         return tuple(lines.Finish(one.place, absent=one.absent) for one in settled), "walkover"
     away = table.excused | matches.missed(played)
@@ -153,7 +163,7 @@ def result_due(
         entry for entry in table.entries if state.entries[entry].status == "entered" and entry not in away
     ]
     left_to_play = state.stages[line.stage - 1]["games_per_table"] - len(played)
-    require(len(here) < 2 or not left_to_play, "Two entries were there, and a game was not played.")
+    require(len(here) < 2 or not left_to_play, _("Two entries were there, and a game was not played."))
     outcomes, source = matches.table_result(table.entries, played, here, left_to_play, dealt=dealt)
     return tuple(lines.Finish(one.place, one.score, one.tricks, one.absent) for one in outcomes), source
 
@@ -171,6 +181,7 @@ def _check_seat_order(games: Sequence[lines.GameHead], size: int) -> None:
             sides = sorted(set(game.sides) & set(range(size)))
             orders = (matches.seat_order(sides, played) for played in range(counted, earlier + 1))
             require(
-                len(sides) > 1 and list(game.sides) in orders, "A game was not seated in the table's order."
+                len(sides) > 1 and list(game.sides) in orders,
+                _("A game was not seated in the table's order."),
             )
             counted += 1

@@ -12,6 +12,7 @@ from games.engine.rules import BadOption, read_rules
 from games.engine.seats import nth_seat
 from games.engine.state import State
 from games.engine.versions import version_of
+from games.translation import gettext as _
 from tournaments.audit.bundle import RULES_VERSION, Bundle, Game, Outcome, Table
 from tournaments.audit.conversion import narrowed
 from tournaments.formats import matches
@@ -38,29 +39,31 @@ class TableChecker:
             try:
                 self._check_game(table, game)
             except (Fault, Unreadable, BadOption, BundleFault) as fault:
-                raise BundleFault(f"{table}, game {number}. {fault}") from None
+                raise BundleFault(
+                    _("{table}, game {number}. {fault}").format(table=table, number=number, fault=fault)
+                ) from None
         if table.result is not None:
             self._check_result(table, table.result)
 
     def _check_game(self, table: Table, game: Game) -> None:
         if game.id in self._listed:
-            raise BundleFault("It is listed twice.")
+            raise BundleFault(_("It is listed twice."))
         self._listed.add(game.id)
         if game.record is None:
             if game.void or table.status != "playing":
-                raise BundleFault("Its record is missing, and it cannot be in play.")
+                raise BundleFault(_("Its record is missing, and it cannot be in play."))
             return
         record = read_record(game.record)
         if record.game != game.id or record.public_key != self.bundle.public_key:
-            raise BundleFault("The record is another game's, or is signed by another key than the bundle.")
+            raise BundleFault(_("The record is another game's, or is signed by another key than the bundle."))
         checked = self.games[game.id] = check_record(record)
         state = checked.state
         if state.friendly or state.rules != read_rules(self.bundle.tournament.rules, len(state.players)):
-            raise BundleFault("It was not played under this tournament's rules.")
+            raise BundleFault(_("It was not played under this tournament's rules."))
         if version_of(state.rules) != RULES_VERSION:
-            raise BundleFault("It was played with a rule option that this format does not know.")
+            raise BundleFault(_("It was played with a rule option that this format does not know."))
         if state.void and not game.void:
-            raise BundleFault("A referee set it aside, and yet it is counted.")
+            raise BundleFault(_("A referee set it aside, and yet it is counted."))
         self._check_seats(game, state)
         digests = {
             seq: command.ruling.reason
@@ -69,18 +72,26 @@ class TableChecker:
         }
         for reason in game.reasons:
             if digests.get(reason.seq) != chain.reason_digest(reason.salt, reason.text):
-                raise Fault(reason.seq, "The reason given for it is not that of a ruling made here.")
+                raise Fault(reason.seq, _("The reason given for it is not that of a ruling made here."))
 
     def _check_seats(self, game: Game, state: State) -> None:
         if len(game.entries) != len(state.sides):
-            raise BundleFault(f"It has {len(state.sides)} sides, and {len(game.entries)} entries are named.")
+            raise BundleFault(
+                _("It has {sides} sides, and {entries} entries are named.").format(
+                    sides=len(state.sides), entries=len(game.entries)
+                )
+            )
         for entry, side in zip(game.entries, state.sides, strict=True):
             for seat in side:
                 if state.players[seat].account not in self._accounts.get(entry, ()):
                     name = next(
-                        (one.name for one in self.bundle.entries if one.id == entry), "no known entry"
+                        (one.name for one in self.bundle.entries if one.id == entry), _("no known entry")
                     )
-                    raise BundleFault(f"The {nth_seat(seat)} is credited to {name}, who did not sit there.")
+                    raise BundleFault(
+                        _("The {nth_seat} is credited to {name}, who did not sit there.").format(
+                            nth_seat=nth_seat(seat), name=name
+                        )
+                    )
 
     def _check_result(self, table: Table, result: Sequence[Outcome]) -> None:
         counted = [game for game in table.games if not game.void]
@@ -97,9 +108,13 @@ class TableChecker:
         bound = set(able) - self._gone - excused - self._ever_absent(table)
         for game in counted:
             if not bound <= set(game.entries) <= set(table.entries):
-                raise BundleFault(f"{table}: a game was not played by this table's entries.")
+                raise BundleFault(
+                    _("{table}: a game was not played by this table's entries.").format(table=table)
+                )
         if left_to_play < 0:
-            raise BundleFault(f"{table}: it counts more games than a table plays in this stage.")
+            raise BundleFault(
+                _("{table}: it counts more games than a table plays in this stage.").format(table=table)
+            )
         stayed = [[], *([entry] for entry in able)]
         dealt = any(state.deals for state in states)
         stated = [replace(outcome, excused=False) for outcome in result], table.source
@@ -111,7 +126,7 @@ class TableChecker:
                 if stated == ([narrowed(outcome, Outcome) for outcome in outcomes], source):
                     return
         if counted or table.source not in ("walkover", "over_the_board"):
-            raise BundleFault(f"{table}: its result does not follow from its games.")
+            raise BundleFault(_("{table}: its result does not follow from its games.").format(table=table))
         self.typed.append(table)
 
     def _ever_absent(self, table: Table) -> set[EntryId]:
@@ -136,7 +151,7 @@ def _accounts_by_entry(bundle: Bundle) -> dict[EntryId, set[str]]:
     replaced: dict[str, set[str]] = defaultdict(set)
     for line in bundle.journal:
         if line.action == "substituted" and len(line.subjects) == 2:
-            (_, joining), (_, leaving) = line.subjects
+            (__, joining), (__, leaving) = line.subjects
             replaced[joining] |= {leaving, *replaced[leaving]}
     return {
         entry.id: set(entry.accounts).union(*(replaced[account] for account in entry.accounts))

@@ -83,7 +83,7 @@ def load(file: str) -> bytes:
     try:
         with Path(file).open("rb") as opened:
             if Path(file).stat().st_size > verdict.LARGEST_FILE:
-                raise Unreadable(verdict.TOO_LARGE)
+                raise Unreadable(str(verdict.TOO_LARGE))
             return opened.read(verdict.LARGEST_FILE + 1)  # A pipe has no size.
     except OSError as error:
         raise Unreadable(f"{file} cannot be opened: {error.strerror}.") from None

@@ -1,21 +1,40 @@
 from functools import lru_cache
+from typing import Any
 from uuid import UUID
 
 from django import template
-from django.contrib.humanize.templatetags.humanize import ordinal
 from django.template.defaultfilters import floatformat
 
+from games import translation
+from tongist.core import languages
 from tournaments.models import Table
 from tournaments.services.reports import prospects, results, whereabouts
 
 register = template.Library()
-register.filter(ordinal)
+register.filter(translation.listed)
 register.simple_tag(prospects.prospect_in)
 
 
+@register.simple_tag(takes_context=True)
+def part(context: template.Context, name: str, **values: Any) -> str:
+    """As `include`, for a part that stands inside a translated sentence."""
+    assert context.template
+    with context.push(values):
+        return context.template.engine.get_template(f"tournaments/parts/{name}.html").render(context)
+
+
 @register.filter
-@lru_cache(maxsize=4096)
+def ordinal(place: int | None) -> str:
+    return translation.ordinal(place) if place else ""
+
+
+@register.filter
 def figure(value: float) -> str:
+    return _figure(value, languages.current())
+
+
+@lru_cache(maxsize=4096)
+def _figure(value: float, language: str) -> str:
     """A page of standings has hundreds, and few different ones."""
     return floatformat(value, "-2")
 

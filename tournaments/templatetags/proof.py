@@ -2,6 +2,7 @@ from django import template
 
 from tongist.core.keys import signing
 from tongist.core.keys.signatures import fingerprint
+from tournaments.audit.kinds import kind_in_words
 
 register = template.Library()
 
@@ -11,6 +12,4 @@ def key_fingerprint() -> str:
     return fingerprint(signing.public_key())
 
 
-@register.filter
-def in_words(kind: str) -> str:
-    return kind.replace("_", " ")
+register.filter("in_words", kind_in_words)

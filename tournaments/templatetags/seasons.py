@@ -3,7 +3,11 @@
 from collections.abc import Iterable
 
 from django import template
+from django.utils.formats import get_format
+from django.utils.html import escape
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from tournaments.services.leagues.season_tables import Result
 
@@ -12,21 +16,25 @@ register = template.Library()
 
 @register.filter
 def result_cells(results: Iterable[Result | None]) -> SafeString:
-    def cell(result: Result) -> str:
-        points = f"{result.points:.2f}".removesuffix(".00")
-        return f'<s>{points}</s><span class="spoken"> dropped</span>' if result.dropped else points
+    point, dropped = get_format("DECIMAL_SEPARATOR"), escape(pgettext("a result", "dropped"))
 
-    # Nothing in them but numbers.
+    def cell(result: Result) -> str:
+        points = f"{result.points:.2f}".removesuffix(".00").replace(".", point)
+        return f'<s>{points}</s><span class="spoken"> {dropped}</span>' if result.dropped else points
+
+    # Nothing in them is a user's.
     return SafeString("".join(f"<td>{cell(result) if result else '&ndash;'}</td>" for result in results))
 
 
 @register.filter
 def result_cells_with_ranks(results: Iterable[Result | None]) -> SafeString:
+    point = get_format("DECIMAL_SEPARATOR")
+    counted, dropped = escape(_("{rank} of {field}")), escape(_("dropped, {rank} of {field}"))
+
     def cell(result: Result) -> str:
-        rank, points = f"{result.rank} of {result.field} ·", f"{result.points:.2f}"
-        if result.dropped:
-            rank, points = f"dropped, {rank}", f"<s>{points}</s>"
-        return f'<span class="quiet">{rank}</span> {points}'
+        rank = (dropped if result.dropped else counted).format(rank=result.rank, field=result.field)
+        points = f"{result.points:.2f}".replace(".", point)
+        return f'<span class="quiet">{rank} ·</span> ' + (f"<s>{points}</s>" if result.dropped else points)
 
     cells = (f'<td class="number">{cell(result) if result else "&ndash;"}</td>' for result in results)
     return SafeString("".join(cells))

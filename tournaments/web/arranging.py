@@ -11,6 +11,8 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 
 from tongist.accounts.models import User
@@ -44,7 +46,8 @@ class TimeForm(forms.Form):
         self.wall_zone = (data and zones.named(data.get("zone", ""))) or zone
         super().__init__(data, initial={"zone": self.wall_zone.key})
         field, now = self.fields["starts_at"], timezone.now()
-        field.label = f"Day and time, in {self.wall_zone.key.rpartition('/')[2].replace('_', ' ')}"
+        place = self.wall_zone.key.rpartition("/")[2].replace("_", " ")
+        field.label = _("Day and time, in {place}").format(place=place)
         for name, time in (("min", max(table.round.starts_at or now, now)), ("max", table.due_at)):
             if time:
                 field.widget.attrs[name] = f"{time.astimezone(self.wall_zone):{ON_THE_WALL}}"
@@ -53,7 +56,7 @@ class TimeForm(forms.Form):
 class NoteForm(forms.Form):
     # The service checks the length: a browser sends each line break as two characters.
     text = forms.CharField(
-        label="Your note", widget=forms.Textarea({"rows": 2, "maxlength": MAX_NOTE_LENGTH})
+        label=gettext_lazy("Your note"), widget=forms.Textarea({"rows": 2, "maxlength": MAX_NOTE_LENGTH})
     )
 
 
@@ -96,7 +99,7 @@ def _press(request: HttpRequest, player: User, table: Table) -> HttpResponse:
             return _done(
                 request, proposals.answer(player, table, proposal, accepted=bool(sent.get("accept")))
             )
-        messages.error(request, "There is no such proposal at this table.")
+        messages.error(request, _("There is no such proposal at this table."))
     except Problem as problem:
         messages.error(request, problem.detail)
     return redirect(request.path)
@@ -106,9 +109,9 @@ def _done(request: HttpRequest, proposal: TimeProposal) -> HttpResponse:
     if proposal.status == TimeProposal.Status.AGREED:
         if game := matches.open_games([proposal.table]).first():
             return redirect("games:table", game.id)
-        messages.success(request, "Everyone has accepted, so the time is set.")
+        messages.success(request, _("Everyone has accepted, so the time is set."))
     else:
-        messages.success(request, "Saved. The others can see it now.")
+        messages.success(request, _("Saved. The others can see it now."))
     return redirect(request.path)
 
 

@@ -9,6 +9,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 
 from tongist.accounts.models import User
 from tongist.core.http.pages import form_page, posted, refusals_on
@@ -29,7 +30,7 @@ def away(request: HttpRequest, id: UUID) -> HttpResponse:
     tournament = get_object_or_404(access.visible_tournaments(player).select_related("league"), id=id)
     entry = entries.entries_of(player).filter(tournament=tournament, status=Entry.Status.ENTERED).first()
     if entry is None:
-        messages.error(request, f"You are not entered in {tournament}.")
+        messages.error(request, _("You are not entered in {tournament}.").format(tournament=tournament))
         return redirect("tournaments:tournament", id)
     form = forms.Form(posted(request))
     if form.is_valid():
@@ -39,7 +40,12 @@ def away(request: HttpRequest, id: UUID) -> HttpResponse:
             service.set_all(player, entry, wanted, is_whole=True)
         if not form.errors:
             rounds = ", ".join(map(str, entry.away.all()))
-            messages.success(request, f"You are away from {rounds or 'no round'}.")
+            messages.success(
+                request,
+                _("You are away from {rounds}.").format(rounds=rounds)
+                if rounds
+                else _("You are away from no round."),
+            )
             return redirect("tournaments:tournament", id)
     choices = away_rounds.choices_of(tournament, entry)
     context = {

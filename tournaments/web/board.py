@@ -13,6 +13,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from tongist.accounts.models import User
@@ -43,7 +44,9 @@ def own_page(request: HttpRequest, id: UUID) -> HttpResponseBase:
     tournament = get_object_or_404(access.visible_tournaments(player), id=id)
     if (entry := held_entries(player).filter(tournament=tournament).first()) is None:
         # Anyone in the hall may scan a table's slip.
-        detail = f"You are not playing in {tournament.name}. If you should be, ask the organiser."
+        detail = _("You are not playing in {tournament}. If you should be, ask the organiser.").format(
+            tournament=tournament.name
+        )
         return refuse(request, Problem(404, "not_entered", detail))
     if "stream" in request.GET:
         login = logins.session_login(player, request.session.session_key or "")
@@ -54,7 +57,7 @@ def own_page(request: HttpRequest, id: UUID) -> HttpResponseBase:
         return _overview(request, entry, list(tables), None)
     id_ = _id(request.GET["table"])
     if (table := tables.filter(id=id_).first() if id_ else None) is None:
-        messages.error(request, "You are no longer seated at that table, so nothing was changed.")
+        messages.error(request, _("You are no longer seated at that table, so nothing was changed."))
         return redirect(request.path)
     if (step := _STEPS.get(request.GET.get("do", ""))) is None:
         return _overview(request, entry, list(tables), table)
@@ -144,8 +147,16 @@ def _report(request: HttpRequest, seat: Seat) -> HttpResponse:
             doubts = scores.doubts(table, scores.read(table, pad.sides, form.given()))
             if not doubts or "stopped_early" in request.POST:
                 agreed = report_reading.is_the_result(reports.report(seat, form.given()))
-                done = "agree with another side's, and are the result" if agreed else "are reported"
-                return _done(request, f"Your scores for {table.round.name} {done}.")
+                if agreed:
+                    return _done(
+                        request,
+                        _("Your scores for {round} agree with another side's, and are the result.").format(
+                            round=table.round.name
+                        ),
+                    )
+                return _done(
+                    request, _("Your scores for {round} are reported.").format(round=table.round.name)
+                )
     return _ask(request, seat, "scores", form, doubts=doubts)
 
 
@@ -153,14 +164,14 @@ def _confirm(request: HttpRequest, seat: Seat) -> HttpResponse:
     if request.method != "POST":
         return redirect(request.path)
     reports.confirm(seat, _seen(request))
-    return _done(request, f"The result of {seat.table.round.name} is confirmed.")
+    return _done(request, _("The result of {round} is confirmed.").format(round=seat.table.round.name))
 
 
 def _withdraw(request: HttpRequest, seat: Seat) -> HttpResponse:
     if request.method != "POST":
         return redirect(request.path)
     reports.withdraw(seat, _seen(request))
-    return _done(request, "Your report is taken back.")
+    return _done(request, _("Your report is taken back."))
 
 
 def _contest(request: HttpRequest, seat: Seat) -> HttpResponse:
@@ -168,9 +179,11 @@ def _contest(request: HttpRequest, seat: Seat) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             reports.contest(seat, _seen(request), form.cleaned_data["reason"])
-            return _done(request, f"You have contested the report of {seat.table.round.name}.")
-    intro = "The scores will not count until your side agrees to some, or a referee decides."
-    return _ask(request, seat, "ask", form, title="Contest the report", intro=intro)
+            return _done(
+                request, _("You have contested the report of {round}.").format(round=seat.table.round.name)
+            )
+    intro = _("The scores will not count until your side agrees to some, or a referee decides.")
+    return _ask(request, seat, "ask", form, title=_("Contest the report"), intro=intro)
 
 
 def _deal(request: HttpRequest, seat: Seat) -> HttpResponse:
@@ -183,11 +196,13 @@ def _deal(request: HttpRequest, seat: Seat) -> HttpResponse:
     if "remove" in request.POST:
         form.is_valid()
         pads.remove_deal(seat, game, deal, form.cleaned_data.get("version") or 0)
-        return _done(request, f"Deal {deal} is removed.")
+        return _done(request, _("Deal {deal} is removed.").format(deal=deal))
     if form.is_valid():
         with refusals_on(form):
             pads.write_deal(seat, game, deal, form.hands(), form.cleaned_data["version"])
-            return _done(request, f"Deal {deal} of {seat.table.round.name} is saved.")
+            return _done(
+                request, _("Deal {deal} of {round} is saved.").format(deal=deal, round=seat.table.round.name)
+            )
     return _ask(request, seat, "deal", form, game=game, deal=deal, mending=form["version"].value())
 
 
@@ -197,8 +212,8 @@ def _absent(request: HttpRequest, seat: Seat) -> HttpResponse:
         with refusals_on(form):
             pads.set_absent(seat, [entry for entry, ticked in form.cleaned_data.items() if ticked])
             return redirect(request.path)
-    intro = "The pad leaves them out, and they are reported as absent."
-    return _ask(request, seat, "ask", form, title="Who did not come?", intro=intro, button="Save")
+    intro = _("The pad leaves them out, and they are reported as absent.")
+    return _ask(request, seat, "ask", form, title=_("Who did not come?"), intro=intro, button=_("Save"))
 
 
 def _dispute(request: HttpRequest, seat: Seat) -> HttpResponse:
@@ -207,8 +222,8 @@ def _dispute(request: HttpRequest, seat: Seat) -> HttpResponse:
         with refusals_on(form):
             result_disputes.open_dispute(seat.account, seat.table, form.cleaned_data["reason"])
             return redirect(f"{request.path}?table={seat.table.id}")
-    intro = "A referee looks at it. The table's players and the staff read what you write."
-    return _ask(request, seat, "ask", form, title="Dispute the result", intro=intro)
+    intro = _("A referee looks at it. The table's players and the staff read what you write.")
+    return _ask(request, seat, "ask", form, title=_("Dispute the result"), intro=intro)
 
 
 def _comment(request: HttpRequest, seat: Seat) -> HttpResponse:
@@ -218,7 +233,7 @@ def _comment(request: HttpRequest, seat: Seat) -> HttpResponse:
         with refusals_on(form):
             disputes.comment(seat.account, dispute, form.cleaned_data["text"])
             return redirect(f"{request.path}?table={seat.table.id}")
-    return _ask(request, seat, "ask", form, title="Comment on the dispute", button="Send the comment")
+    return _ask(request, seat, "ask", form, title=_("Comment on the dispute"), button=_("Send the comment"))
 
 
 def _ask(request: HttpRequest, seat: Seat, template: str, form: forms.Form, **context: Any) -> HttpResponse:

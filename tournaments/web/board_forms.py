@@ -4,6 +4,8 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from games.engine.rules import CHALLENGE_COST, DOUBLE_DOWN_COST, HAND_SIZE
 from tongist.accounts.models import User
@@ -33,10 +35,10 @@ class ScoresForm(forms.Form):
                 was = shown[game][at] if shown and len(shown) == count else None
                 came = was if was and not was.absent else None
                 name = f"{game}-{side.entry_id}"
-                self.fields[f"score-{name}"] = _figure("Score", came.score if came else None, signed=True)
-                self.fields[f"tricks-{name}"] = _figure("Tricks", came.tricks if came else None)
+                self.fields[f"score-{name}"] = _figure(_("Score"), came.score if came else None, signed=True)
+                self.fields[f"tricks-{name}"] = _figure(_("Tricks"), came.tricks if came else None)
                 self.fields[f"absent-{name}"] = forms.BooleanField(
-                    label="Did not come", required=False, initial=was.absent if was else side.excused
+                    label=_("Did not come"), required=False, initial=was.absent if was else side.excused
                 )
 
     def clean(self) -> None:
@@ -47,7 +49,12 @@ class ScoresForm(forms.Form):
             for side in came if len(came) > 1 else ():
                 name = f"score-{game}-{side.entry_id}"
                 if name not in self.errors and self.cleaned_data.get(name) is None:
-                    self.add_error(name, f"Give the score of {side.entry}, or tick that they did not come.")
+                    self.add_error(
+                        name,
+                        _("Give the score of {entry}, or tick that they did not come.").format(
+                            entry=side.entry
+                        ),
+                    )
 
     @property
     def games(self) -> list[list[tuple[Side, list[forms.BoundField]]]]:
@@ -77,21 +84,21 @@ class DealForm(forms.Form):
         for seat, player in enumerate(self.players):
             hand, signed = shown[seat] if shown else Hand(), bool(rules.power_cards)
             fields = {
-                "tricks": _figure("Tricks", hand.tricks or None, most=HAND_SIZE),
-                "cards": _figure("Card points", hand.cards or None, signed=signed),
+                "tricks": _figure(_("Tricks"), hand.tricks or None, most=HAND_SIZE),
+                "cards": _figure(_("Card points"), hand.cards or None, signed=signed),
             }
             if rules.tokens:
-                fields["tokens"] = _figure("Tokens left", hand.tokens or None, most=rules.tokens)
+                fields["tokens"] = _figure(_("Tokens left"), hand.tokens or None, most=rules.tokens)
             fields["tongists"] = (
-                forms.BooleanField(label="Took 2♠", required=False, initial=bool(hand.tongists))
+                forms.BooleanField(label=_("Took 2♠"), required=False, initial=bool(hand.tongists))
                 if rules.decks == 1
-                else _figure("2♠ taken", hand.tongists or None, most=rules.decks)
+                else _figure(_("2♠ taken"), hand.tongists or None, most=rules.decks)
             )
             if rules.tokens >= DOUBLE_DOWN_COST:
-                fields["doubled"] = _figure("Points doubled", hand.doubled or None, signed=signed)
+                fields["doubled"] = _figure(_("Points doubled"), hand.doubled or None, signed=signed)
             if rules.tokens >= CHALLENGE_COST:
-                fields["lies_caught"] = _figure("Lies caught", hand.lies_caught or None)
-                fields["failed_challenges"] = _figure("Failed challenges", hand.failed_challenges or None)
+                fields["lies_caught"] = _figure(_("Lies caught"), hand.lies_caught or None)
+                fields["failed_challenges"] = _figure(_("Failed challenges"), hand.failed_challenges or None)
             self.fields.update({f"{name}-{player.id}": field for name, field in fields.items()})
 
     @property
@@ -104,7 +111,7 @@ class DealForm(forms.Form):
 
     @property
     def has_rare(self) -> bool:
-        return any(field.value() for _, fields in self.rare for field in fields)
+        return any(field.value() for __, fields in self.rare for field in fields)
 
     def hands(self) -> dict[UUID, Hand]:
         names = Hand.__struct_fields__
@@ -131,4 +138,6 @@ class AbsentForm(forms.Form):
 
 
 class ContestForm(forms.Form):
-    reason = forms.CharField(label="What is wrong? (optional)", required=False, max_length=MAX_REASON_LENGTH)
+    reason = forms.CharField(
+        label=gettext_lazy("What is wrong? (optional)"), required=False, max_length=MAX_REASON_LENGTH
+    )

@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -33,7 +34,7 @@ def calendar(request: HttpRequest) -> HttpResponse:
     account = cast(User, request.user)
     if request.method == "POST":
         calendar_keys.replace(account)
-        messages.success(request, "The old address no longer works. Give your calendar the new one.")
+        messages.success(request, _("The old address no longer works. Give your calendar the new one."))
         return redirect("tournaments:calendar")
     address = calendar_keys.address_of(account)
     context = {"address": address, "subscription": f"webcal://{address.partition('://')[2]}"}

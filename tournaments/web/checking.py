@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
+from games import translation
 from tongist.core.api.throttling import client_address
 from tongist.core.http.pages import form_page
 from tongist.core.keys import signing
@@ -31,10 +33,11 @@ class Part(NamedTuple):
 @form_page
 def check(request: HttpRequest) -> HttpResponse:
     most_bytes = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-    too_big = (
-        f"This is too big for this page, which takes {most_bytes // MEGABYTE} MB. "
-        "Try a proof with only your own games, or check it without this server."
-    )
+    megabytes = most_bytes // MEGABYTE
+    too_big = _(
+        "This is too big for this page, which takes {megabytes} MB. Try a proof with only your own "
+        "games, or check it without this server."
+    ).format(megabytes=megabytes)
     context: dict[str, Any] = {"most_bytes": most_bytes, "too_big": too_big, "keys": signing.public_keys()}
     refusal = None
     try:
@@ -43,7 +46,7 @@ def check(request: HttpRequest) -> HttpResponse:
         if "file" in request.FILES:
             context["verdict"] = _laid_out(_verdict(request))
         elif request.method == "POST":
-            context["refusal"] = "Choose a record, a proof or a bundle to check."
+            context["refusal"] = _("Choose a record, a proof or a bundle to check.")
     except Problem as problem:
         context["refusal"] = refusal = problem
     response = render(
@@ -68,7 +71,10 @@ def _laid_out(verdict: Verdict) -> dict[str, Any]:
             parts[-1].points.append(line.removeprefix(POINT))
         else:
             parts.append(Part(line, []))
-    for _, points in parts:
+    for __, points in parts:
         if len(points) > MOST_POINTS:
-            points[MOST_POINTS:] = [f"and {len(points) - MOST_POINTS:,} more, which tongist verify lists"]
+            count = len(points) - MOST_POINTS
+            points[MOST_POINTS:] = [
+                _("and {count} more, which tongist verify lists").format(count=translation.number(count))
+            ]
     return {"outcome": OUTCOMES[verdict.status], "headline": headline, "parts": parts}

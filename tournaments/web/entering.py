@@ -10,6 +10,8 @@ from django.contrib.auth.decorators import login_required
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from tongist.accounts.models import User
@@ -27,10 +29,15 @@ Change = Callable[[User, Entry], Entry]
 
 class EntryForm(forms.Form):
     partner = forms.CharField(
-        label="Your partner's username", max_length=150, help_text="They are told, and may decline."
+        label=gettext_lazy("Your partner's username"),
+        max_length=150,
+        help_text=gettext_lazy("They are told, and may decline."),
     )
     name = forms.CharField(
-        label="Team name (optional)", validators=[refuse_address_within], max_length=150, required=False
+        label=gettext_lazy("Team name (optional)"),
+        validators=[refuse_address_within],
+        max_length=150,
+        required=False,
     )
 
 
@@ -39,12 +46,20 @@ def held_entries(player: User) -> QuerySet[Entry]:
     return entries.entries_of(player).exclude(status=Entry.Status.WITHDRAWN, position=None)
 
 
+def welcome(entry: Entry, tournament: Tournament) -> str:
+    if entry.status == Entry.Status.ENTERED:
+        return _("You are entered in {tournament}.").format(tournament=tournament)
+    return _("You are on the waiting list for {tournament}.").format(tournament=tournament)
+
+
 def newcomer_of(player: User, tournament: Tournament, form: forms.Form) -> entries.Newcomer:
     if not isinstance(form, EntryForm):
         return entries.Newcomer(player)
     (partner,) = find_accounts([form.cleaned_data["partner"]], "partner")
     if partner.is_house_bot and not access.has_role(player, tournament.league_id, Role.ORGANISER):
-        raise Invalid("partner", f"{partner.name} is a house bot. Ask the organiser for one.")
+        raise Invalid(
+            "partner", _("{partner} is a house bot. Ask the organiser for one.").format(partner=partner.name)
+        )
     return entries.Newcomer(player, partner, form.cleaned_data["name"])
 
 
@@ -56,8 +71,7 @@ def enter(request: HttpRequest, id: UUID) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             (entry,) = entries.enter(player, tournament, [newcomer_of(player, tournament, form)])
-            where = "entered in" if entry.status == Entry.Status.ENTERED else "on the waiting list for"
-            messages.success(request, f"You are {where} {tournament}.")
+            messages.success(request, welcome(entry, tournament))
             return _back(request, tournament)
     return render(request, "tournaments/public/enter.html", {"tournament": tournament, "form": form})
 
@@ -65,7 +79,7 @@ def enter(request: HttpRequest, id: UUID) -> HttpResponse:
 @login_required
 @require_POST
 def check_in(request: HttpRequest, id: UUID) -> HttpResponse:
-    return _change_entry(request, id, entries.check_in, "You are checked in for")
+    return _change_entry(request, id, entries.check_in, _("You are checked in for {tournament}."))
 
 
 @login_required
@@ -75,7 +89,7 @@ def withdraw(request: HttpRequest, id: UUID) -> HttpResponse:
     if request.method == "POST":
         if _started_since(request, tournament):
             return _ask_again(request, tournament)
-        return _change_entry(request, id, departures.withdraw, "You have withdrawn from")
+        return _change_entry(request, id, departures.withdraw, _("You have withdrawn from {tournament}."))
     entry = held_entries(player).filter(tournament=tournament).first() if tournament.under_way else None
     context = {
         "tournament": tournament,
@@ -93,7 +107,7 @@ def decline(request: HttpRequest, id: UUID, entry_id: UUID) -> HttpResponse:
     if request.method == "POST":
         if _started_since(request, tournament):
             return _ask_again(request, tournament)
-        return _change(request, entry, departures.decline, "You have declined to play in")
+        return _change(request, entry, departures.decline, _("You have declined to play in {tournament}."))
     context = {
         "tournament": tournament,
         "teammate": entry.partner if entry.player == player else entry.player,
@@ -107,14 +121,19 @@ def _started_since(request: HttpRequest, tournament: Tournament) -> bool:
 
 
 def _ask_again(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    messages.error(request, f"{tournament} has started since you opened this page, so nothing was changed.")
+    messages.error(
+        request,
+        _("{tournament} has started since you opened this page, so nothing was changed.").format(
+            tournament=tournament
+        ),
+    )
     return redirect(request.get_full_path())
 
 
 def _change_entry(request: HttpRequest, id: UUID, change: Change, done: str) -> HttpResponse:
     player, tournament = _player_and_tournament(request, id)
     if (entry := held_entries(player).filter(tournament=tournament).first()) is None:
-        messages.error(request, f"You are not entered in {tournament}.")
+        messages.error(request, _("You are not entered in {tournament}.").format(tournament=tournament))
         return _back(request, tournament)
     return _change(request, entry, change, done)
 
@@ -122,7 +141,7 @@ def _change_entry(request: HttpRequest, id: UUID, change: Change, done: str) -> 
 def _change(request: HttpRequest, entry: Entry, change: Change, done: str) -> HttpResponse:
     try:
         change(cast(User, request.user), entry)
-        messages.success(request, f"{done} {entry.tournament}.")
+        messages.success(request, done.format(tournament=entry.tournament))
     except Problem as problem:
         messages.error(request, problem.detail)
     return _back(request, entry.tournament)

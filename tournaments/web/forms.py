@@ -1,12 +1,15 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from games.models import Game
+from tongist.core.wording import Text
 from tournaments.services.disputes.disputes import MAX_TEXT_LENGTH
 
 
-def _words(label: str) -> forms.CharField:
+def _words(label: Text) -> forms.CharField:
     # The service checks the length: a browser sends each line break as two characters.
     return forms.CharField(label=label, widget=forms.Textarea({"rows": 3, "maxlength": MAX_TEXT_LENGTH}))
 
@@ -16,20 +19,23 @@ class DisputeForm(forms.Form):
 
     about = forms.ChoiceField()
     seq = forms.IntegerField(required=False, widget=forms.HiddenInput)
-    reason = _words("What went wrong?")
+    reason = _words(gettext_lazy("What went wrong?"))
 
     def __init__(self, data: Any, game: Game, *, in_replay: bool = False) -> None:
         super().__init__(data)
+        in_play = None if game.ended_at else game.round
         rounds = [
             (
                 str(number),
-                f"Round {number}{', in play' if number == game.round and not game.ended_at else ''}",
+                _("Round {number}, in play").format(number=number)
+                if number == in_play
+                else _("Round {number}").format(number=number),
             )
             for number in range(game.round, 0, -1)
         ]
-        event = "The event shown" if in_replay or self.data.get("seq") else "The latest event"
+        event = _("The event shown") if in_replay or self.data.get("seq") else _("The latest event")
         self.fields["about"] = forms.ChoiceField(
-            label="What is it about?", choices=[("event", event), *rounds]
+            label=_("What is it about?"), choices=[("event", event), *rounds]
         )
 
     def subject(self) -> dict[str, Any]:
@@ -38,8 +44,8 @@ class DisputeForm(forms.Form):
 
 
 class ResultDisputeForm(forms.Form):
-    reason = _words("What is wrong with it?")
+    reason = _words(gettext_lazy("What is wrong with it?"))
 
 
 class CommentForm(forms.Form):
-    text = _words("Comment")
+    text = _words(gettext_lazy("Comment"))

@@ -7,6 +7,8 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 
 from tongist.accounts.models import User
@@ -25,16 +27,18 @@ from tournaments.web.visiting import reader_of
 
 class NameForm(forms.Form):
     name = forms.CharField(
-        label="Your name",
+        label=gettext_lazy("Your name"),
         max_length=150,
         validators=[refuse_address_within],
-        help_text="As it should stand in the seatings.",
+        help_text=gettext_lazy("As it should stand in the seatings."),
         widget=forms.TextInput({"autocomplete": "name"}),
     )
 
 
 class TeamNamesForm(NameForm):
-    partner = forms.CharField(label="Your partner's name", max_length=150, validators=[refuse_address_within])
+    partner = forms.CharField(
+        label=gettext_lazy("Your partner's name"), max_length=150, validators=[refuse_address_within]
+    )
 
 
 @never_cache
@@ -72,7 +76,11 @@ def _form(
     if walk_ins.takes_names(tournament, code):
         form = (TeamNamesForm if tournament.teams else NameForm)(posted(request))
         if walk_ins.is_door_code(tournament, code):
-            label = f"{'One of us has' if tournament.teams else 'I have'} played here before, with no account"
+            label = (
+                _("One of us has played here before, with no account")
+                if tournament.teams
+                else _("I have played here before, with no account")
+            )
             form.fields["returning"] = forms.BooleanField(label=label, required=False)
         return form
     return None
@@ -87,11 +95,18 @@ def _arrive(
         link = walk_ins.walk_in(tournament, code=code, **form.cleaned_data)
         entry, response = link.entry, keep(link, response)
     elif reader.private_link and not entering.held_entries(reader).filter(tournament=tournament).exists():
-        raise Problem(409, "not_entered", "You have left this tournament. Ask the organiser to let you in.")
+        raise Problem(
+            409, "not_entered", _("You have left this tournament. Ask the organiser to let you in.")
+        )
     else:
         entry = walk_ins.arrive(reader, tournament, entering.newcomer_of(reader, tournament, form))
-    where = "entered in" if entry.status == Entry.Status.ENTERED else "on the waiting list for"
-    messages.success(
-        request, f"You are {where} {tournament}{', and checked in' if entry.checked_in else ''}."
-    )
+    messages.success(request, _welcome(entry, tournament))
     return response
+
+
+def _welcome(entry: Entry, tournament: Tournament) -> str:
+    if not entry.checked_in:
+        return entering.welcome(entry, tournament)
+    if entry.status == Entry.Status.ENTERED:
+        return _("You are entered in {tournament}, and checked in.").format(tournament=tournament)
+    return _("You are on the waiting list for {tournament}, and checked in.").format(tournament=tournament)

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -72,7 +73,7 @@ def open_link(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def forget_link(request: HttpRequest) -> HttpResponse:
-    messages.success(request, "This browser has forgotten the private link. Open it again to go on.")
+    messages.success(request, _("This browser has forgotten the private link. Open it again to go on."))
     return _forget(redirect("accounts:home"))
 
 

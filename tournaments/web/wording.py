@@ -1,8 +1,11 @@
 """A tournament's settings, in words for its players."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 
-from django.template.defaultfilters import pluralize
+from django.utils.formats import localize
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext, pgettext
 
 from games.engine.rules import Rules
 from games.forms import DEFAULT_OPTIONS
@@ -14,36 +17,46 @@ from tournaments.models import Round, Stage, Tournament
 from tournaments.services.base import times
 from tournaments.services.play import time_notices
 
-UNITS = {86400: "day", 3600: "hour", 60: "minute", 1: "second"}
-
 
 def tie_breaks_of(tournament: Tournament) -> list[tuple[str, str]]:
-    return [(TIE_BREAKS[name].label, TIE_BREAKS[name].meaning) for name in tournament.tie_breaks]
+    return [(_(TIE_BREAKS[name].label), _(TIE_BREAKS[name].meaning)) for name in tournament.tie_breaks]
 
 
 def settings_in_words(tournament: Tournament) -> dict[str, list[str]]:
+    points = ", ".join(tournament.place_points)
     return {
-        "Format": [" ".join(_stage(stage)) for stage in tournament.stages.all()],
-        "Entry": list(_entry(tournament)),
-        "Schedule": list(_schedule(tournament)),
-        **({"Absences": absences} if (absences := list(_absences(tournament))) else {}),
-        "Each game": list(_game(tournament)),
-        "Points": [f"From first place to last at a full table: {', '.join(tournament.place_points)}."]
-        + ["In a round robin, the results of anyone who plays less than half are dropped."]
+        _("Format"): [" ".join(_stage(stage)) for stage in tournament.stages.all()],
+        pgettext("the act", "Entry"): list(_entry(tournament)),
+        _("Schedule"): list(_schedule(tournament)),
+        **({_("Absences"): absences} if (absences := list(_absences(tournament))) else {}),
+        _("Each game"): list(_game(tournament)),
+        _("Points"): [_("From first place to last at a full table: {points}.").format(points=points)]
+        + [_("In a round robin, the results of anyone who plays less than half are dropped.")]
         * tournament.drop_under_half,
-        "Tie-breaks": [f"{name}: {meaning}" for name, meaning in tie_breaks_of(tournament)] or ["None."],
+        _("Tie-breaks"): [f"{name}: {meaning}" for name, meaning in tie_breaks_of(tournament)]
+        or [_("None.")],
     }
 
 
 def away_rule(tournament: Tournament) -> str:
     if not tournament.away_limit:
-        return "The organiser allows no rounds away."
+        return _("The organiser allows no rounds away.")
     points = float(FOR_AWAY[tournament.away_points](tuple(tournament.place_points)))
-    earns = f"{round(points, 2):g} point{pluralize(points)}" if points else "nothing"
-    most = _counted(tournament.away_limit, "round")
-    return (
-        f"You may say beforehand that you will miss up to {most}. You are not seated, and each earns {earns}."
+    most = tournament.away_limit
+    allowed = ngettext(
+        "You may say beforehand that you will miss up to {count} round.",
+        "You may say beforehand that you will miss up to {count} rounds.",
+        most,
+    ).format(count=most)
+    if not points:
+        return " ".join([allowed, _("You are not seated, and each earns nothing.")])
+    # gettext counts only whole things. A fraction takes the plural.
+    earns = ngettext(
+        "You are not seated, and each earns {points} point.",
+        "You are not seated, and each earns {points} points.",
+        int(points) if points.is_integer() else 2,
     )
+    return " ".join([allowed, earns.format(points=localize(Decimal(f"{round(points, 2):g}")))])
 
 
 def _absences(tournament: Tournament) -> Iterator[str]:
@@ -52,73 +65,108 @@ def _absences(tournament: Tournament) -> Iterator[str]:
     if tournament.away_limit:
         yield away_rule(tournament)
     if limit := tournament.no_show_limit:
-        yield f"Whoever does not come to {limit} tables is withdrawn, with a warning before the last."
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count} {thing}{pluralize(count)}"
+        yield _(
+            "Whoever does not come to {limit} tables is withdrawn, with a warning before the last."
+        ).format(limit=limit)
 
 
 def _duration(seconds: int) -> str:
-    unit = next(unit for unit in UNITS if seconds % unit == 0)
-    return _counted(seconds // unit, UNITS[unit])
+    if seconds % 86400 == 0:
+        words = ngettext("{count} day", "{count} days", count := seconds // 86400)
+    elif seconds % 3600 == 0:
+        words = ngettext("{count} hour", "{count} hours", count := seconds // 3600)
+    elif seconds % 60 == 0:
+        words = ngettext("{count} minute", "{count} minutes", count := seconds // 60)
+    else:
+        words = ngettext("{count} second", "{count} seconds", count := seconds)
+    return words.format(count=count)
 
 
 def _stage(stage: Stage) -> Iterator[str]:
-    rounds = f", over {_counted(stage.rounds, 'round')}" if stage.rounds else ""
-    groups = f", in {stage.groups} groups" if stage.groups > 1 else ""
-    yield f"{stage.get_format_display()} at tables of {stage.table_size}{rounds}{groups}."
+    facts = [
+        _("{format} at tables of {size}").format(format=stage.get_format_display(), size=stage.table_size)
+    ]
+    if stage.rounds:
+        facts.append(
+            ngettext("over {count} round", "over {count} rounds", stage.rounds).format(count=stage.rounds)
+        )
+    if stage.groups > 1:
+        facts.append(
+            ngettext("in {count} group", "in {count} groups", stage.groups).format(count=stage.groups)
+        )
+    yield ", ".join(facts) + "."
     if stage.games_per_table > 1:
-        yield f"Each table plays {stage.games_per_table} games."
+        yield _("Each table plays {games_per_table} games.").format(games_per_table=stage.games_per_table)
     if stage.advance_per_table:
-        yield f"From each table, {stage.advance_per_table} will go on."
+        yield _("From each table, {advance_per_table} will go on.").format(
+            advance_per_table=stage.advance_per_table
+        )
     if stage.third_place:
-        yield "There is a table for third place."
+        yield _("There is a table for third place.")
     if stage.advance:
-        yield f"The best {stage.advance} go on to the next stage."
+        yield _("The best {advance} go on to the next stage.").format(advance=stage.advance)
 
 
 def _entry(tournament: Tournament) -> Iterator[str]:
-    yield "Players enter themselves." if tournament.self_entry else "Entry is through the organiser."
+    yield _("Players enter themselves.") if tournament.self_entry else _("Entry is through the organiser.")
     if tournament.teams:
-        yield "Entries are teams of two."
+        yield _("Entries are teams of two.")
     if tournament.keep_clubs_apart:
-        yield f"Club-mates are kept apart for {_counted(tournament.apart_rounds, 'round')}, where possible."
+        yield ngettext(
+            "Club-mates are kept apart for {count} round, where possible.",
+            "Club-mates are kept apart for {count} rounds, where possible.",
+            tournament.apart_rounds,
+        ).format(count=tournament.apart_rounds)
     if tournament.capacity:
-        yield f"There are {tournament.capacity} places, and then a waiting list."
+        yield _("There are {capacity} places, and then a waiting list.").format(capacity=tournament.capacity)
     if tournament.check_in:
-        until = tournament.check_in_until
-        when = times.on_page(tournament.league, until) if until else "the start"
-        yield f"Check in before {when}, or you are left out."
+        if until := tournament.check_in_until:
+            time = times.on_page(tournament.league, until)
+            yield _("Check in before {time}, or you are left out.").format(time=time)
+        else:
+            yield _("Check in before the start, or you are left out.")
 
 
 def _schedule(tournament: Tournament) -> Iterator[str]:
     # Once it is published, the round has the last word: it may have been rescheduled.
     published = Round.objects.filter(stage__tournament=tournament, published=True)
-    first, *_ = *published.values_list("starts_at", flat=True)[:1], tournament.first_round_at
+    first, *__ = *published.values_list("starts_at", flat=True)[:1], tournament.first_round_at
     if first:
-        yield f"The first round is on {times.on_page(tournament.league, first)}."
+        yield _("The first round is on {time}.").format(time=times.on_page(tournament.league, first))
     ahead = list(dict.fromkeys(_ahead(tournament)))
     if days := tournament.days_between_rounds:
         start = times.on_page(tournament.league, tournament.first_round_at)
-        counted = "" if first == tournament.first_round_at else f", counting from {start}"
-        yield f"Rounds are {_counted(days, 'day')} apart{counted}."
+        if first == tournament.first_round_at:
+            apart = ngettext("Rounds are {count} day apart.", "Rounds are {count} days apart.", days)
+        else:
+            apart = ngettext(
+                "Rounds are {count} day apart, counting from {time}.",
+                "Rounds are {count} days apart, counting from {time}.",
+                days,
+            )
+        yield apart.format(count=days, time=start)
     elif not ahead:
-        yield "Each round follows when the last has ended."
+        yield _("Each round follows when the last has ended.")
     yield from ahead
     if tournament.times_are_agreed:
-        yield "Each table's players agree on a time before the next round begins."
+        yield _("Each table's players agree on a time before the next round begins.")
         yield time_notices.rule_in_words(tournament)
     if window := tournament.dispute_window_seconds:
-        yield f"Between rounds there is a wait of at least {_duration(window)} for disputes."
+        yield _("Between rounds there is a wait of at least {duration} for disputes.").format(
+            duration=_duration(window)
+        )
     if tournament.over_the_board:
-        yield "It is played in person, with real cards."
+        yield _("It is played in person, with real cards.")
         if tournament.self_report:
-            yield "One side reports its table's scores, and another confirms or contests them."
+            yield _("One side reports its table's scores, and another confirms or contests them.")
         if tournament.self_report and tournament.unconfirmed_stands:
-            yield f"A report that nobody answers within {_duration(tournament.confirm_seconds)} stands."
+            yield _("A report that nobody answers within {duration} stands.").format(
+                duration=_duration(tournament.confirm_seconds)
+            )
     else:
-        yield f"Sit down within {_duration(tournament.start_seconds)} of your table opening, or you forfeit."
+        yield _("Sit down within {duration} of your table opening, or you forfeit.").format(
+            duration=_duration(tournament.start_seconds)
+        )
 
 
 def _ahead(tournament: Tournament) -> Iterator[str]:
@@ -127,24 +175,36 @@ def _ahead(tournament: Tournament) -> Iterator[str]:
         return
     for stage in stages:
         if tournament.overlaps_rounds_in(stage):
-            yield "In a round robin a late table holds up no other, so rounds may overlap."
+            yield _("In a round robin a late table holds up no other, so rounds may overlap.")
         elif tournament.seats_ahead_in(stage):
-            yield "In a bracket, a table is seated as soon as those that lead to it have finished."
+            yield _("In a bracket, a table is seated as soon as those that lead to it have finished.")
         else:
-            yield "A Swiss round is seated when the last has ended."
+            yield _("A Swiss round is seated when the last has ended.")
 
 
 def _game(tournament: Tournament) -> Iterator[str]:
     options = tournament.rules
     rules = Rules(**options)
-    limit = f", or for {_counted(rules.max_rounds, 'round')}" if rules.max_rounds else ""
-    yield f"A game is played to {_counted(rules.target_score, 'point')}{limit}."
+    points = ngettext("{count} point", "{count} points", rules.target_score).format(count=rules.target_score)
+    if rules.max_rounds:
+        yield ngettext(
+            "A game is played to {points}, or for {count} round.",
+            "A game is played to {points}, or for {count} rounds.",
+            rules.max_rounds,
+        ).format(points=points, count=rules.max_rounds)
+    else:
+        yield _("A game is played to {points}.").format(points=points)
     if rules.turn_seconds and not tournament.over_the_board:
-        yield f"A turn may take {_duration(rules.turn_seconds)}."
+        yield _("A turn may take {duration}.").format(duration=_duration(rules.turn_seconds))
     if rules.power_cards:
-        yield f"Power cards: {', '.join(card.title() for card in rules.power_cards)}."
+        cards = ", ".join(card.title() for card in rules.power_cards)
+        yield _("Power cards: {cards}.").format(cards=cards)
     for name in ("decks", "jokers", "tokens", "max_timeouts", "tongist_bonus"):
         if options.get(name, DEFAULT_OPTIONS[name]) != DEFAULT_OPTIONS[name]:
-            yield f"{OPTION_TEXTS[name].label}: {options[name]}."
+            yield ": ".join([_(OPTION_TEXTS[name].label), f"{options[name]}."])
     if rules.swap_discard != DEFAULT_OPTIONS["swap_discard"]:
-        yield f"Swapped cards go to the {rules.swap_discard} of the draw pile."
+        yield (
+            _("Swapped cards go to the top of the draw pile.")
+            if rules.swap_discard == "top"
+            else _("Swapped cards go to the bottom of the draw pile.")
+        )

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from games.audit import Checked, Unreadable, reader
+from games.translation import gettext as _
 from tongist.core.keys.signatures import is_signed_by
 from tournaments.audit import bundle
 from tournaments.audit.checking import Progress, check_signature, check_standings, silently
@@ -44,7 +45,7 @@ def check_proof(
     records.end(state)
     _check_head(proof, log[-1], state)
     if proof.records_of is not None and proof.records_of not in state.entries:
-        raise BundleFault("It is said to be the proof of an entry that is not in the tournament.")
+        raise BundleFault(_("It is said to be the proof of an entry that is not in the tournament."))
     check_standings(proof.standings, lambda: shape.standings_of(state.competition()), proof.names.entries)
     check_signature(proof.public_key, message, document, pinned)
     return CheckedProof(proof, log, state, judge.overrides, records.games, records.places)
@@ -52,25 +53,29 @@ def check_proof(
 
 def _read(seq: int, line: Any, previous: str) -> Logged:
     if not isinstance(line, dict) or not isinstance(line.get("hash"), str):
-        raise LogFault(seq, "It is not a line with a hash.")
+        raise LogFault(seq, _("It is not a line with a hash."))
     try:
         text = reader.canonical({key: value for key, value in line.items() if key != "hash"})
         if line["hash"] != chain.next_hash(previous, text):
             raise LogFault(
-                seq, "It does not match its hash: it was altered, or a line before it was removed."
+                seq, _("It does not match its hash: it was altered, or a line before it was removed.")
             )
         return chain.read_line(text, line["hash"])
     except (Unreadable, chain.UnreadableLine, RecursionError) as error:
-        raise LogFault(seq, f"It cannot be read. {str(error).rstrip('.')}.") from None
+        raise LogFault(seq, _("It cannot be read. {error}.").format(error=str(error).rstrip("."))) from None
 
 
 def _check_head(proof: Proof, last: Logged, state: State) -> None:
     head = proof.head
     if not proof.tournament.id == head.tournament == state.tournament:
-        raise BundleFault("Its log, or its head, is another tournament's.")
+        raise BundleFault(_("Its log, or its head, is another tournament's."))
     if (head.seq, head.hash) != (last.seq, last.hash):
-        raise BundleFault(f"Its head is not its last line, {last.seq}: lines were cut, added or rewritten.")
+        raise BundleFault(
+            _("Its head is not its last line, {seq}: lines were cut, added or rewritten.").format(
+                seq=last.seq
+            )
+        )
     if not is_signed_by(
         proof.public_key, chain.head_message(head.tournament, head.seq, head.hash), head.signature
     ):
-        raise BundleFault("The signature of its head is not valid.")
+        raise BundleFault(_("The signature of its head is not valid."))

@@ -10,6 +10,7 @@ from games.engine import commands
 from games.engine.rules import BadOption, read_rules
 from games.engine.seats import nth_seat
 from games.engine.state import Status
+from games.translation import gettext as _
 from tournaments.audit.judging import LogFault
 from tournaments.audit.overrides import Ending
 from tournaments.audit.proof.listings import Listing, listings_in
@@ -78,11 +79,15 @@ class RecordChecker:
     def end(self, state: State) -> None:
         """For after the last line. Raises a `BundleFault` or a `LogFault`."""
         if self._records.keys() - self.games.keys():
-            raise BundleFault("It holds the record of a game that its log does not list.")
+            raise BundleFault(_("It holds the record of a game that its log does not list."))
         for game, checked in self.games.items():
             self._check_rulings(game, checked)
             if checked.state.seq != state.heads[game][0]:
-                raise BundleFault(f"{self._name(game)} goes on after the last event that the log has of it.")
+                raise BundleFault(
+                    _("{name} goes on after the last event that the log has of it.").format(
+                        name=self._name(game)
+                    )
+                )
 
     def _as_listed(self, game: lines.GameHead, listing: Listing) -> Checked | None:
         """The game at the event that the line names. None if the proof need not hold it, and does not."""
@@ -90,19 +95,21 @@ class RecordChecker:
         record = self._records.get(game.id)
         if record is None:
             owed = self.proof.records_of is None or self.proof.records_of in listing.entries
-            require(not owed, "The record of a game that it lists is missing.")
+            require(not owed, _("The record of a game that it lists is missing."))
             return None
         try:
             if game.id not in self.games:
                 self.games[game.id] = check_record(record)
             checked = self.games[game.id]
-            require(_has_head(checked, game), "It gives a game a hash that is not in that game's record.")
+            require(_has_head(checked, game), _("It gives a game a hash that is not in that game's record."))
             if game.seq < checked.state.seq:
                 links = links_in(record.events[: game.seq])
                 checked = check_events(links, bytes.fromhex(record.secret), game.id)
         except Fault as fault:
-            raise Impossible(f"The record of a game that it lists does not hold. {fault}") from None
-        require(checked.state.is_over, "It lists a game that was not over.")
+            raise Impossible(
+                _("The record of a game that it lists does not hold. {fault}").format(fault=fault)
+            ) from None
+        require(checked.state.is_over, _("It lists a game that was not over."))
         return checked
 
     def _check_table(
@@ -132,30 +139,37 @@ class RecordChecker:
             )
         except BadOption:
             own_rules = False
-        require(own_rules, "It lists a game that was not played under this tournament's rules.")
-        require(game.void or not played.void, "It counts a game that a referee set aside.")
-        require(len(game.sides) == len(played.sides), "It gives a game the wrong number of sides.")
-        removals = (command for _, command in checked.commands if isinstance(command, commands.RemoveSeats))
+        require(own_rules, _("It lists a game that was not played under this tournament's rules."))
+        require(game.void or not played.void, _("It counts a game that a referee set aside."))
+        require(len(game.sides) == len(played.sides), _("It gives a game the wrong number of sides."))
+        removals = (command for __, command in checked.commands if isinstance(command, commands.RemoveSeats))
         removed = {seat for removal in removals for seat in removal.seats}
         for id_, seats in zip(entries_in(game, listing.entries), played.sides, strict=True):
             for seat in seats if id_ else ():
                 entry, account = state.entries[str(id_)], played.players[seat].account
                 sat = account in entry.accounts or account in entry.former
-                require(sat, f"It credits the {nth_seat(seat)} of a game to an entry that did not sit there.")
+                require(
+                    sat,
+                    _("It credits the {nth_seat} of a game to an entry that did not sit there.").format(
+                        nth_seat=nth_seat(seat)
+                    ),
+                )
                 left = adopted or id_ in self._left or account in entry.former
-                require(left or seat not in removed, "A player who had not left was removed from its game.")
+                require(
+                    left or seat not in removed, _("A player who had not left was removed from its game.")
+                )
 
     def _lacks_ruling(
         self, game: lines.GameHead, checked: Checked | None, state: State, *, counts: bool
     ) -> bool:
         """Whether a game was stopped or set aside when it mattered, and no referee ruled so."""
-        if any(line.kind == "replay" for _, line in self._rulings.get(game.id, {}).values()):
+        if any(line.kind == "replay" for __, line in self._rulings.get(game.id, {}).values()):
             return False
         if checked is None:
             # Before its deal, a game has at most its creation, a `ready` from all but one, and its end.
             return not counts and game.seq > len(game.sides) * (2 if state.teams else 1) + 1
         stopped = any(
-            isinstance(one, commands.Abort | commands.VoidAfterRestore) for _, one in checked.commands
+            isinstance(one, commands.Abort | commands.VoidAfterRestore) for __, one in checked.commands
         )
         played = checked.state.deals > 0 or checked.state.status is Status.FINISHED
         return Ending(stopped, played, checked.state.void).needs_ruling(counts=counts)
@@ -178,7 +192,9 @@ class RecordChecker:
         for game, checked in games:
             entries = entries_in(game, listing.entries)
             if not game.void:
-                require(adopted or bound <= set(entries), "An entry that was there was left out of a game.")
+                require(
+                    adopted or bound <= set(entries), _("An entry that was there was left out of a game.")
+                )
                 played.append(matches.game_outcomes(list(map(str, entries)), seat_results(checked.state)))
                 dealt = dealt or checked.state.deals > 0
             # Whoever missed a game sat the next ones out, even if that game was set aside afterwards.
@@ -186,7 +202,7 @@ class RecordChecker:
                 entry for entry, player in zip(entries, checked.state.players, strict=False) if player.absent
             }
         due = result_due(state, line, played, dealt=dealt)
-        require((line.outcomes, line.source) == due, "Its result does not follow from its games.")
+        require((line.outcomes, line.source) == due, _("Its result does not follow from its games."))
 
     def _check_rulings(self, game: str, checked: Checked) -> None:
         made = {
@@ -197,11 +213,13 @@ class RecordChecker:
             ruling = made.get(event)
             told = (RULINGS.get(line.kind), line.by, line.reason)
             if not ruling or told != (ruling.type, ruling.by, ruling.reason) or not _has_head(checked, line):
-                raise LogFault(seq, "Its ruling is not the one in the game's record.")
+                raise LogFault(seq, _("Its ruling is not the one in the game's record."))
         for event in made.keys() - logged.keys():
             if not self._is_before_the_log(game, event):
                 raise BundleFault(
-                    f"{self._name(game)} has a ruling, at event {event}, that the log leaves out."
+                    _("{name} has a ruling, at event {event}, that the log leaves out.").format(
+                        name=self._name(game), event=event
+                    )
                 )
 
     def _is_before_the_log(self, game: str, event: int) -> bool:
@@ -211,7 +229,9 @@ class RecordChecker:
 
     def _name(self, game: str) -> str:
         where = self.places[game]
-        return f"A game at table {where.number} of round {where.round} in stage {where.stage}"
+        return _("A game at table {number} of round {round} in stage {stage}").format(
+            number=where.number, round=where.round, stage=where.stage
+        )
 
 
 def _has_head(checked: Checked, head: lines.GameHead | lines.GameRuled) -> bool:
@@ -222,9 +242,11 @@ def _records_in(proof: Proof) -> dict[str, Record]:
     try:
         records = {record.game: record for record in map(read_record, proof.records)}
     except Unreadable as unreadable:
-        raise BundleFault(f"One of its records cannot be read. {unreadable}") from None
+        raise BundleFault(
+            _("One of its records cannot be read. {unreadable}").format(unreadable=unreadable)
+        ) from None
     if len(records) != len(proof.records):
-        raise BundleFault("It holds two records of one game.")
+        raise BundleFault(_("It holds two records of one game."))
     if any(record.public_key != proof.public_key for record in records.values()):
-        raise BundleFault("One of its records is signed by another key than the proof.")
+        raise BundleFault(_("One of its records is signed by another key than the proof."))
     return records

@@ -1,68 +1,75 @@
 """A proof's overrides, in words and with names."""
 
 from games.audit.statement import StatedOverride, short
+from games.translation import gettext as _
+from games.translation import gettext_noop
+from tournaments.audit.kinds import ruling_in_words
 from tournaments.audit.overrides import Override
 from tournaments.audit.proof.checking import CheckedProof
 from tournaments.log import lines
 
 MOST_NAMED = 5
 _DID = {
-    "adopted": "gave the state of a tournament that is older than its log",
-    "seeded_by_hand": "set seeds by hand",
-    "seeded_by_rating": "started it with seeds by rating, which no log shows",
-    "stages_changed": "changed the rounds, the cut or the stages to come after the start",
-    "late_entry": "let entries in after the start",
-    "away": "said for an entry which rounds it is away from",
-    "kept_apart": "changed who is kept apart, after the start",
-    "withdrawal": "withdrew an entry",
-    "readmission": "admitted an entry after the start",
-    "disqualification": "disqualified an entry",
-    "reinstatement": "took back a disqualification",
-    "own_case": "acted in their own case",
-    "substitution": "made a substitution",
-    "seated_by_hand": "changed a seating by hand",
-    "seated_early": "published a round before those before it had finished",
-    "round_skipped": "passed over a round that was due",
-    "cut_by_hand": "opened a stage without an entry that the standings put in it",
-    "table_kept": "let a table stand despite a correction",
-    "excuse": "gave or took back an excuse for an absence",
-    "typed_result": "typed in a result",
-    "reported_result": "confirmed a result, which rests on the players' word",
-    "unconfirmed_result": "let an unanswered report stand, which rests on one side's word",
-    "settlement_overruled": "let a table be played that was settled at its deadline",
-    "results_voided": "took away tables that had begun",
-    "game_set_aside": "set aside or called off a game, with no ruling on that game",
-    "ruling": "ruled on a game",
-    "penalty": "gave a penalty",
-    "penalty_lifted": "lifted a penalty",
-    "closed_early": "closed the tournament early",
-    "cancelled": "cancelled the tournament",
-    "restored": "was restored from a backup, and later lines may be lost",
+    "adopted": gettext_noop("{who} gave the state of a tournament that is older than its log"),
+    "seeded_by_hand": gettext_noop("{who} set seeds by hand"),
+    "seeded_by_rating": gettext_noop("{who} started it with seeds by rating, which no log shows"),
+    "stages_changed": gettext_noop("{who} changed the rounds, the cut or the stages to come after the start"),
+    "late_entry": gettext_noop("{who} let entries in after the start"),
+    "away": gettext_noop("{who} said for an entry which rounds it is away from"),
+    "kept_apart": gettext_noop("{who} changed who is kept apart, after the start"),
+    "withdrawal": gettext_noop("{who} withdrew an entry"),
+    "readmission": gettext_noop("{who} admitted an entry after the start"),
+    "disqualification": gettext_noop("{who} disqualified an entry"),
+    "reinstatement": gettext_noop("{who} took back a disqualification"),
+    "own_case": gettext_noop("{who} acted in their own case"),
+    "substitution": gettext_noop("{who} made a substitution"),
+    "seated_by_hand": gettext_noop("{who} changed a seating by hand"),
+    "seated_early": gettext_noop("{who} published a round before those before it had finished"),
+    "round_skipped": gettext_noop("{who} passed over a round that was due"),
+    "cut_by_hand": gettext_noop("{who} opened a stage without an entry that the standings put in it"),
+    "table_kept": gettext_noop("{who} let a table stand despite a correction"),
+    "excuse": gettext_noop("{who} gave or took back an excuse for an absence"),
+    "typed_result": gettext_noop("{who} typed in a result"),
+    "reported_result": gettext_noop("{who} confirmed a result, which rests on the players' word"),
+    "unconfirmed_result": gettext_noop(
+        "{who} let an unanswered report stand, which rests on one side's word"
+    ),
+    "settlement_overruled": gettext_noop("{who} let a table be played that was settled at its deadline"),
+    "results_voided": gettext_noop("{who} took away tables that had begun"),
+    "game_set_aside": gettext_noop("{who} set aside or called off a game, with no ruling on that game"),
+    "ruling": gettext_noop("{who} ruled on a game"),
+    "penalty": gettext_noop("{who} gave a penalty"),
+    "penalty_lifted": gettext_noop("{who} lifted a penalty"),
+    "closed_early": gettext_noop("{who} closed the tournament early"),
+    "cancelled": gettext_noop("{who} cancelled the tournament"),
+    "restored": gettext_noop("{who} was restored from a backup, and later lines may be lost"),
 }
 
 
 def stated(override: Override, checked: CheckedProof) -> StatedOverride:
     line = checked.log[override.seq - 1].line
-    who = account_name(checked, override.by) if override.by else "the server"
-    did = _DID.get(override.kind, override.kind.replace("_", " "))
+    who = account_name(checked, override.by) if override.by else _("the server")
+    did = _(_DID[override.kind]).format(who=who) if override.kind in _DID else f"{who}: {override.kind}"
     details = "; ".join(filter(None, (_place(line, checked), _subject(line, checked))))
-    return StatedOverride(*override, f"{who} {did}" + (f" ({details})" if details else ""))
+    return StatedOverride(*override, f"{did} ({details})" if details else did)
 
 
 def account_name(checked: CheckedProof, account: str) -> str:
-    return checked.proof.names.accounts.get(account) or f"account {short(account)}"
+    return checked.proof.names.accounts.get(account) or _("account {id}").format(id=short(account))
 
 
 def entry_name(checked: CheckedProof, entry: str) -> str:
-    return checked.proof.names.entries.get(entry) or f"entry {short(entry)}"
+    return checked.proof.names.entries.get(entry) or _("entry {id}").format(id=short(entry))
 
 
 def place_name(checked: CheckedProof, stage: int, round_: int, group: int = 0, number: int = 0) -> str:
     parts = [
-        f"stage {stage}" if len(checked.state.stages) > 1 else "",
-        f"round {round_}",
-        f"group {group}" if group and len(checked.state.groups.get(stage, ())) > 1 else "",
-        f"table {number}" if number else "",
+        _("stage {number}").format(number=stage) if len(checked.state.stages) > 1 else "",
+        _("round {number}").format(number=round_),
+        _("group {number}").format(number=group)
+        if group and len(checked.state.groups.get(stage, ())) > 1
+        else "",
+        _("table {number}").format(number=number) if number else "",
     ]
     return ", ".join(filter(None, parts))
 
@@ -78,22 +85,27 @@ def _place(line: lines.Line, checked: CheckedProof) -> str:
 
 def _subject(line: lines.Line, checked: CheckedProof) -> str:
     def named(*entries: str) -> str:
-        more = f" and {len(entries) - MOST_NAMED} more" if len(entries) > MOST_NAMED else ""
-        return ", ".join(entry_name(checked, entry) for entry in entries[:MOST_NAMED]) + more
+        names = ", ".join(entry_name(checked, entry) for entry in entries[:MOST_NAMED])
+        count = len(entries) - MOST_NAMED
+        return _("{names} and {count} more").format(names=names, count=count) if count > 0 else names
+
+    def swapped(first: str, second: str) -> str:
+        return _("swapped {first} and {second}").format(first=named(first), second=named(second))
 
     match line:
         case lines.PlayerSubstituted():
-            return f"{account_name(checked, line.joining)} for {account_name(checked, line.leaving)}"
+            joining, leaving = account_name(checked, line.joining), account_name(checked, line.leaving)
+            return _("{joining} for {leaving}").format(joining=joining, leaving=leaving)
         case lines.PenaltyGiven():
-            return f"{float(line.points):g} off {named(line.entry)}"
+            return _("{points} off {entry}").format(points=f"{float(line.points):g}", entry=named(line.entry))
         case lines.PenaltyLifted():
             return named(checked.state.penalties[line.id].entry)
         case lines.GameRuled():
-            return line.kind.replace("_", " ")
+            return ruling_in_words(line.kind)
         case lines.RoundSeated(swapped=(first, second)):
-            return f"swapped {named(first)} and {named(second)}"
+            return swapped(first, second)
         case lines.RoundSeated() if line.swaps:
-            return "; ".join(f"swapped {named(first)} and {named(second)}" for first, second in line.swaps)
+            return "; ".join(swapped(first, second) for first, second in line.swaps)
         case lines.EntriesAdded():
             return named(*(entrant.id for entrant in line.entries if entrant.seed is not None))
         case lines.EntriesJoinedLate() | lines.ApartSet():

@@ -1,14 +1,18 @@
 """What needs a person now, for the control room, the API and the daily mail."""
 
 from collections.abc import Callable, Iterable, Iterator
-from datetime import timedelta
+from datetime import datetime, timedelta
+from uuid import UUID
 
 from django.db.models import Count, OuterRef, Subquery
 from django.db.models.functions import Coalesce
-from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext, pgettext
 
+from games import translation
 from games.engine.chain import read_event
 from games.engine.state import Status as GameStatus
 from games.models import Event
@@ -43,36 +47,49 @@ def needs_of(tournament: Tournament) -> list[Need]:
 def _start(tournament: Tournament) -> Iterator[Need]:
     if (first := tournament.first_round_at) and first <= timezone.now():
         when = times.in_words(tournament.league, first)
-        text = f"It has not started, and its first round was set for {when}."
-        yield Need("start", text, "Start", in_room(tournament, "tournament_start"), Role.ORGANISER)
+        text = _("It has not started, and its first round was set for {when}.").format(when=when)
+        yield Need(
+            "start", text, pgettext("verb", "Start"), in_room(tournament, "tournament_start"), Role.ORGANISER
+        )
 
 
 def _reports(tournament: Tournament) -> Iterator[Need]:
     def stuck(report: Report) -> Need:
         contested, table = report.status == Report.Status.CONTESTED, report.table
-        state = "is contested" if contested else "has not been confirmed"
-        text = f"The report by {report.entry} of {place_of(table)} {state}."
+        place = place_of(table)
+        text = (
+            _("The report by {entry} of {place} is contested.").format(entry=report.entry, place=place)
+            if contested
+            else _("The report by {entry} of {place} has not been confirmed.").format(
+                entry=report.entry, place=place
+            )
+        )
         kind = "contested_report" if contested else "unconfirmed_report"
         return Need(
-            kind, text, "See the report", in_room(tournament, "table_report", table.id), subject=table.id
+            kind, text, _("See the report"), in_room(tournament, "table_report", table.id), subject=table.id
         )
 
     def missing(table: Table) -> Need:
-        url, text = in_room(tournament, "table_result", table.id), f"Nobody has reported {place_of(table)}."
-        return Need("missing_report", text, "Type the result", url, subject=table.id)
+        url, text = (
+            in_room(tournament, "table_result", table.id),
+            _("Nobody has reported {place}.").format(place=place_of(table)),
+        )
+        return Need("missing_report", text, _("Type the result"), url, subject=table.id)
 
     if tournament.players_report:
         yield from first_few(overdue.stuck_reports(tournament), stuck, "reports", in_room(tournament))
         yield from first_few(
-            overdue.unreported(tournament), missing, "unreported tables", in_room(tournament)
+            overdue.unreported(tournament), missing, _("unreported tables"), in_room(tournament)
         )
 
 
 def _disputes(tournament: Tournament) -> Iterator[Need]:
     def need(dispute: Dispute) -> Need:
-        text = f"{dispute.opened_by.name} disputes {place_of(dispute.table)}."
+        text = _("{opened_by} disputes {place}.").format(
+            opened_by=dispute.opened_by.name, place=place_of(dispute.table)
+        )
         url = reverse("admin:dispute", args=[dispute.id])
-        return Need("dispute", text, "See the dispute", url, subject=dispute.id)
+        return Need("dispute", text, _("See the dispute"), url, subject=dispute.id)
 
     waiting = dispute_reading.open_in(tournament).select_related("opened_by").with_stage()
     return first_few(waiting, need, "disputes", in_room(tournament, "tournament_disputes"))
@@ -80,27 +97,39 @@ def _disputes(tournament: Tournament) -> Iterator[Need]:
 
 def _held(tournament: Tournament) -> Iterator[Need]:
     if count := _unfinished(tournament).filter(held=True).count():
-        text = f"{count:,} table{pluralize(count)} cannot open until a dispute is ruled on."
-        yield Need("held", text, "List the disputes", in_room(tournament, "tournament_disputes"))
+        text = ngettext(
+            "{count} table cannot open until a dispute is ruled on.",
+            "{count} tables cannot open until a dispute is ruled on.",
+            count,
+        ).format(count=translation.number(count))
+        yield Need("held", text, _("List the disputes"), in_room(tournament, "tournament_disputes"))
 
 
 def _drafts(tournament: Tournament) -> Iterator[Need]:
     for round_ in Round.objects.filter(stage__tournament=tournament, published=False).with_stage():
-        text = f"{round_.name.capitalize()} is a draft, which only staff can see."
+        text = capfirst(_("{round} is a draft, which only staff can see.").format(round=round_.name))
         url = in_room(tournament, "round_publish", round_.id)
-        yield Need("draft", text, f"Publish {round_.name}", url, Role.ORGANISER, round_.id)
+        yield Need(
+            "draft", text, _("Publish {round}").format(round=round_.name), url, Role.ORGANISER, round_.id
+        )
 
 
 def _paused(tournament: Tournament) -> Iterator[Need]:
     def need(table: Table) -> Need:
         url = in_room(tournament, "table_resume", table.id)
-        return Need("paused_table", f"Play is paused at {place_of(table)}.", "Resume", url, subject=table.id)
+        return Need(
+            "paused_table",
+            _("Play is paused at {place}.").format(place=place_of(table)),
+            _("Resume"),
+            url,
+            subject=table.id,
+        )
 
     if tournament.status == Status.PAUSED:
         url = in_room(tournament, "tournament_resume")
-        yield Need("paused", "The whole tournament is paused.", "Resume", url, Role.ORGANISER)
+        yield Need("paused", _("The whole tournament is paused."), _("Resume"), url, Role.ORGANISER)
     paused = _unfinished(tournament).filter(paused=True)
-    yield from first_few(paused, need, "paused tables", in_room(tournament))
+    yield from first_few(paused, need, _("paused tables"), in_room(tournament))
 
 
 def _stuck(tournament: Tournament) -> Iterator[Need]:
@@ -112,7 +141,7 @@ def _stuck(tournament: Tournament) -> Iterator[Need]:
         table__tournament=tournament, table__status=Table.Status.PLAYING, void=False, game__ended_at=None
     )
     failing = links.filter(game__failures__gt=0, game__due_at__lt=now - LONGEST_DELAY)
-    why = dict.fromkeys(failing.values_list("table", flat=True), "the server cannot carry its game on")
+    silent_since: dict[UUID, datetime | None] = dict.fromkeys(failing.values_list("table", flat=True), None)
     since = now - (LONGEST_SLOW_SILENCE if tournament.days_between_rounds else LONGEST_SILENCE)
     untimed = links.filter(
         game__status=GameStatus.PLAYING.value, game__due_at=None, game__created_at__lt=since
@@ -120,16 +149,23 @@ def _stuck(tournament: Tournament) -> Iterator[Need]:
     last_event = Event.objects.filter(game=OuterRef("game"), seq=OuterRef("game__seq")).values("text")
     for table, text in untimed.values_list("table", Subquery(last_event)):
         if (moved := read_event(text)[1]) < since:
-            why[table] = f"nobody has moved since {times.in_words(tournament.league, moved)}"
+            silent_since[table] = moved
 
     def need(table: Table) -> Need:
         url = f"{in_room(tournament)}?round={table.round_id}#row-{table.id}"
-        text = f"Play is stuck at {place_of(table)}: {why[table.id]}."
-        return Need("stuck", text, "See the table", url, subject=table.id)
+        if moved := silent_since[table.id]:
+            text = _("Play is stuck at {place}: nobody has moved since {time}.").format(
+                place=place_of(table), time=times.in_words(tournament.league, moved)
+            )
+        else:
+            text = _("Play is stuck at {place}: the server cannot carry its game on.").format(
+                place=place_of(table)
+            )
+        return Need("stuck", text, _("See the table"), url, subject=table.id)
 
-    if why:
+    if silent_since:
         yield from first_few(
-            _unfinished(tournament).filter(id__in=why), need, "stuck tables", in_room(tournament)
+            _unfinished(tournament).filter(id__in=silent_since), need, _("stuck tables"), in_room(tournament)
         )
 
 
@@ -139,9 +175,11 @@ def _results_to_type(tournament: Tournament) -> Iterator[Need]:
     waiting = _unfinished(tournament).filter(status=Table.Status.PLAYING)
     if table := waiting.first():
         count = waiting.count()
-        text = f"{count:,} table{pluralize(count, ' waits for its result,s wait for their results')}."
+        text = ngettext(
+            "{count} table waits for its result.", "{count} tables wait for their results.", count
+        ).format(count=translation.number(count))
         url = in_room(tournament, "table_result", table.id)
-        yield Need("result", text, "Type the next result", url, subject=table.id)
+        yield Need("result", text, _("Type the next result"), url, subject=table.id)
 
 
 def _wrongly_withdrawn(tournament: Tournament) -> Iterator[Need]:
@@ -150,14 +188,16 @@ def _wrongly_withdrawn(tournament: Tournament) -> Iterator[Need]:
         return
 
     def need(entry: Entry) -> Need:
-        text = f"{entry} was withdrawn for {entry.no_shows_warned} no-shows, and now has fewer."
+        text = _("{entry} was withdrawn for {no_shows_warned} no-shows, and now has fewer.").format(
+            entry=entry, no_shows_warned=entry.no_shows_warned
+        )
         url = in_room(tournament, "entry_admit", entry.id)
-        return Need("readmit", text, "Let them in", url, Role.ORGANISER, entry.id)
+        return Need("readmit", text, _("Let them in"), url, Role.ORGANISER, entry.id)
 
     counted = no_shows.no_shows().filter(entry=OuterRef("pk")).values("entry").annotate(count=Count("id"))
     withdrawn = tournament.entries.filter(status=Entry.Status.WITHDRAWN, no_shows_warned__gte=limit)
     fewer = withdrawn.alias(count=Coalesce(Subquery(counted.values("count")), 0)).filter(count__lt=limit)
-    yield from first_few(fewer, need, "such entries", in_room(tournament, "tournament_entries"))
+    yield from first_few(fewer, need, _("such entries"), in_room(tournament, "tournament_entries"))
 
 
 def _unfinished(tournament: Tournament) -> InStage[Table]:

@@ -8,12 +8,15 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db.models import Q
-from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
+from games import translation
 from tongist.accounts.models import User
 from tongist.accounts.services.notices import Notice, can_notify, emit
+from tongist.core import languages
 from tongist.core.db.transactions import write_transaction
 from tongist.core.retries import each_in_turn
 from tournaments.models import Dispute, Role, Staff, Tournament
@@ -25,7 +28,7 @@ HOUR = 8
 SHORTEST_GAP = timedelta(hours=8)
 MOST_TOURNAMENTS = 20
 
-Known = dict[UUID, list[Need]]
+Known = dict[tuple[UUID, str], list[Need]]  # by tournament and language
 
 
 def sweep() -> None:
@@ -48,18 +51,14 @@ def _tell(account: User, roles: Sequence[Staff], now: datetime, known: Known) ->
     morning = local.replace(hour=HOUR, minute=0, second=0, microsecond=0)
     if local < morning or any(role.looked_at and role.looked_at >= morning for role in roles):
         return
-    found = list(_needs_for(roles, known))
+    with languages.override(account.mail_language):
+        found = list(_needs_for(roles, known))
+        subject, body = _subject(found), _in_words(found)
     with write_transaction():
         Staff.objects.filter(account=account).update(looked_at=now)
         if found:
-            count = len(found)
-            subject = (
-                f"{found[0][0] if count == 1 else f'{count} tournaments'} need{pluralize(count, 's,')} you"
-            )
             link, key = settings.PUBLIC_URL + reverse("admin:index"), f"attention:{local:%F}"
-            emit(
-                [Notice(account, "attention", subject, _in_words(found), link, key, now + timedelta(days=1))]
-            )
+            emit([Notice(account, "attention", subject, body, link, key, now + timedelta(days=1))])
 
 
 def _needs_for(roles: Sequence[Staff], known: Known) -> Iterator[tuple[Tournament, list[Need]]]:
@@ -67,11 +66,19 @@ def _needs_for(roles: Sequence[Staff], known: Known) -> Iterator[tuple[Tournamen
     disputed = Dispute.objects.filter(status=Dispute.Status.OPEN).values("table__tournament")
     current = Tournament.objects.filter(Q(ended_at=None) | Q(id__in=disputed), league__in=role_in)
     for tournament in current.select_related("league"):
-        if tournament.id not in known:
-            known[tournament.id] = attention.needs_of(tournament)
+        if (key := (tournament.id, languages.current())) not in known:
+            known[key] = attention.needs_of(tournament)
         role = role_in[tournament.league_id]
-        if theirs := [need for need in known[tournament.id] if role in need.role.and_above]:
+        if theirs := [need for need in known[key] if role in need.role.and_above]:
             yield tournament, theirs
+
+
+def _subject(found: Sequence[tuple[Tournament, list[Need]]]) -> str:
+    if len(found) == 1:
+        return _("{tournament} needs you").format(tournament=found[0][0])
+    return ngettext("{count} tournament needs you", "{count} tournaments need you", len(found)).format(
+        count=len(found)
+    )
 
 
 def _in_words(found: Sequence[tuple[Tournament, list[Need]]]) -> str:
@@ -81,5 +88,5 @@ def _in_words(found: Sequence[tuple[Tournament, list[Need]]]) -> str:
         for tournament, needs in found[:MOST_TOURNAMENTS]
     ]
     if more := len(found[MOST_TOURNAMENTS:]):
-        parts.append(f"Other tournaments that need you: {more:,}.")
-    return "\n\n".join([*parts, "All your tournaments:"])
+        parts.append(_("Other tournaments that need you: {more}.").format(more=translation.number(more)))
+    return "\n\n".join([*parts, _("All your tournaments:")])

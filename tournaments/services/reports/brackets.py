@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from uuid import UUID
 
+from django.utils.translation import gettext as _
 from msgspec import Struct
 
 from tongist.accounts.models import User
@@ -153,11 +154,12 @@ def _named(
 ) -> Drawn:
     boxes = part.picture.boxes
     ids = {line.entry for box in boxes for line in box.lines if line.entry}
-    ids.update(entry for _, kept in let_stand for entry in kept.stayed + kept.kept_out)
+    ids.update(entry for __, kept in let_stand for entry in kept.stayed + kept.kept_out)
     names, shown = {}, {}
     rows = Entry.objects.filter(id__in=ids).order_by()
     for id_, name, *bots in rows.values_list("id", "name", "player__is_bot", "partner__is_bot"):
-        names[str(id_)], shown[str(id_)] = name, f"{name} (bot)" if tell_bots and any(bots) else name
+        names[str(id_)] = name
+        shown[str(id_)] = _("{name} (bot)").format(name=name) if tell_bots and any(bots) else name
     games = _games(stage, boxes)
 
     def address(place: Place) -> str:
@@ -178,9 +180,11 @@ def _named(
         in_words(table, [names[one] for one in kept.stayed], [names[one] for one in kept.kept_out])
         for table, kept in let_stand
     ]
-    beside = "part" if part.later else "group"
-    ways = [(f"Previous {beside}", part.above), (f"Next {beside}", part.below)]
-    ways += [("Later rounds", part.later), ("Last rounds", part.last)]
+    if part.later:
+        ways = [(_("Previous part"), part.above), (_("Next part"), part.below)]
+    else:
+        ways = [(_("Previous group"), part.above), (_("Next group"), part.below)]
+    ways += [(_("Later rounds"), part.later), (_("Last rounds"), part.last)]
     return Drawn(stage, part.picture, named, told, [(text, address(to)) for text, to in ways if to], is_part)
 
 

@@ -11,12 +11,14 @@ import msgspec
 from django.db.models import Prefetch
 from django.http.response import HttpResponseBase
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from games.audit.reader import canonical
 from games.engine.rules import Rules
 from games.engine.versions import written_options
 from games.services.creation import rules_for
 from games.services.reading import record_of
+from games.translation import joined, phrase
 from tongist.accounts.models import User
 from tongist.core.db.transactions import read_snapshot
 from tongist.core.http import downloads
@@ -35,7 +37,9 @@ def bundle_for(viewer: User | None, tournament: Tournament) -> HttpResponseBase:
     """For someone who may see the tournament."""
     is_staff = access.has_role(viewer, tournament.league_id, Role.AUDITOR)
     if not is_staff and tournament.ended_at is None:
-        raise Problem(409, "record_sealed", "Until the tournament has ended, only its staff get the bundle.")
+        raise Problem(
+            409, "record_sealed", _("Until the tournament has ended, only its staff get the bundle.")
+        )
     write = partial(write_bundle, tournament.id, with_reasons=is_staff)
     return downloads.download(write, downloads.attachment(f"bundle-{tournament.id}.json"))
 
@@ -82,14 +86,18 @@ def _fields(tournament: Tournament, key: str, with_reasons: bool) -> dict[str, o
     unknown = list(conversion.unknown_to_bundle(competition, rules))
     # It would pass them off as the organiser's word.
     if tournament.over_the_board and tournament.journal.filter(action="result_reported").exists():
-        unknown.append("results that players reported")
+        unknown.append(phrase("results that players reported"))
     if tournament.times_are_agreed and tournament.tables.filter(settled=True).exists():
-        unknown.append("tables that were settled at their deadline")
+        unknown.append(phrase("tables that were settled at their deadline"))
     if unknown:
-        detail = (
-            f"This tournament has no bundle: {bundle.BUNDLE_FORMAT} cannot describe {', '.join(unknown)}."
+        # A phrase, since the file is written in English and the refusal is for its reader.
+        detail = phrase(
+            "This tournament has no bundle: {format} cannot describe {things}. "
+            "Its proof can: fetch proof/ instead.",
+            format=bundle.BUNDLE_FORMAT,
+            things=joined(unknown),
         )
-        raise Problem(409, "bundle_unsupported", f"{detail} Its proof can: fetch proof/ instead.")
+        raise Problem(409, "bundle_unsupported", detail)
     reasons = _reasons(tournament) if with_reasons else {}
     links = Prefetch("games", TableGame.objects.select_related("game"))
     tables = tournament.tables.filter(round__published=True).with_stage().prefetch_related("sides", links)
@@ -116,7 +124,7 @@ def _fields(tournament: Tournament, key: str, with_reasons: bool) -> dict[str, o
                 str(line.actor_id) if line.actor_id else None,
                 line.action,
                 line.template,
-                tuple((kind, value) for kind, value, *_ in line.subjects),
+                tuple((kind, value) for kind, value, *__ in line.subjects),
                 line.reason.text if line.reason and with_reasons else None,
             )
             for line in tournament.journal.select_related("reason").order_by("id").iterator(BATCH)

@@ -10,8 +10,10 @@ from uuid import UUID, uuid5
 import icalendar
 from django.db.models import Min
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from tongist.accounts.models import User
+from tongist.core import languages
 from tongist.core.db.transactions import write_transaction
 from tournaments.models import CalendarEvent, Entry, Table, TableGame
 from tournaments.services.base import times
@@ -44,7 +46,11 @@ class Told(NamedTuple):
 def feed_of(account: User) -> bytes:
     """The one read that may write: it notes what it has told, when that has changed."""
     since = timezone.now() - KEPT_FOR
-    told = _to_tell(account, since)
+    # Changes are told by the English, so that another language or a new translation is none.
+    with languages.english():
+        games = _to_tell(account, since)
+        told = {key: _told(account, one) for key, one in games.items()}
+    told = {key: one for key, one in told.items() if one.ends_at >= since}
     rows = _rows_of(account, since)
     if _changed(account, rows, told):
         with write_transaction():
@@ -58,12 +64,13 @@ def feed_of(account: User) -> bytes:
     calendar.add("version", "2.0")
     calendar.add("x-wr-calname", "Tongist")
     calendar.add("refresh-interval", icalendar.vDuration(REFRESH), {"VALUE": "DURATION"})
-    for key, row in rows.items():
-        calendar.add_component(_event(account, row, told.get(key)))
+    with languages.override(account.mail_language):
+        for key, row in rows.items():
+            calendar.add_component(_event(account, row, _told(account, games[key]) if key in told else None))
     return bytes(calendar.to_ical())
 
 
-def _to_tell(account: User, since: datetime) -> dict[Key, Told]:
+def _to_tell(account: User, since: datetime) -> dict[Key, Fixture]:
     # Further back, or an event that is about to be forgotten would first be cancelled.
     earliest = since - KEPT_FOR
     known = [*fixtures.later_for(account, account), *fixtures.seated_for(account, account, earliest)]
@@ -74,8 +81,7 @@ def _to_tell(account: User, since: datetime) -> dict[Key, Told]:
         one.starts_at = one.starts_at or (opened.get(one.table.id) if one.table else None)
     timed = [one for one in known if one.starts_at and (one.due_at or one.starts_at) >= earliest]
     chosen = fixtures.named(fixtures.soonest_first(timed)[:MOST_EVENTS])
-    told = {(one.tournament.id, *one.key): _told(account, one) for one in chosen if _is_a_game(one)}
-    return {key: one for key, one in told.items() if one.ends_at >= since}
+    return {(one.tournament.id, *one.key): one for one in chosen if _is_a_game(one)}
 
 
 def _is_a_game(fixture: Fixture) -> bool:
@@ -88,16 +94,18 @@ def _told(account: User, fixture: Fixture) -> Told:
     tournament, start, due = fixture.tournament, fixture.starts_at, fixture.due_at
     assert start is not None
     start, others = start.astimezone(UTC), ", ".join(side.entry.name for side in fixture.others)
-    summary = f"{tournament}, {fixture.round_name}: against {others}"
+    summary = _("{tournament}, {round_name}: against {others}").format(
+        tournament=tournament, round_name=fixture.round_name, others=others
+    )
     page = time_notices.page_of(fixture.table) if fixture.table and due else ""
     if fixture.to_arrange and due:
         first, last = (times.in_words(tournament.league, time, account) for time in (start, due))
-        advice = f"Agree on a time between {first} and {last}."
-        return Told(start, due, True, f"To arrange: {summary}", advice, page)
+        advice = _("Agree on a time between {first} and {last}.").format(first=first, last=last)
+        return Told(start, due, True, _("To arrange: {summary}").format(summary=summary), advice, page)
     games = GAME_LENGTH * fixture.stage.games_per_table
     in_person = tournament.over_the_board and tournament.round_seconds
     length = timedelta(seconds=in_person) if in_person else games
-    where = f"Table {fixture.table.number}." if fixture.table else ""
+    where = _("Table {number}.").format(number=fixture.table.number) if fixture.table else ""
     return Told(start, start + length, False, summary, where, page)
 
 
@@ -132,6 +140,14 @@ def _save(rows: Iterable[CalendarEvent]) -> None:
     )
 
 
+def _title(row: CalendarEvent) -> str:
+    if row.stage > 1:
+        return _("{tournament}, round {round} of stage {stage}").format(
+            tournament=row.tournament, round=row.round, stage=row.stage
+        )
+    return _("{tournament}, round {round}").format(tournament=row.tournament, round=row.round)
+
+
 def _event(account: User, row: CalendarEvent, told: Told | None) -> icalendar.Event:
     event, page = icalendar.Event(), (told and told.page) or addresses.of_tournament(row.tournament_id)
     event.add("uid", str(uuid5(account.id, f"{row.tournament_id}/{row.stage}/{row.round}")))
@@ -149,7 +165,10 @@ def _event(account: User, row: CalendarEvent, told: Told | None) -> icalendar.Ev
     event.add("status", "CANCELLED" if told is None else "TENTATIVE" if row.all_day else "CONFIRMED")
     event.add("transp", "OPAQUE" if told and not row.all_day else "TRANSPARENT")
     # Some calendars show a cancelled event like any other, so its title says so too.
-    event.add("summary", NOT_TEXT.sub(" ", told.summary if told else f"Cancelled: {row}"))
+    event.add(
+        "summary",
+        NOT_TEXT.sub(" ", told.summary if told else _("Cancelled: {event}").format(event=_title(row))),
+    )
     event.add("description", f"{told.description if told else ''}\n{page}".strip())
     event.add("url", page)
     return event

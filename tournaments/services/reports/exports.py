@@ -6,8 +6,10 @@ from operator import itemgetter
 
 from django.db.models import QuerySet
 from django.http.response import HttpResponseBase
+from django.utils.translation import gettext as _
 
 from tongist.accounts.models import User
+from tongist.core import languages
 from tongist.core.db.transactions import read_snapshot
 from tongist.core.http import spreadsheets
 from tongist.core.problems import Problem
@@ -26,9 +28,10 @@ BATCH = 200
 
 def download(tournament: Tournament, what: str, kind: str, viewer: User | None = None) -> HttpResponseBase:
     if what not in SHEETS:
-        raise Problem(404, "not_found", f"The exports are {', '.join(SHEETS)}.")
-    more_sheets = _stage_sheets(tournament, viewer) if (what, kind) == ("standings", "xlsx") else None
-    header, rows = SHEETS[what](tournament, viewer)
+        raise Problem(404, "not_found", _("The exports are {names}.").format(names=", ".join(SHEETS)))
+    with languages.english():  # as the rows will be
+        more_sheets = _stage_sheets(tournament, viewer) if (what, kind) == ("standings", "xlsx") else None
+        header, rows = SHEETS[what](tournament, viewer)
     with read_snapshot():  # The rows are read as they are written.
         return spreadsheets.download(f"{tournament} {what}", kind, header, rows, more_sheets)
 
@@ -73,7 +76,7 @@ def _ranked(
     has_away, has_clubs = Away.objects.filter(entry__tournament=tournament).exists(), _has_clubs(tournament)
     for_away = FOR_AWAY[tournament.away_points](tuple(tournament.place_points))
     told = zip(kept.let_stand, kept.let_stand_in_words(), strict=True)
-    notes = {entry: text for (_, table), text in told for entry in (*table.stayed, *table.kept_out)}
+    notes = {entry: text for (__, table), text in told for entry in (*table.stayed, *table.kept_out)}
     rows: Iterator[Record] = (
         [
             standing.rank,

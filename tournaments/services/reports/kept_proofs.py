@@ -9,6 +9,8 @@ from uuid import UUID
 import msgspec
 from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, gettext_noop
 
 from games.models import Game
 from tongist.accounts.models import User
@@ -34,7 +36,7 @@ FRESH = timedelta(seconds=30)
 KEPT = timedelta(hours=1)
 PIECE = 2**20
 RETRY_SECONDS = 5
-BEING_MADE = "The proof is being made. Ask for it again in a few seconds."
+BEING_MADE = gettext_lazy("The proof is being made. Ask for it again in a few seconds.")
 
 
 def proof_for(tournament: Tournament, entry: Entry | None) -> IO[bytes] | None:
@@ -48,7 +50,7 @@ def proof_for(tournament: Tournament, entry: Entry | None) -> IO[bytes] | None:
             kept = KeptProof.objects.filter(tournament=tournament, scope=scope).first()
             if kept and _is_good(kept, tournament) and (scope != SHARED or _covers(kept, entry)):
                 if kept.fault:
-                    raise Problem(500, "proof_failed", kept.fault)
+                    raise Problem(500, "proof_failed", _(kept.fault))
                 return spooled(
                     proofs.whole_proof(_shared_in(kept), entry_id) if scope == SHARED else _pieces(kept)
                 )
@@ -89,8 +91,12 @@ def _scope(tournament: Tournament, entry: Entry | None) -> str | None:
         games = games.filter(id__in=TableGame.objects.filter(table__sides__entry=entry).values("game_id"))
     play = games.aggregate(events=Sum("seq", default=0), games=Count("id"))
     if play["events"] > MOST_EVENTS:
-        instead = "Each game has its own record." if entry else "Each entry has its own, at proof/?entry=ID."
-        raise Problem(409, "proof_too_large", f"These games are too many for one proof. {instead}")
+        instead = (
+            _("Each game has its own record.") if entry else _("Each entry has its own, at proof/?entry=ID.")
+        )
+        raise Problem(
+            409, "proof_too_large", " ".join([_("These games are too many for one proof."), instead])
+        )
     if play["events"] + GAME_COST * play["games"] > SMALL_PLAY:
         return str(entry.id) if entry else ALL
     return SHARED if _last_line(tournament.id) + tournament.entries.count() > SMALL_LOG else None
@@ -127,7 +133,9 @@ def _make(job: KeptProof) -> None:
     except Exception as error:
         # Left waiting, it would hold up every proof behind it.
         logger.exception("Could not make a proof of tournament %s.", job.tournament_id)
-        job.fault = error.detail if isinstance(error, Problem) else "The proof could not be made."
+        job.fault = (
+            error.detail if isinstance(error, Problem) else gettext_noop("The proof could not be made.")
+        )
     else:
         with file:
             _store(job, file)

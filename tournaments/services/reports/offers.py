@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from tournaments.log import arranging
 from tournaments.models import Entry, Table, TableNote, TimeProposal, Tournament
@@ -78,11 +79,11 @@ def overdue(tournament: Tournament) -> Iterator[Need]:
     """The tables that the organiser chose to leave to a referee."""
 
     def need(table: Table) -> Need:
-        text = f"The players of {place_of(table)} agreed on no time by the deadline."
+        text = _("The players of {place} agreed on no time by the deadline.").format(place=place_of(table))
         return Need(
             "unplayed",
             text,
-            "See the offers",
+            _("See the offers"),
             in_room(tournament, "table_offers", table.id),
             subject=table.id,
         )
@@ -96,4 +97,4 @@ def overdue(tournament: Tournament) -> Iterator[Need]:
             stopped_at=None,
             due_at__lte=timezone.now(),
         )
-        yield from first_few(late.with_stage(), need, "tables with no time", in_room(tournament))
+        yield from first_few(late.with_stage(), need, _("tables with no time"), in_room(tournament))

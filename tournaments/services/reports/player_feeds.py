@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.db.models import Count, Q
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from games import topics as game_topics
 from games.engine.state import Status
@@ -125,7 +126,9 @@ def _titles(account: UUID, games: Collection[Game]) -> dict[UUID, str]:
         others[seat.game_id].append(seat.player.name)
     hosted = whereabouts.of_games([game.id for game in games if game.host])
     return {
-        game.id: str(hosted[game.id]) if game.id in hosted else f"A game with {', '.join(others[game.id])}"
+        game.id: str(hosted[game.id])
+        if game.id in hosted
+        else _("A game with {others}").format(others=", ".join(others[game.id]))
         for game in games
     }
 

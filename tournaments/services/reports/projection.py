@@ -6,6 +6,9 @@ from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef
 from django.db.models.functions import Lower
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from tournaments.models import Entry, Round, Table, Tournament
 from tournaments.services.base import kept_standings
@@ -42,7 +45,13 @@ class Slide(NamedTuple):
     def initials(self) -> str:
         """The part of the alphabet that it holds, if it is in that order."""
         first, last = (sort_key(self.rows[at].name)[:1].upper() for at in (0, -1))
-        return "" if self.rows[0].rank else first if first == last else f"{first} to {last}"
+        if self.rows[0].rank:
+            return ""
+        return (
+            first
+            if first == last
+            else pgettext("letters", "{first} to {last}").format(first=first, last=last)
+        )
 
 
 class Projection:
@@ -60,10 +69,10 @@ class Projection:
             case Tournament.Status.CANCELLED:
                 return []
             case Tournament.Status.FINISHED:
-                return [*self._winners(), *self._standings("Final standings")]
+                return [*self._winners(), *self._standings(_("Final standings"))]
         return [
             *(slide for one in self.rounds for slide in self._seatings(one)),
-            *self._standings("Standings"),
+            *self._standings(_("Standings")),
         ]
 
     def _rounds_in_play(self) -> list[Round]:
@@ -78,11 +87,16 @@ class Projection:
         live = self.tournament.entries.filter(status__in=[Entry.Status.ENTERED, Entry.Status.WAITING])
         named = live.order_by(Lower("name"), "number").values_list("name", "status", "checked_in")
         rows = [
-            Row(name, "Waiting" if status == Entry.Status.WAITING else self.tournament.check_in and here)
+            Row(
+                name,
+                pgettext("on the waiting list", "Waiting")
+                if status == Entry.Status.WAITING
+                else self.tournament.check_in and here,
+            )
             for name, status, here in named[self._part_of(live.count())]
         ]
         rows.sort(key=lambda row: sort_key(row.name))  # The database knows no accents.
-        return _cut("entries", "Entries", rows, most_columns=2) or [Slide("entries", "Entries", [])]
+        return _cut("entries", _("Entries"), rows, most_columns=2) or [Slide("entries", _("Entries"), [])]
 
     def _seatings(self, round_: Round) -> list[Slide]:
         listed = name_index.entries_in(round_)
@@ -92,9 +106,13 @@ class Projection:
             if round_ != self.rounds[0] and table.status != Table.Status.PLAYING:
                 continue  # They have gone on, and would read two tables beside their name.
             number = f"{table.group}·{table.number}" if round_.stage.groups > 1 else table.number
-            rows.append(Row(side.entry.name, "Bye" if table.source == Table.Source.BYE else number))
-        what = "your group and table" if round_.stage.groups > 1 else "your table"
-        return _cut("seatings", f"{round_.name.capitalize()}: {what}", rows, most_columns=3)
+            rows.append(Row(side.entry.name, _("Bye") if table.source == Table.Source.BYE else number))
+        title = (
+            _("{round}: your group and table").format(round=round_.name)
+            if round_.stage.groups > 1
+            else _("{round}: your table").format(round=round_.name)
+        )
+        return _cut("seatings", capfirst(title), rows, most_columns=3)
 
     def _standings(self, title: str) -> list[Slide]:
         if not self.tournament.tables.filter(status=Table.Status.FINISHED).exclude(source="bye").exists():
@@ -108,7 +126,7 @@ class Projection:
         kept = kept_standings.of(self.tournament)
         best = [one for one in kept.ranked()[:WINNERS] if one.entry.status != Entry.Status.DISQUALIFIED]
         rows = [Row(entry.name, standing.points, standing.rank) for standing, entry in best]
-        return [Slide("winners", "The winners", rows)] if kept.champion else []
+        return [Slide("winners", _("The winners"), rows)] if kept.champion else []
 
     def _part_of(self, length: int) -> slice:
         self.has_parts |= length > PART

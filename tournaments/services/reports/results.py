@@ -8,6 +8,7 @@ from uuid import UUID
 
 from cachetools import LRUCache
 from django.db.models import Q
+from django.utils.translation import gettext_lazy
 
 from tournaments.formats.dependence import Where
 from tournaments.log import chain, lines
@@ -25,15 +26,15 @@ class Mark(StrEnum):
 
     @property
     def label(self) -> str:
-        return _LABELS[self]
+        return str(_LABELS[self])
 
 
 _LABELS = {
-    Mark.RULING: "Ruled on",
-    Mark.CORRECTED: "Corrected",
-    Mark.OWN_CASE: "Decided by an official at this table",
-    Mark.REPORTED: "Reported by its players",
-    Mark.UNCONFIRMED: "Reported, and never confirmed",
+    Mark.RULING: gettext_lazy("Ruled on"),
+    Mark.CORRECTED: gettext_lazy("Corrected"),
+    Mark.OWN_CASE: gettext_lazy("Decided by an official at this table"),
+    Mark.REPORTED: gettext_lazy("Reported by its players"),
+    Mark.UNCONFIRMED: gettext_lazy("Reported, and never confirmed"),
 }
 
 Marks = dict[Where, tuple[Mark, ...]]

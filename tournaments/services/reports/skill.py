@@ -5,6 +5,7 @@ from collections.abc import Collection
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from games.analysis import fair_play
 from games.analysis.findings import SeatTotals
@@ -60,7 +61,7 @@ def part_of_games(league: League, after: UUID | None) -> tuple[list[Game], bool]
     games = finished_games(league)
     if after:
         if (last := games.filter(id=after).first()) is None:
-            raise Invalid("after", "Give the id of one of this league's finished games.")
+            raise Invalid("after", _("Give the id of one of this league's finished games."))
         games = games.filter(Q(ended_at__gt=last.ended_at) | Q(ended_at=last.ended_at, id__gt=after))
     part, events = list[Game](), 0
     for game in games.iterator(200):

@@ -5,6 +5,8 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import Count, F, Q
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from tournaments.models import Table, TableGame
 
@@ -22,8 +24,12 @@ class Whereabouts(NamedTuple):
     def part(self) -> str:
         """Empty where a table plays only one game."""
         if self.number is None:
-            return "set aside"
-        return f"game {self.number} of {self.games}" if self.games > 1 else ""
+            return pgettext("a game", "set aside")
+        return (
+            _("game {number} of {games}").format(number=self.number, games=self.games)
+            if self.games > 1
+            else ""
+        )
 
     def __str__(self) -> str:
         return ", ".join(filter(None, (self.table.tournament.name, self.table.round.name, self.part)))

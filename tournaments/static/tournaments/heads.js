@@ -1,6 +1,6 @@
 // Keeps each signed head of the log that this page is drawn at, and offers them and the proof to download.
+import { fill, gettext, languageHeader, ngettext } from "../core/words.js";
 import { sleep } from "../games/api.js";
-import { count } from "../games/dom.js";
 import { allKept, keep, kept, lasts, saveFile } from "../games/evidence.js";
 
 const MOST_HEADS = 50;
@@ -27,8 +27,13 @@ function thinned(all) {
 function keepHead() {
   const head = JSON.parse(source.dataset.head || "null");
   if (head && !heads().some(({ hash }) => hash === head.hash)) keep(id, () => ({ heads: thinned([...heads(), head]) }));
-  const [all, until] = [heads(), lasts(id) ? "" : " It cannot store them, so they are lost when you leave this page."];
-  byId("proof-kept").textContent = `This browser keeps ${count(all.length, "signed head")} of the log, and ${count(receipts().length, "receipt")} of your games.${until}`;
+  const [all, count] = [heads(), receipts().length];
+  const told = fill(gettext("This browser keeps {heads} of the log, and {receipts} of your games."), {
+    heads: fill(ngettext("{count} signed head", "{count} signed heads", all.length), { count: all.length }),
+    receipts: fill(ngettext("{count} receipt", "{count} receipts", count), { count }),
+  });
+  const warning = gettext("It cannot store them, so they are lost when you leave this page.");
+  byId("proof-kept").textContent = lasts(id) ? told : `${told} ${warning}`;
   byId("save-heads").hidden = false;
   byId("two-histories").hidden = !all.some((one) => isContradicted(one, all));
 }
@@ -37,11 +42,11 @@ async function saveProof({ href, download }) {
   // A head that comes after the proof would seem to show that the proof was cut short.
   beforeProof = [...heads(), ...receipts()];
   for (;;) {
-    const response = await fetch(href, { headers: { Accept: "application/json" } });
+    const response = await fetch(href, { headers: { Accept: "application/json", ...languageHeader } });
     if (response.status === 200) return saveFile(download, await response.blob());
     const refusal = response.status === 202 ? null : await response.json();
     if (refusal && refusal.code !== "busy") return refusal.detail;
-    byId("proof-news").textContent = `The server is ${refusal ? "busy" : "making the proof"}. Keep this page open.`;
+    byId("proof-news").textContent = refusal ? gettext("The server is busy. Keep this page open.") : gettext("The server is making the proof. Keep this page open.");
     await sleep(BETWEEN_ASKS_MS);
   }
 }
@@ -51,8 +56,8 @@ for (const link of document.querySelectorAll("#proof a[download]")) {
     click.preventDefault();
     if (fetching) return;
     fetching = true;
-    byId("proof-news").textContent = "Fetching the proof…";
-    byId("proof-news").textContent = (await saveProof(link).catch(() => "The proof could not be fetched. Check your connection, and try again.")) ?? "";
+    byId("proof-news").textContent = gettext("Fetching the proof…");
+    byId("proof-news").textContent = (await saveProof(link).catch(() => gettext("The proof could not be fetched. Check your connection, and try again."))) ?? "";
     fetching = false;
   });
 }

@@ -1,10 +1,12 @@
 // The browser's own notifications. It allows them only over HTTPS, or on the machine that runs the server.
 /* eslint-disable compat/compat, no-restricted-syntax -- An iPhone has none of this, so `supported` guards it all. */
 
+import { gettext } from "../core/words.js";
+
 const WORDS = {
-  default: "This browser can tell you when a game waits, while you have a tab of this site open.",
-  granted: "This browser tells you when a game waits, while you have a tab of this site open.",
-  denied: "This browser blocks notifications from this site. Its settings can allow them.",
+  default: gettext("This browser can tell you when a game waits, while you have a tab of this site open."),
+  granted: gettext("This browser tells you when a game waits, while you have a tab of this site open."),
+  denied: gettext("This browser blocks notifications from this site. Its settings can allow them."),
 };
 const WORKER = new URL("notification-worker.js", import.meta.url);
 

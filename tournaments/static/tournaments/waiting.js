@@ -1,4 +1,5 @@
 // Shows that a game waits for the reader: in a banner, in the tab's title and, while they are away, by a notification.
+import { fill, gettext } from "../core/words.js";
 import { countdown } from "../games/countdown.js";
 import { clockTime } from "../games/dom.js";
 import { notify, offerNotifications, withdraw } from "./notifications.js";
@@ -9,7 +10,7 @@ const [headline, clock, about, button] = ["b", "[role=timer]", "bdi", "a"].map((
 const setClock = countdown(clock, () => {});
 const addressOf = ({ game }) => `/games/${game}/`;
 const isToSit = ({ status }) => status === "waiting";
-const callOf = (game) => (isToSit(game) ? "Your game is ready" : "Your turn");
+const callOf = (game) => (isToSit(game) ? gettext("Your game is ready") : gettext("Your turn"));
 // Others sitting down is no news, but each turn is.
 const occasionOf = (game) => (isToSit(game) ? game.game : `${game.game} ${game.seq}`);
 
@@ -31,8 +32,8 @@ function show({ games, count, now }) {
   const call = first ? callOf(first) : "";
   if (headline.textContent !== call) headline.textContent = call;
   if (!first) return;
-  about.textContent = total > 1 ? `${first.title}, and ${total - 1} more` : first.title;
-  button.textContent = isToSit(first) ? "Take your seat" : "Play";
+  about.textContent = total > 1 ? fill(gettext("{title}, and {count} more"), { title: first.title, count: total - 1 }) : first.title;
+  button.textContent = isToSit(first) ? gettext("Take your seat") : gettext("Play");
   button.href = addressOf(first);
 }
 
@@ -44,7 +45,8 @@ function tell({ games, now }, listening) {
   for (const game of fresh) {
     // By the server's clock, and then shown by the device's.
     const due = new Date(Date.now() + Date.parse(game.deadline) - Date.parse(now));
-    const by = game.deadline ? `\nBy ${clockTime(due, { weekday: "short", hour: "2-digit", minute: "2-digit" })}` : "";
+    const time = game.deadline && clockTime(due, { weekday: "short", hour: "2-digit", minute: "2-digit" });
+    const by = time ? "\n" + fill(gettext("By {time}"), { time }) : "";
     notify(callOf(game), { body: game.title + by, tag: game.game, data: addressOf(game) });
   }
 }
