@@ -23,7 +23,7 @@ NO_GAME = (None, False)
 
 class Brackets(Struct):
     trees: dict[int, Tree]  # by stage
-    let_stand: tuple[tuple[str, Kept], ...]  # each with its table's name
+    let_stand: tuple[tuple[str, Kept], ...]  # each with its table's label, in English
 
 
 class NamedBox(NamedTuple):
@@ -67,8 +67,7 @@ def make(snapshot: following.Snapshot) -> Brackets:
         }
         if picture := draw(competition, stage, seated, kept):
             trees[stage] = Tree(picture)
-    labels = (kept_tables.label_of(snapshot.let_stand[one.where], one.where) for one in kept)
-    return Brackets(trees, tuple(zip(labels, kept, strict=True)))
+    return Brackets(trees, tuple((snapshot.let_stand[one.where], one) for one in kept))
 
 
 KEEPER = keeping.Keeper("brackets", Brackets, make)
@@ -177,8 +176,12 @@ def _named(
         for box in boxes
     ]
     told = [
-        in_words(table, [names[one] for one in kept.stayed], [names[one] for one in kept.kept_out])
-        for table, kept in let_stand
+        in_words(
+            kept_tables.label_of(label, kept.where),
+            [names[one] for one in kept.stayed],
+            [names[one] for one in kept.kept_out],
+        )
+        for label, kept in let_stand
     ]
     if part.later:
         ways = [(_("Previous part"), part.above), (_("Next part"), part.below)]
