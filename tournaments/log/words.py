@@ -254,15 +254,15 @@ def _of_penalty(line: lines.Line, before: State, names: Names) -> str | None:
 def _of_round(line: lines.Line, before: State, names: Names) -> str | None:
     match line:
         case lines.RoundSeated(swapped=tuple(swapped)):
-            return _("{names} changed seats in {line}.").format(
-                names=_entries(swapped, names), line=_round(line, before)
+            return _("{names} changed seats in {round}.").format(
+                names=_entries(swapped, names), round=_round(line, before)
             )
         case lines.RoundSeated(tables=()):
-            return _("No more tables were needed in {line}.").format(line=_round(line, before))
+            return _("No more tables were needed in {round}.").format(round=_round(line, before))
         case lines.RoundSeated():
             return _seated(line, _round(line, before), names)
         case lines.TablesRemoved(tables=()):
-            return _("The seating of {line} was to be worked out again.").format(line=_round(line, before))
+            return _("The seating of {round} was to be worked out again.").format(round=_round(line, before))
         case lines.TablesRemoved():
             return _removed(line).format(
                 round=_round(line, before), count=translation.number(len(line.tables))
@@ -441,8 +441,8 @@ def _of_table(line: lines.Line, before: State, names: Names) -> str | None:
 def _result(line: lines.TableFinished, before: State, names: Names) -> str:
     was, table = before.tables[line.where], _table(line, before)
     if line.source == "bye":
-        return _("{names} had a bye in {line}.").format(
-            names=_entries(was.entries, names), line=_round(line, before)
+        return _("{names} had a bye in {round}.").format(
+            names=_entries(was.entries, names), round=_round(line, before)
         )
     finishes = sorted(zip(was.entries, line.outcomes, strict=True), key=lambda pair: pair[1].place)
     places = ", ".join(_finish(names.entries[entry], finish, line.source) for entry, finish in finishes)
@@ -484,10 +484,10 @@ def _round(
 
 def _table(line: lines.AtTable | lines.Rescheduled, at: State) -> str:
     if at.stages[line.stage - 1]["groups"] > 1:
-        return _("table {number} in group {group} of {line}").format(
-            number=line.number, group=line.group, line=_round(line, at)
+        return _("table {number} in group {group} of {round}").format(
+            number=line.number, group=line.group, round=_round(line, at)
         )
-    return _("table {number} of {line}").format(number=line.number, line=_round(line, at))
+    return _("table {number} of {round}").format(number=line.number, round=_round(line, at))
 
 
 def _opening(sentence: str) -> str:
