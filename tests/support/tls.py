@@ -10,6 +10,8 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 
 from tests.support.servers import Redis
 
+LOOPBACK = x509.IPAddress(ip_address("127.0.0.1"))
+
 
 class TLSRedis(Redis):
     def __init__(self, folder):
@@ -22,12 +24,12 @@ class TLSRedis(Redis):
         self.listening += ["--tls-cert-file", self.certificate, "--tls-key-file", key]
 
 
-def write_certificate(file, key_file):
+def write_certificate(file, key_file, holder=LOOPBACK):
     key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
     name = x509.Name.from_rfc4514_string("CN=Tongist tests")
     certificate = (
         x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
-        .add_extension(x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))]), critical=False)
+        .add_extension(x509.SubjectAlternativeName([holder]), critical=False)
         .sign(key, hashes.SHA256())
     )
     file.write_bytes(certificate.public_bytes(Encoding.PEM))

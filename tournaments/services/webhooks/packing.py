@@ -7,7 +7,6 @@ from datetime import timedelta
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import F
 from django.utils import timezone
 
 from tongist.core import languages
@@ -30,6 +29,13 @@ class Load(NamedTuple):
     parcels: list[Parcel]
     until: float  # by the monotonic clock
     is_broken: bool = False  # the next message could not be written
+
+    @property
+    def is_all(self) -> bool:
+        """Whether it holds all that was waiting, which saves another look and its commit."""
+        passed = sum(not parcel.delivery for parcel in self.parcels)
+        is_full = passed >= TOURNAMENTS_A_LOAD or len(self.parcels) >= json_style.LINES_A_LOAD
+        return not (is_full or self.webhook.is_chat) and all(parcel.reaches for parcel in self.parcels)
 
     @property
     def messages(self) -> list[tuple[str, bytes]]:
@@ -61,17 +67,17 @@ def take(webhook_id: UUID) -> Load | None:
         id=webhook.id, turn=webhook.turn, url=webhook.url, off_reason=webhook.off_reason
     )
     with write_transaction():
-        until = time.monotonic() + LOAD_SECONDS
-        if not any(parcel.delivery for parcel in parcels):
-            # With nothing to send, one commit is enough. There may be more behind what was passed.
-            rested = {"failures": 0, "failing_since": None, "retry_at": None} if not parcels else {}
-            if unchanged.update(turn=F("turn") + 1, busy_until=now if parcels else None, **rested):
-                cursors.save(webhook, [parcel.reaches for parcel in parcels if parcel.reaches])
-            return None
-        if not unchanged.update(turn=F("turn") + 1, busy_until=timezone.now() + LEASE):
-            return None
-    webhook.turn += 1
-    return Load(webhook, parcels, until, is_broken)
+        load = Load(webhook, parcels, time.monotonic() + LOAD_SECONDS, is_broken)
+        webhook.turn += 1
+        if load.messages:
+            return load if unchanged.update(turn=webhook.turn, busy_until=timezone.now() + LEASE) else None
+        # With nothing to send, one commit is enough.
+        is_done = load.is_all or not parcels
+        if unchanged.update(turn=webhook.turn, busy_until=None if is_done else now):
+            cursors.save(webhook, [parcel.reaches for parcel in parcels if parcel.reaches])
+            if is_done and webhook.retry_at:
+                Webhook.objects.filter(id=webhook.id).update(failures=0, failing_since=None, retry_at=None)
+    return None
 
 
 def _asked_for(delivery: Delivery) -> Parcel:

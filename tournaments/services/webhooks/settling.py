@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
 from django.conf import settings
+from django.dispatch import Signal
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -27,6 +28,8 @@ FIRST_WAIT_SECONDS, LONGEST_WAIT_SECONDS = 2, 900
 GIVEN_UP_AFTER, FEWEST_FAILURES = timedelta(days=3), 50
 DELIVERIES_KEPT = 100
 _OUTCOME = ["asked", "status", "attempts", "at", "http_status", "error", "last_seq"]
+
+attempted = Signal()  # with `answers`
 
 
 def settle(load: Load, answers: Sequence[Answer]) -> datetime | None:
@@ -57,10 +60,13 @@ def settle(load: Load, answers: Sequence[Answer]) -> datetime | None:
                 if any(answer.error is None for answer in answers):
                     webhook.failures, webhook.failing_since, webhook.retry_at = 0, None, None
                 _heed(webhook, *tried[-1], now, was_asked=was_asked)
+        if load.is_all and len(reached) == len(load.parcels) and webhook.busy_until == now:
+            webhook.busy_until = None
         webhook.save(
             update_fields=["turn", "busy_until", "failures", "failing_since", "retry_at", "off_reason"]
         )
-    return max(filter(None, [webhook.busy_until, webhook.retry_at])) if webhook.active else None
+    attempted.send(Webhook, answers=answers)
+    return max(filter(None, [webhook.busy_until, webhook.retry_at]), default=None) if webhook.active else None
 
 
 def _record(webhook: Webhook, tried: Sequence[tuple[Delivery, Answer]], now: datetime) -> None:
