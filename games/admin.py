@@ -9,6 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.translation import gettext_lazy, pgettext, pgettext_lazy
 
 from games import access
 from games.engine import views
@@ -34,30 +35,34 @@ class GameAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     list_display = ["name", "players", "status", "round", "created", "ended", "replay"]
     list_filter = ["status"]
     search_fields = ["seats__player__username", "seats__player__display_name"]
-    search_help_text = "Search by a player's name."
+    search_help_text = gettext_lazy("Search by a player's name.")
     ordering = ["-created_at"]
     actions = None
 
-    @admin.display(description="game")
+    @admin.display(description=gettext_lazy("game"))
     def name(self, game: Game) -> str:
         return str(game)
 
+    @admin.display(description=gettext_lazy("players"))
     def players(self, game: Game) -> str:
         return ", ".join(seat.player.name for seat in game.seats.all())
 
-    @admin.display(ordering="created_at")
+    @admin.display(description=pgettext_lazy("game", "created"), ordering="created_at")
     def created(self, game: Any) -> str:
         return wording.when(game.created_at, game.zone)
 
-    @admin.display(ordering="ended_at")
+    @admin.display(description=pgettext_lazy("game", "ended"), ordering="ended_at")
     def ended(self, game: Any) -> str | None:
         return wording.when(game.ended_at, game.zone) if game.ended_at else None
 
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
         return GameList
 
+    @admin.display(description=pgettext_lazy("recording", "Replay"))
     def replay(self, game: Game) -> str:
-        return format_html('<a href="{}">Replay</a>', reverse("games:replay", args=[game.id]))
+        return format_html(
+            '<a href="{}">{}</a>', reverse("games:replay", args=[game.id]), pgettext("recording", "Replay")
+        )
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
         return access.staffed_games(cast(User, request.user)).prefetch_related("seats__player")

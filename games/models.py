@@ -6,9 +6,20 @@ from datetime import datetime
 
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from games.engine.state import Status
 from tongist.core.db.append_only import AppendOnlyModel
+
+STATUS_LABELS = {
+    Status.WAITING: pgettext_lazy("game", "Waiting"),
+    Status.PLAYING: pgettext_lazy("game", "Playing"),
+    Status.SCORING: pgettext_lazy("game", "Scoring"),
+    Status.PAUSED: pgettext_lazy("game", "Paused"),
+    Status.FINISHED: pgettext_lazy("game", "Finished"),
+    Status.ABORTED: pgettext_lazy("game", "Aborted"),
+}
 
 
 def seat_mask(seats: Iterable[int]) -> int:
@@ -28,8 +39,12 @@ class Game(models.Model):
     head_signature = models.CharField(max_length=128)
 
     # The summary, which `games.store.summary` derives from the events.
-    status = models.CharField(max_length=10, choices=[(status.value, status.title()) for status in Status])
-    round = models.PositiveIntegerField(default=0)
+    status = models.CharField(
+        gettext_lazy("status"),
+        max_length=10,
+        choices=[(status.value, STATUS_LABELS[status]) for status in Status],
+    )
+    round = models.PositiveIntegerField(gettext_lazy("round"), default=0)
     awaited = models.PositiveSmallIntegerField(default=0, help_text="A bit for each seat that must move.")
     due_at = models.DateTimeField(null=True, help_text="When its next score or timeout is due.")
     created_at = models.DateTimeField("created")
@@ -59,6 +74,8 @@ class Game(models.Model):
     reviewed = models.BooleanField(db_default=False, default=False, help_text="The sweep need not review it.")
 
     class Meta:
+        verbose_name = gettext_lazy("game")
+        verbose_name_plural = gettext_lazy("games")
         indexes = [
             models.Index(fields=["left_seats"], name="game_left", condition=models.Q(left_seats__gt=0)),
             models.Index(fields=["ended_at"], name="game_ended", condition=models.Q(ended_at__isnull=False)),
@@ -74,7 +91,7 @@ class Game(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Game {str(self.id)[:8]}"
+        return _("Game {id}").format(id=str(self.id)[:8])
 
     @property
     def deadline(self) -> datetime | None:

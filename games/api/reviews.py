@@ -4,6 +4,7 @@ from typing import Any
 from uuid import UUID
 
 import msgspec
+from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework import serializers as s
@@ -55,5 +56,5 @@ class ReviewView(APIView):
     def get(self, request: Request, id: UUID) -> Response:
         if review := reviews.review_for(viewer_of(request), id):
             return Response(msgspec.to_builtins(review), headers=PRIVATE)
-        waiting = {"detail": "The review is being made. Ask again in a moment."}
+        waiting = {"detail": _("The review is being made. Ask again in a moment.")}
         return Response(waiting, 202, headers={**PRIVATE, "Retry-After": str(RETRY_SECONDS)})

@@ -1,6 +1,7 @@
 from typing import Any, cast
 from uuid import UUID
 
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import AllowAny
@@ -37,7 +38,10 @@ class GamesView(GenericAPIView[Any]):
         playing, played = reading.open_seats_of(player), reading.past_seats_of(player)
         if wanted := request.query_params.get("status", "").replace(",", " ").lower().split():
             if not set(wanted) <= set(Status):
-                raise Invalid("status", f"Give any of {', '.join(Status)}, with commas between them.")
+                raise Invalid(
+                    "status",
+                    _("Give any of {status}, with commas between them.").format(status=", ".join(Status)),
+                )
             playing = playing.filter(game__status__in=wanted)
             played = played.filter(game__status__in=[status for status in wanted if status in OVER])
         seats = self.paginate_queryset(Joined(playing, played))  # type: ignore[arg-type]

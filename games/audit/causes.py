@@ -6,10 +6,11 @@ from datetime import datetime, timedelta
 from games.engine import commands, events
 from games.engine.rules import LIMITS
 from games.engine.state import State, Status
+from games.translation import gettext as _
 
 # The heartbeat that ends an outage may be written just after the event's time was read.
 CLOCK_SLACK = timedelta(seconds=5)
-_, MOST_ADDED_SECONDS = LIMITS["turn_seconds"]
+MOST_ADDED_SECONDS = LIMITS["turn_seconds"][1]
 
 
 class Impossible(Exception):
@@ -23,17 +24,21 @@ def command_behind(event: events.Event, state: State, at: datetime) -> commands.
         case commands.Move():
             _check_move(command, state, at)
         case commands.Expire() if state.deadline and at < state.deadline:
-            raise Impossible(f"The clock was called {_seconds(state.deadline - at)} before it ran out.")
+            raise Impossible(
+                _("The clock was called {seconds} before it ran out.").format(
+                    seconds=_seconds(state.deadline - at)
+                )
+            )
         case commands.GiveTimeBack() if command.outage_end - at > CLOCK_SLACK:
-            raise Impossible("Time is given back for an outage that had not ended yet.")
+            raise Impossible(_("Time is given back for an outage that had not ended yet."))
         case commands.AddTime() if not 1 <= command.seconds <= MOST_ADDED_SECONDS:
-            raise Impossible(f"Only 1 to {MOST_ADDED_SECONDS} seconds can be added.")
+            raise Impossible(_("Only 1 to {most} seconds can be added.").format(most=MOST_ADDED_SECONDS))
         case commands.RemoveSeats():
             present = [seat for seat, player in enumerate(state.players) if not player.forfeit]
             if not command.seats or list(command.seats) != [n for n in present if n in command.seats]:
-                raise Impossible("Only seats still in the game can be removed, each once and in order.")
+                raise Impossible(_("Only seats still in the game can be removed, each once and in order."))
         case commands.Rule() if not re.fullmatch("[0-9a-f]{64}", command.ruling.reason):
-            raise Impossible("The ruling has no digest of its reason.")
+            raise Impossible(_("The ruling has no digest of its reason."))
     return command
 
 
@@ -51,7 +56,9 @@ def _command(event: events.Event, state: State) -> commands.Command:
             return commands.DoubleDown(event.seat)
         case events.SeatsForfeited(reason="resigned", seats=(seat,)):
             if state.status is Status.SCORING:
-                raise Impossible("A round whose last card is played is scored before a resignation counts.")
+                raise Impossible(
+                    _("A round whose last card is played is scored before a resignation counts.")
+                )
             return commands.Resign(seat)
         case events.TurnTimedOut() | events.SeatsForfeited(reason="absent"):
             return commands.Expire()
@@ -73,16 +80,20 @@ def _command(event: events.Event, state: State) -> commands.Command:
             return commands.VoidAfterRestore()
         case events.Ruling():
             return commands.Rule(event)
-    raise Impossible(f"Nothing that came before gives rise to this {event.type}.")
+    raise Impossible(_("Nothing that came before gives rise to this {type}.").format(type=event.type))
 
 
 def _check_move(move: commands.Move, state: State, at: datetime) -> None:
     if not 0 <= move.seat < len(state.players):
-        raise Impossible(f"There is no seat {move.seat}.")
+        raise Impossible(_("There is no seat {seat}.").format(seat=move.seat))
     if state.deadline and at >= state.deadline:
-        raise Impossible(f"The move was accepted {_seconds(at - state.deadline)} after the clock ran out.")
+        raise Impossible(
+            _("The move was accepted {seconds} after the clock ran out.").format(
+                seconds=_seconds(at - state.deadline)
+            )
+        )
     if isinstance(move, commands.Ready) and not re.fullmatch(commands.ENTROPY_PATTERN, move.entropy):
-        raise Impossible("Entropy is at most 64 ASCII letters and digits.")
+        raise Impossible(_("Entropy is at most 64 ASCII letters and digits."))
 
 
 def _seconds(span: timedelta) -> str:

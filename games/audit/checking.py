@@ -17,11 +17,17 @@ from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, OPTIONS_ADDED, RULES_VE
 from games.engine.shuffle import SECRET_BYTES, commitment_to
 from games.engine.state import State
 from games.engine.versions import version_of, written_options
+from games.translation import gettext as _
+from games.translation import gettext_noop
 
 _WRONG: dict[type[events.Event], str] = {
-    events.RoundDealt: "The deal is not the one that the secret and the players' entropy give",
-    events.RoundScored: "The score is not the one that the round's play gives",
-    events.TimeGivenBack: "The time given back is not what the outage took from the clock",
+    events.RoundDealt: gettext_noop(
+        "The deal is not the one that the secret and the players' entropy give: {difference}."
+    ),
+    events.RoundScored: gettext_noop("The score is not the one that the round's play gives: {difference}."),
+    events.TimeGivenBack: gettext_noop(
+        "The time given back is not what the outage took from the clock: {difference}."
+    ),
 }
 
 
@@ -50,78 +56,100 @@ def check_events(links: Iterable[tuple[str, str]], secret: bytes, game_id: objec
                 state = _begin(event, at, secret, str(game_id))
             else:
                 if at < state.at:
-                    raise Impossible("Its time is earlier than that of the event before it.")
+                    raise Impossible(_("Its time is earlier than that of the event before it."))
                 if not pending:
                     command = command_behind(event, state, at)
                     decision = decide(state, command, at, secret)
                     if not decision.events:
-                        raise Impossible("Time is given back for an outage that took none from a clock.")
+                        raise Impossible(_("Time is given back for an outage that took none from a clock."))
                     state = decision.state
                     pending.extend(decision.events)
                     decided.append((seq, command))
                 _compare(event, pending.popleft())
                 if at != state.at:
-                    raise Impossible("It follows from the event before it, and so must bear the same time.")
+                    raise Impossible(
+                        _("It follows from the event before it, and so must bear the same time.")
+                    )
         except Impossible as impossible:
             raise Fault(seq, str(impossible)) from None
         except Refusal as refusal:
-            reason = f"The rules refuse this {event.type} ({refusal.code}): {refusal.detail}"
+            reason = _("The rules refuse this {type} ({code}): {detail}").format(
+                type=event.type, code=refusal.code, detail=refusal.detail
+            )
             raise Fault(seq, reason) from None
         except OverflowError:
-            raise Fault(seq, "It sets a clock beyond the end of the calendar.") from None
+            raise Fault(seq, _("It sets a clock beyond the end of the calendar.")) from None
         hashes.append(hash_)
         times.append(at)
     if state is None:
-        raise Fault(1, "It is missing: there are no events.")
+        raise Fault(1, _("It is missing: there are no events."))
     if pending:
-        raise Fault(len(hashes) + 1, f"It is missing: a {pending[0].type} must follow the event before it.")
+        raise Fault(
+            len(hashes) + 1,
+            _("It is missing: a {type} must follow the event before it.").format(type=pending[0].type),
+        )
     return Checked(state, hashes, decided, times)
 
 
 def _read(seq: int, text: str, hash_: str, secret: bytes, previous: str) -> tuple[events.Event, datetime]:
     if hash_ != chain.next_hash(secret, previous, text):
-        or_else = "an event before it was removed" if previous else "the secret is not this game's"
-        raise Impossible(f"It does not match its hash: it was altered, or {or_else}.")
+        raise Impossible(
+            _("It does not match its hash: it was altered, or an event before it was removed.")
+            if previous
+            else _("It does not match its hash: it was altered, or the secret is not this game's.")
+        )
     try:
         event, at = chain.read_event(text)
     except KeyError:
-        raise Impossible("Its type is not one that this format has.") from None
+        raise Impossible(_("Its type is not one that this format has.")) from None
     except (msgspec.DecodeError, RecursionError) as error:
-        raise Impossible(f"It is malformed: {error}.") from None
+        raise Impossible(_("It is malformed: {error}.").format(error=error)) from None
     times = [at, *(value for value in msgspec.structs.astuple(event) if isinstance(value, datetime))]
     if any(time.utcoffset() != timedelta() for time in times):
-        raise Impossible("It holds a time that is not in UTC.")
+        raise Impossible(_("It holds a time that is not in UTC."))
     # Before the text is compared: a later version's options would pass for misspelt fields.
     if isinstance(event, events.GameCreated):
         _check_version(event)
     if text != chain.canonical_text(seq, event, at):
-        raise Impossible(f"Its seq is not {seq}, or a field is missing, unknown or spelt in another way.")
+        raise Impossible(
+            _("Its seq is not {seq}, or a field is missing, unknown or spelt in another way.").format(seq=seq)
+        )
     return event, at
 
 
 def _check_version(event: events.GameCreated) -> None:
-    named = f"It names rules version {event.rules_version}"
-    if event.rules_version not in OPTIONS_ADDED:
-        raise Impossible(f"{named}, and the newest that this program knows is {RULES_VERSION}.")
-    if event.rules_version != version_of(event.rules):
-        raise Impossible(f"{named}, and its options are those of version {version_of(event.rules)}.")
+    named = event.rules_version
+    if named not in OPTIONS_ADDED:
+        reason = _("It names rules version {named}, and the newest that this program knows is {newest}.")
+        raise Impossible(reason.format(named=named, newest=RULES_VERSION))
+    if named != version_of(event.rules):
+        reason = _("It names rules version {named}, and its options are those of version {due}.")
+        raise Impossible(reason.format(named=named, due=version_of(event.rules)))
 
 
 def _begin(event: events.Event, at: datetime, secret: bytes, game_id: str) -> State:
     if not isinstance(event, events.GameCreated):
-        raise Impossible("A game starts with game_created.")
+        raise Impossible(_("A game starts with game_created."))
     if event.game != game_id:
-        raise Impossible(f"It belongs to game {event.game}, not {game_id}.")
+        raise Impossible(
+            _("It belongs to game {game}, not {game_id}.").format(game=event.game, game_id=game_id)
+        )
     if len(secret) != SECRET_BYTES or event.commitment != commitment_to(secret):
-        raise Impossible(f"The commitment is not the SHA-256 of a {SECRET_BYTES}-byte secret of this game.")
+        raise Impossible(
+            _("The commitment is not the SHA-256 of a {secret_bytes}-byte secret of this game.").format(
+                secret_bytes=SECRET_BYTES
+            )
+        )
     seats = len(event.players)
     if not MIN_PLAYERS <= seats <= MAX_PLAYERS or len(set(event.players)) != seats:
-        raise Impossible(f"A game has {MIN_PLAYERS} to {MAX_PLAYERS} different players.")
+        raise Impossible(
+            _("A game has {fewest} to {most} different players.").format(fewest=MIN_PLAYERS, most=MAX_PLAYERS)
+        )
     try:
         if read_rules(written_options(event.rules), seats) != event.rules:
-            raise Impossible("Its rules are not spelt as the format spells them.")
+            raise Impossible(_("Its rules are not spelt as the format spells them."))
     except BadOption as bad:
-        raise Impossible(f"Its rules are not allowed. {bad}") from None
+        raise Impossible(_("Its rules are not allowed. {bad}").format(bad=bad)) from None
     return begin(event, at)
 
 
@@ -129,9 +157,14 @@ def _compare(found: events.Event, due: events.Event) -> None:
     if found == due:
         return
     if type(found) is not type(due):
-        raise Impossible(f"It is a {found.type}, where the rules give a {due.type}.")
-    what = _WRONG.get(type(due), f"This {due.type} is not the one that the rules give")
-    raise Impossible(f"{what}: {_difference('data', *map(msgspec.to_builtins, (found, due)))}.")
+        raise Impossible(
+            _("It is a {type}, where the rules give a {due}.").format(type=found.type, due=due.type)
+        )
+    wrong = _WRONG.get(
+        type(due), gettext_noop("This {type} is not the one that the rules give: {difference}.")
+    )
+    difference = _difference("data", *map(msgspec.to_builtins, (found, due)))
+    raise Impossible(_(wrong).format(type=due.type, difference=difference))
 
 
 def _difference(path: str, found: object, due: object) -> str:
@@ -142,4 +175,4 @@ def _difference(path: str, found: object, due: object) -> str:
         index = next(index for index in range(len(due)) if found[index] != due[index])
         return _difference(f"{path}[{index}]", found[index], due[index])
     is_, should_be = (msgspec.json.encode(value).decode()[:200] for value in (found, due))
-    return f"{path} is {is_}, and should be {should_be}"
+    return _("{path} is {found}, and should be {due}").format(path=path, found=is_, due=should_be)

@@ -6,6 +6,7 @@ from typing import Any, NoReturn, TypeVar
 import msgspec
 
 from games.audit.faults import Unreadable
+from games.translation import gettext as _
 
 T = TypeVar("T")
 Json = dict[str, Any]
@@ -21,12 +22,14 @@ def decode(data: bytes) -> str:
     try:
         return data.decode(json.detect_encoding(data)).lstrip("\ufeff")
     except UnicodeDecodeError as error:
-        raise Unreadable(f"It is not text in UTF-8, UTF-16 or UTF-32 (byte {error.start}).") from None
+        raise Unreadable(
+            _("It is not text in UTF-8, UTF-16 or UTF-32 (byte {start}).").format(start=error.start)
+        ) from None
 
 
 def parse(text: str) -> Json:
     if not text.lstrip().startswith("{"):
-        raise Unreadable("It is not a JSON object." if text.strip() else "It is empty.")
+        raise Unreadable(_("It is not a JSON object.") if text.strip() else _("It is empty."))
     document: Json = _loads(text)
     return document
 
@@ -41,13 +44,13 @@ def _loads(text: str) -> Any:
             text,
             object_pairs_hook=_object,
             parse_int=_integer,
-            parse_float=lambda _: InexactNumber(),
+            parse_float=lambda __: InexactNumber(),
             parse_constant=_constant,
         )
     except json.JSONDecodeError as error:
-        raise Unreadable(f"Its JSON is damaged or cut short. {error}.") from None
+        raise Unreadable(_("Its JSON is damaged or cut short. {error}.").format(error=error)) from None
     except RecursionError:
-        raise Unreadable("Its JSON is nested too deeply.") from None
+        raise Unreadable(_("Its JSON is nested too deeply.")) from None
 
 
 def shaped(document: object, shape: type[T]) -> T:
@@ -63,11 +66,13 @@ def canonical(value: object) -> str:
         text = json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
         text.encode()
     except TypeError:
-        raise Unreadable("It holds a float or an enormous number, and only integers are allowed.") from None
+        raise Unreadable(
+            _("It holds a float or an enormous number, and only integers are allowed.")
+        ) from None
     except RecursionError:
-        raise Unreadable("It is nested too deeply.") from None
+        raise Unreadable(_("It is nested too deeply.")) from None
     except UnicodeEncodeError:
-        raise Unreadable("It holds text that is not Unicode.") from None
+        raise Unreadable(_("It holds text that is not Unicode.")) from None
     return text
 
 
@@ -75,7 +80,11 @@ def _object(pairs: list[tuple[str, Any]]) -> Json:
     found: Json = {}
     for key, value in pairs:
         if key in found:
-            raise Unreadable(f"The key {key[:40]!r} appears twice in one object, so it can be read two ways.")
+            raise Unreadable(
+                _("The key {key} appears twice in one object, so it can be read two ways.").format(
+                    key=repr(key[:40])
+                )
+            )
         found[key] = value
     return found
 
@@ -85,4 +94,4 @@ def _integer(digits: str) -> int | InexactNumber:
 
 
 def _constant(name: str) -> NoReturn:
-    raise Unreadable(f"{name} is not JSON.")
+    raise Unreadable(_("{name} is not JSON.").format(name=name))

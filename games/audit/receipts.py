@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from games.audit import reader
 from games.engine import chain
+from games.translation import gettext_noop
 from tongist.core.keys.signatures import is_signed_by
 
 
@@ -18,14 +19,16 @@ class Receipt(Struct, frozen=True):
 
 
 class Finding(Enum):
-    IN_RECORD = "is in the record."
-    REWRITTEN = "shows that history was rewritten: the server signed another event here."
-    CUT = "shows that history was cut or rewritten: the server signed an event that the record never reaches."
-    NOT_SIGNED = (
-        "proves nothing: its signature is not valid. If an earlier key of the server signed it, "
-        "pin both keys with --public-key."
+    IN_RECORD = gettext_noop("is in the record.")
+    REWRITTEN = gettext_noop("shows that history was rewritten: the server signed another event here.")
+    CUT = gettext_noop(
+        "shows that history was cut or rewritten: the server signed an event that the record never reaches."
     )
-    OTHER_GAME = "is for another game, of which this file holds no record."
+    NOT_SIGNED = gettext_noop(
+        "proves nothing: its signature is not valid. If an earlier key of the server signed it, pin "
+        "both keys with --public-key."
+    )
+    OTHER_GAME = gettext_noop("is for another game, of which this file holds no record.")
 
 
 def read_receipt(document: reader.Json) -> Receipt:

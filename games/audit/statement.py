@@ -5,17 +5,30 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from games.audit.checking import Checked
-from games.engine import commands
+from games.engine import commands, events
 from games.engine.seats import nth_seat
 from games.engine.state import State
+from games.translation import gettext as _
+from games.translation import gettext_noop, nphrase
 
-CLOCK_ON_TRUST = "the server's clock, and that each move came from its player: receipts are their evidence"
+CLOCK_ON_TRUST = gettext_noop(
+    "the server's clock, and that each move came from its player: receipts are their evidence"
+)
 _ACTS: dict[type[commands.Command], tuple[str, str]] = {
-    commands.Pause: ("paused", "paused the game"),
-    commands.Resume: ("resumed", "resumed the game"),
-    commands.AddTime: ("time_added", "added time"),
-    commands.RemoveSeats: ("players_removed", "removed players"),
-    commands.Abort: ("called_off", "called the game off"),
+    commands.Pause: ("paused", gettext_noop("{name} paused the game")),
+    commands.Resume: ("resumed", gettext_noop("{name} resumed the game")),
+    commands.AddTime: ("time_added", gettext_noop("{name} added time")),
+    commands.RemoveSeats: ("players_removed", gettext_noop("{name} removed players")),
+    commands.Abort: ("called_off", gettext_noop("{name} called the game off")),
+}
+_RULINGS: dict[type[events.Ruling], str] = {
+    events.DisputeDismissed: gettext_noop("{name} ruled, dispute dismissed"),
+    events.ScoreAdjusted: gettext_noop("{name} ruled, score adjusted"),
+    events.RoundVoided: gettext_noop("{name} ruled, round voided"),
+    events.SeatRuledOut: gettext_noop("{name} ruled, seat ruled out"),
+    events.SeatReinstated: gettext_noop("{name} ruled, seat reinstated"),
+    events.PlacesSet: gettext_noop("{name} ruled, places set"),
+    events.GameVoided: gettext_noop("{name} ruled, game voided"),
 }
 
 
@@ -55,27 +68,17 @@ def when(at: datetime) -> str:
 
 def statement(checked: Checked) -> Statement:
     state = checked.state
-    moves = sum(isinstance(command, commands.Move) for _, command in checked.commands)
-    timeouts = sum(isinstance(command, commands.Expire) for _, command in checked.commands)
-    acts = list(acts_on_trust(checked, lambda account: f"account {short(account)}"))
+    acts = list(acts_on_trust(checked, lambda account: _("account {id}").format(id=short(account))))
     told = [
-        f"It is of game {state.game}, as of event {state.seq} ({when(state.at)}).",
-        "A later ruling may exist: fetch the record again to find out.",
-        *section("Result", _result(state)),
-        *section(
-            "Checked",
-            [
-                f"the chain of {counted(state.seq, 'event')}",
-                f"the secret, against the commitment {state.commitment}",
-                f"{counted(state.deals, 'shuffle')}, repeated",
-                f"{counted(moves, 'move')}, {counted(timeouts, 'timeout')} and "
-                f"{counted(len(state.rounds), 'scored round')}, decided again",
-            ],
+        _("It is of game {game}, as of event {seq} ({time}).").format(
+            game=state.game, seq=state.seq, time=when(state.at)
         ),
+        _("A later ruling may exist: fetch the record again to find out."),
+        *section(_("Result"), _result(state)),
+        *section(_("Checked"), _checks(checked)),
     ]
-    return Statement(
-        "The record", told, [CLOCK_ON_TRUST, *(f"event {act.seq}: {act.text}" for act in acts)], acts
-    )
+    on_trust = [_("event {seq}: {text}").format(seq=act.seq, text=act.text) for act in acts]
+    return Statement(_("The record"), told, [_(CLOCK_ON_TRUST), *on_trust], acts)
 
 
 def acts_on_trust(checked: Checked, name_of: Callable[[str], str]) -> Iterator[StatedOverride]:
@@ -84,28 +87,64 @@ def acts_on_trust(checked: Checked, name_of: Callable[[str], str]) -> Iterator[S
         by = None
         match command:
             case commands.GiveTimeBack():
-                seconds = (command.outage_end - command.outage_start).total_seconds()
-                kind, text = "time_given_back", f"{seconds:g} s given back for an outage"
+                seconds = f"{(command.outage_end - command.outage_start).total_seconds():g}"
+                kind, text = (
+                    "time_given_back",
+                    _("{seconds} s given back for an outage").format(seconds=seconds),
+                )
             case commands.VoidAfterRestore():
-                kind, text = "restored", "the server was restored from a backup, and later moves may be lost"
+                kind, text = (
+                    "restored",
+                    _("the server was restored from a backup, and later moves may be lost"),
+                )
             case commands.Abort(by=commands.SERVER) if checked.state.friendly:
-                kind, text = "called_off", "the server called the game off, as one that no person was playing"
+                kind, text = (
+                    "called_off",
+                    _("the server called the game off, as one that no person was playing"),
+                )
             case commands.AddTime(by=commands.SERVER):
-                kind, text = "time_added", f"the server added {command.seconds} s, for a player to come back"
+                kind, text = "time_added", _("the server added {seconds} s, for a player to come back")
+                text = text.format(seconds=command.seconds)
             case commands.Official():
-                by, (kind, text) = command.by, _ACTS[type(command)]
+                by, (kind, act) = command.by, _ACTS[type(command)]
+                text = _(act).format(name=name_of(by))
             case commands.Rule(ruling=ruling):
-                by, kind, text = ruling.by, "ruling", f"ruled, {ruling.type.replace('_', ' ')}"
+                by, kind = ruling.by, "ruling"
+                text = _(_RULINGS[type(ruling)]).format(name=name_of(by))
             case _:
                 continue
-        yield StatedOverride(seq, kind, checked.times[seq - 1], by, f"{name_of(by)} {text}" if by else text)
+        yield StatedOverride(seq, kind, checked.times[seq - 1], by, text)
+
+
+def _checks(checked: Checked) -> Iterator[str]:
+    state = checked.state
+    moves = sum(isinstance(command, commands.Move) for __, command in checked.commands)
+    timeouts = sum(isinstance(command, commands.Expire) for __, command in checked.commands)
+    yield str(nphrase("the chain of {count} event", "the chain of {count} events", state.seq))
+    yield _("the secret, against the commitment {commitment}").format(commitment=state.commitment)
+    yield str(nphrase("{count} shuffle, repeated", "{count} shuffles, repeated", state.deals))
+    yield _("{moves}, {timeouts} and {rounds}, decided again").format(
+        moves=nphrase("{count} move", "{count} moves", moves),
+        timeouts=nphrase("{count} timeout", "{count} timeouts", timeouts),
+        rounds=nphrase("{count} scored round", "{count} scored rounds", len(state.rounds)),
+    )
 
 
 def _result(state: State) -> Iterator[str]:
+    forfeits = {
+        "resigned": _("forfeited (resigned)"),
+        "timeouts": _("forfeited (timeouts)"),
+        "absent": _("forfeited (absent)"),
+        "removed": _("forfeited (removed)"),
+    }
     if state.void:
-        yield "this game was set aside, and it counts for nothing"
+        yield _("this game was set aside, and it counts for nothing")
     for seat, player in enumerate(state.players):
-        why_none = "set aside" if state.void else "aborted"
-        place = f"place {player.place}" if player.place and not state.void else f"no place ({why_none})"
-        forfeit = f", forfeited ({player.forfeit})" if player.forfeit else ""
-        yield f"{nth_seat(seat)}, account {player.account}: {place}, score {player.score}{forfeit}"
+        if state.void:
+            place = _("no place (set aside)")
+        else:
+            place = _("place {place}").format(place=player.place) if player.place else _("no place (aborted)")
+        line = _("{seat}, account {account}: {place}, score {score}").format(
+            seat=nth_seat(seat), account=player.account, place=place, score=player.score
+        )
+        yield f"{line}, {forfeits.get(player.forfeit, player.forfeit)}" if player.forfeit else line

@@ -2,12 +2,29 @@
 
 import re
 import unicodedata
+from typing import NamedTuple
 
 from games.engine.power_cards import POWER_CARDS
+from games.translation import pgettext
 
 Card = str
 
-SUIT_NAMES = {"C": "Clubs", "D": "Diamonds", "H": "Hearts", "S": "Spades"}
+
+class SuitName(NamedTuple):
+    """Translated each time that it is put into a sentence."""
+
+    suit: str
+
+    def __str__(self) -> str:
+        return {
+            "C": pgettext("suit", "Clubs"),
+            "D": pgettext("suit", "Diamonds"),
+            "H": pgettext("suit", "Hearts"),
+            "S": pgettext("suit", "Spades"),
+        }[self.suit]
+
+
+SUIT_NAMES = {suit: SuitName(suit) for suit in "CDHS"}
 RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 JOKER = "JOKER"
 TONGIST = "2S"

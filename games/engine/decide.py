@@ -17,6 +17,7 @@ from games.engine.rules import (
 from games.engine.shuffle import commitment_to
 from games.engine.state import State, Status
 from games.engine.versions import version_of
+from games.translation import phrase
 
 
 def create(
@@ -89,7 +90,7 @@ def _expire(decision: Decision, command: commands.Expire) -> None:
     state = decision.state
     require_status(state, Status.WAITING, Status.PLAYING)
     if state.deadline is None or decision.now < state.deadline:
-        raise Refusal(Code.NOT_IN_PLAY, "No clock has run out.")
+        raise Refusal(Code.NOT_IN_PLAY, phrase("No clock has run out."))
     if state.turn is None:
         flow.forfeit(decision, tuple(state.awaited_seats), "absent")
         return
@@ -123,7 +124,7 @@ def _resume(decision: Decision, command: commands.Resume) -> None:
 
 def _add_time(decision: Decision, command: commands.AddTime) -> None:
     if decision.state.deadline is None and decision.state.time_left is None:
-        raise Refusal(Code.NOT_IN_PLAY, "No clock is running in this game.")
+        raise Refusal(Code.NOT_IN_PLAY, phrase("No clock is running in this game."))
     decision.emit(events.TimeAdded(command.by, command.seconds))
 
 

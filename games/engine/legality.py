@@ -6,9 +6,10 @@ from enum import StrEnum
 from games.engine import commands
 from games.engine.cards import ALL_CARDS, JOKER, ORDINARY_SUIT, SUIT_NAMES, TONGIST, Card, in_deck_order
 from games.engine.rules import CHALLENGE_COST, DOUBLE_DOWN_COST, MAX_PLAYERS, SWAP_COST
-from games.engine.seats import nth_seat
+from games.engine.seats import seat_phrase
 from games.engine.state import PLAYING, State, Status
 from games.engine.tricks import Played, holding, led_suit, playable
+from games.translation import Phrase, nphrase, phrase
 
 
 class Code(StrEnum):
@@ -29,25 +30,35 @@ class Code(StrEnum):
 class Refusal(Exception):
     """A command that the rules do not allow. Its detail names no card but the mover's own."""
 
-    def __init__(self, code: Code, detail: str) -> None:
-        super().__init__(code, detail)
+    def __init__(self, code: Code, words: Phrase) -> None:
+        super().__init__(code, words)
         self.code = code
-        self.detail = detail
+        self.words = words
+
+    @property
+    def detail(self) -> str:
+        """Worded only when it is read: bots and pages try many moves whose refusals nobody sees."""
+        return str(self.words)
+
+    def __str__(self) -> str:
+        return self.detail
 
 
 _NOT_IN_PLAY = {
-    Status.WAITING: 'The game has not started: every seat must first send {"type": "ready"}.',
-    Status.PLAYING: "The game has already started.",
-    Status.SCORING: "The round is being scored. Fetch the game again in a moment.",
-    Status.PAUSED: "The game is paused.",
-    Status.FINISHED: "The game is over.",
-    Status.ABORTED: "The game was aborted.",
+    Status.WAITING: phrase(
+        "The game has not started: every seat must first send {ready}.", ready='{"type": "ready"}'
+    ),
+    Status.PLAYING: phrase("The game has already started."),
+    Status.SCORING: phrase("The round is being scored. Fetch the game again in a moment."),
+    Status.PAUSED: phrase("The game is paused."),
+    Status.FINISHED: phrase("The game is over."),
+    Status.ABORTED: phrase("The game was aborted."),
 }
 _FORFEITED = {
-    "resigned": "You resigned from this game.",
-    "timeouts": "Your seat was forfeited after too many timeouts in a row.",
-    "absent": "Your seat was forfeited: it was not ready by the start deadline.",
-    "removed": "Your seat was forfeited when you left the tournament, or by a referee.",
+    "resigned": phrase("You resigned from this game."),
+    "timeouts": phrase("Your seat was forfeited after too many timeouts in a row."),
+    "absent": phrase("Your seat was forfeited: it was not ready by the start deadline."),
+    "removed": phrase("Your seat was forfeited when you left the tournament, or by a referee."),
 }
 
 
@@ -79,13 +90,19 @@ def check_move(state: State, move: commands.Move) -> None:
     if isinstance(move, commands.Ready):
         require_status(state, Status.WAITING)
         if player.ready:
-            raise Refusal(Code.NOT_YOUR_TURN, "You are ready already. The game starts once every seat is.")
+            raise Refusal(
+                Code.NOT_YOUR_TURN, phrase("You are ready already. The game starts once every seat is.")
+            )
         return None
     require_status(state, Status.PLAYING)
     assert state.turn is not None, "A game in play has a turn."
     raise Refusal(
         Code.NOT_YOUR_TURN,
-        f"It is the {nth_seat(state.turn)}'s turn, and you are in the {nth_seat(move.seat)}.",
+        phrase(
+            "It is the {seat}'s turn, and you are in the {own_seat}.",
+            seat=seat_phrase(state.turn),
+            own_seat=seat_phrase(move.seat),
+        ),
     )
 
 
@@ -119,75 +136,121 @@ def _check_turn_move(state: State, move: commands.Move) -> None:
             _check_claim(state, move.card, move.claim)
     elif type(move) is commands.Swap:
         _check_held(held.hand, move.card)
-        _check_tokens(held.tokens, SWAP_COST, "A Swap")
+        _check_tokens(held.tokens, SWAP_COST, commands.Swap)
     elif type(move) is commands.Challenge:
         _check_target(state, move)
-        _check_tokens(held.tokens, CHALLENGE_COST, "A challenge")
+        _check_tokens(held.tokens, CHALLENGE_COST, commands.Challenge)
     elif type(move) is commands.DoubleDown:
         if held.doubling:
-            raise Refusal(Code.ALREADY_DOUBLED, "Your Double Down is still pending: win a trick to use it.")
-        _check_tokens(held.tokens, DOUBLE_DOWN_COST, "A Double Down")
+            raise Refusal(
+                Code.ALREADY_DOUBLED, phrase("Your Double Down is still pending: win a trick to use it.")
+            )
+        _check_tokens(held.tokens, DOUBLE_DOWN_COST, commands.DoubleDown)
 
 
 def _check_held(hand: tuple[Card, ...], card: Card) -> None:
     if card not in hand:
-        raise Refusal(Code.CARD_NOT_HELD, f"You do not hold {card}. Your hand is {', '.join(hand)}.")
+        raise Refusal(
+            Code.CARD_NOT_HELD,
+            phrase("You do not hold {card}. Your hand is {hand}.", card=card, hand=", ".join(hand)),
+        )
 
 
 def _unplayable(hand: tuple[Card, ...], trick: tuple[Played, ...], card: Card) -> Refusal:
     suit = led_suit(trick)
     if suit is None:
         return Refusal(
-            Code.TONGIST_NOT_ALLOWED, "No suit has been led, and 2S cannot lead while you hold another card."
+            Code.TONGIST_NOT_ALLOWED,
+            phrase("No suit has been led, and 2S cannot lead while you hold another card."),
         )
-    must_follow = (
-        f"{SUIT_NAMES[suit]} were led and you hold {', '.join(in_deck_order(set(holding(hand, suit))))}"
-    )
+    facts = {"suit": SUIT_NAMES[suit], "cards": ", ".join(in_deck_order(set(holding(hand, suit))))}
     if card == TONGIST:
-        return Refusal(Code.TONGIST_NOT_ALLOWED, f"{must_follow}. 2S is for when you cannot follow suit.")
-    return Refusal(Code.MUST_FOLLOW_SUIT, f"{must_follow}.")
+        words = phrase(
+            "{suit} were led and you hold {cards}. 2S is for when you cannot follow suit.", **facts
+        )
+        return Refusal(Code.TONGIST_NOT_ALLOWED, words)
+    return Refusal(Code.MUST_FOLLOW_SUIT, phrase("{suit} were led and you hold {cards}.", **facts))
 
 
 def _check_joker(trick: tuple[Played, ...], card: Card, named: Card) -> None:
     if card != JOKER:
         raise Refusal(
-            Code.BAD_JOKER, f'Only a Joker is played as another card. Leave out "as" to play {card}.'
+            Code.BAD_JOKER,
+            phrase('Only a Joker is played as another card. Leave out "as" to play {card}.', card=card),
         )
     if named not in ORDINARY_SUIT:
-        raise Refusal(Code.BAD_JOKER, f"A Joker cannot be {named}. Name any of the 52 cards but 2S.")
+        raise Refusal(
+            Code.BAD_JOKER, phrase("A Joker cannot be {card}. Name any of the 52 cards but 2S.", card=named)
+        )
     suit = led_suit(trick)
     if suit is not None and ORDINARY_SUIT[named] != suit:
-        raise Refusal(Code.BAD_JOKER, f"{SUIT_NAMES[suit]} were led, so name one of them, such as A{suit}.")
+        raise Refusal(
+            Code.BAD_JOKER,
+            phrase(
+                "{suit} were led, so name one of them, such as {card}.",
+                suit=SUIT_NAMES[suit],
+                card=f"A{suit}",
+            ),
+        )
 
 
 def _check_claim(state: State, card: Card, claim: Card) -> None:
     suit = ORDINARY_SUIT.get(card)
     if suit is None:
-        raise Refusal(Code.BAD_CLAIM, f"{card} cannot be played face down. Play it with no claim.")
+        raise Refusal(
+            Code.BAD_CLAIM, phrase("{card} cannot be played face down. Play it with no claim.", card=card)
+        )
     if len(state.trick) == len(state.players) - 1:
-        raise Refusal(Code.BAD_CLAIM, "A trick's last card is played face up. Play it with no claim.")
+        raise Refusal(Code.BAD_CLAIM, phrase("A trick's last card is played face up. Play it with no claim."))
     if ORDINARY_SUIT.get(claim) != suit:
         raise Refusal(
             Code.BAD_CLAIM,
-            f"A claim for {card} must be an ordinary card of {SUIT_NAMES[suit]}, and {claim} is not one.",
+            phrase(
+                "A claim for {card} must be an ordinary card of {suit}, and {claim} is not one.",
+                card=card,
+                suit=SUIT_NAMES[suit],
+                claim=claim,
+            ),
         )
 
 
 def _check_target(state: State, move: commands.Challenge) -> None:
     if not 0 <= move.target < len(state.players):
-        raise Refusal(Code.NOTHING_TO_CHALLENGE, "This table has no such seat.")
+        raise Refusal(Code.NOTHING_TO_CHALLENGE, phrase("This table has no such seat."))
     if not any(played.seat == move.target and played.face_down for played in state.trick):
         raise Refusal(
-            Code.NOTHING_TO_CHALLENGE, f"The {nth_seat(move.target)} has no face-down card in this trick."
+            Code.NOTHING_TO_CHALLENGE,
+            phrase("The {seat} has no face-down card in this trick.", seat=seat_phrase(move.target)),
         )
     if state.same_side(move.seat, move.target):
         raise Refusal(
             Code.NOTHING_TO_CHALLENGE,
-            f"The {nth_seat(move.target)} is your partner, and cannot be challenged.",
+            phrase("The {seat} is your partner, and cannot be challenged.", seat=seat_phrase(move.target)),
         )
 
 
-def _check_tokens(tokens: int, cost: int, action: str) -> None:
-    if tokens < cost:
-        price = "1 token" if cost == 1 else f"{cost} tokens"
-        raise Refusal(Code.NOT_ENOUGH_TOKENS, f"{action} costs {price} and you have {tokens}.")
+def _check_tokens(tokens: int, cost: int, action: type[commands.Move]) -> None:
+    if tokens >= cost:
+        return
+    if action is commands.Swap:
+        words = nphrase(
+            "A Swap costs {count} token and you have {held}.",
+            "A Swap costs {count} tokens and you have {held}.",
+            cost,
+            held=tokens,
+        )
+    elif action is commands.Challenge:
+        words = nphrase(
+            "A challenge costs {count} token and you have {held}.",
+            "A challenge costs {count} tokens and you have {held}.",
+            cost,
+            held=tokens,
+        )
+    else:
+        words = nphrase(
+            "A Double Down costs {count} token and you have {held}.",
+            "A Double Down costs {count} tokens and you have {held}.",
+            cost,
+            held=tokens,
+        )
+    raise Refusal(Code.NOT_ENOUGH_TOKENS, words)

@@ -8,6 +8,7 @@ import msgspec
 
 from games.engine import commands
 from games.engine.cards import Card, read_card
+from games.translation import gettext as _
 
 MOVE_TYPES: dict[str, type[commands.Move]] = {
     str(kind.__struct_config__.tag): kind for kind in get_args(commands.AnyMove)
@@ -40,18 +41,21 @@ def read_move(body: Mapping[str, Any]) -> PostedMove:
     given = body.get("type")
     name = given.strip().lower() if isinstance(given, str) else None
     if name not in _FIELDS:
-        raise Malformed("type", f"Give one of {', '.join(MOVE_TYPES)}.")
+        raise Malformed("type", _("Give one of {kinds}.").format(kinds=", ".join(MOVE_TYPES)))
     fields = _FIELDS[name]
     for key in body:
         if key not in fields and key not in ("type", "seq"):
             takes = ", ".join(["type", *fields, "seq"])
-            raise Malformed(key[:60], f"A {name} move has no such field. It takes {takes}.")
+            raise Malformed(
+                key[:60],
+                _("A {name} move has no such field. It takes {takes}.").format(name=name, takes=takes),
+            )
     values = {}
     for key, field in fields.items():
         if body.get(key) is not None:
             values[field.name] = _READERS[key](key, body[key])
         elif field.required:
-            raise Malformed(key, f"A {name} move needs this field.")
+            raise Malformed(key, _("A {name} move needs this field.").format(name=name))
     return PostedMove(name, values, None if body.get("seq") is None else _count("seq", body["seq"]))
 
 
@@ -59,7 +63,7 @@ def _card(key: str, value: object) -> Card:
     card = read_card(value) if isinstance(value, str) else None
     if card is None:
         raise Malformed(
-            key, 'That is not a card. Write its rank and then its suit, such as "7H", "10D" or "QS".'
+            key, _('That is not a card. Write its rank and then its suit, such as "7H", "10D" or "QS".')
         )
     return card
 
@@ -68,13 +72,13 @@ def _count(key: str, value: object) -> int:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if type(value) is not int or not 0 <= value < 2**31:
-        raise Malformed(key, "Give a whole number from 0, without quotes.")
+        raise Malformed(key, _("Give a whole number from 0, without quotes."))
     return value
 
 
 def _entropy(key: str, value: object) -> str:
     if not isinstance(value, str) or not re.fullmatch(commands.ENTROPY_PATTERN, value):
-        raise Malformed(key, "Give up to 64 ASCII letters and digits.")
+        raise Malformed(key, _("Give up to 64 ASCII letters and digits."))
     return value
 
 

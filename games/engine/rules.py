@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from games.engine.power_cards import POWER_CARDS
+from games.translation import gettext as _
 
 # The options that each version of the rules brought. A released line, and its defaults, never change.
 OPTIONS_ADDED = {
@@ -75,18 +76,23 @@ def read_rules(options: Mapping[str, Any], players: int) -> Rules:
     if rules.jokers > JOKERS_PER_DECK * rules.decks:
         raise BadOption(
             "jokers",
-            f"A table of {players} plays with one deck here, which allows {JOKERS_PER_DECK} Jokers at most. "
-            "Use fewer Jokers, or set decks to 2.",
+            _(
+                "A table of {players} plays with one deck here, which allows {most} Jokers at "
+                "most. Use fewer Jokers, or set decks to 2."
+            ).format(players=players, most=JOKERS_PER_DECK),
         )
     if rules.teams and players not in (4, 6):
-        raise BadOption("teams", f"Teams need four or six players, not {players}.")
+        raise BadOption("teams", _("Teams need four or six players, not {players}.").format(players=players))
     return rules
 
 
 def _read_option(name: str, value: object) -> Any:
     if name not in Rules.__struct_fields__:
         raise BadOption(
-            name, f"There is no such option. The options are {', '.join(Rules.__struct_fields__)}."
+            name,
+            _("There is no such option. The options are {options}.").format(
+                options=", ".join(Rules.__struct_fields__)
+            ),
         )
     if name in LIMITS:
         return _read_number(name, value)
@@ -95,10 +101,10 @@ def _read_option(name: str, value: object) -> Any:
     if name == "swap_discard":
         place = value.strip().lower() if isinstance(value, str) else None
         if place not in SWAP_DISCARDS:
-            raise BadOption(name, 'Give "bottom" or "top".')
+            raise BadOption(name, _('Give "bottom" or "top".'))
         return place
     if not isinstance(value, bool):
-        raise BadOption(name, "Give true or false.")
+        raise BadOption(name, _("Give true or false."))
     return value
 
 
@@ -109,19 +115,31 @@ def _read_number(name: str, value: object) -> int | None:
         value = int(value)
     lowest, highest = LIMITS[name]
     if type(value) is not int or not lowest <= value <= highest:
-        or_null = ", or null" if name in NULLABLE else ""
-        raise BadOption(name, f"Give a whole number from {lowest} to {highest}{or_null}.")
+        reason = (
+            _("Give a whole number from {lowest} to {highest}, or null.")
+            if name in NULLABLE
+            else _("Give a whole number from {lowest} to {highest}.")
+        )
+        raise BadOption(name, reason.format(lowest=lowest, highest=highest))
     return value
 
 
 def _read_power_cards(value: object) -> tuple[str, ...]:
     known = ", ".join(sorted(POWER_CARDS))
     if not isinstance(value, list | tuple) or not all(isinstance(name, str) for name in value):
-        raise BadOption("power_cards", f"Give a list of any of {known}.")
+        raise BadOption("power_cards", _("Give a list of any of {known}.").format(known=known))
     names = sorted(name.strip().upper() for name in value)
     for name in names:
         if name not in POWER_CARDS:
-            raise BadOption("power_cards", f"{name[:40]!r} is not a power card. Choose from {known}.")
+            raise BadOption(
+                "power_cards",
+                _("{name} is not a power card. Choose from {known}.").format(
+                    name=repr(name[:40]), known=known
+                ),
+            )
         if names.count(name) > 1:
-            raise BadOption("power_cards", f"{name} is listed twice, and a deck holds one copy of each.")
+            raise BadOption(
+                "power_cards",
+                _("{name} is listed twice, and a deck holds one copy of each.").format(name=name),
+            )
     return tuple(names)

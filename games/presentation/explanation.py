@@ -10,14 +10,9 @@ from games.engine.events import ScoreLine
 from games.engine.rules import HAND_SIZE
 from games.engine.state import Holding, State, WonTrick
 from games.engine.views import Json
-from games.presentation.narration import SCORE_PARTS, Names, causes_of, counted
-
-_TONGIST_RULE = "A lone Tongist Card wins the trick, unless the trick holds the Ward."
-_RANK_RULE = (
-    "The highest card of the led suit wins, or the lowest if the trick holds Reverse. "
-    "Of two equal cards, the one played first wins."
-)
-_FIRST_CARD_RULE = "If no card counts, the trick's first card wins."
+from games.presentation.narration import SCORE_PARTS, Names, causes_of, joker_as
+from games.translation import Phrase, listed, nphrase, phrase
+from games.translation import gettext as _
 
 
 def trick_reason(trick: WonTrick, names: Names) -> Json:
@@ -27,34 +22,46 @@ def trick_reason(trick: WonTrick, names: Names) -> Json:
     tongists = sum(played.card == TONGIST for played in trick.plays)
     words = []
     if tongists > 1:
-        words.append("The two Tongist Cards cancelled each other.")
+        words.append(_("The two Tongist Cards cancelled each other."))
     elif tongists and not contest.tongist_wins:
-        words.append("The Ward took away the Tongist Card's power.")
+        words.append(_("The Ward took away the Tongist Card's power."))
 
     ranks_as = best.as_ or best.card
     if tongists == 1 and contest.tongist_wins:
-        words.append(f"{name} played the Tongist Card, {TONGIST}, which beats every other card.")
-        rule = _TONGIST_RULE
+        won = _("{name} played the Tongist Card, {card}, which beats every other card.")
+        words.append(won.format(name=name, card=TONGIST))
+        rule = _("A lone Tongist Card wins the trick, unless the trick holds the Ward.")
     elif suit and tricks.holding([ranks_as], suit):
-        card = f"a Joker as {ranks_as}" if best.card == JOKER else ranks_as
-        rank = "with Reverse in the trick, the lowest" if contest.lowest_wins else "the highest"
-        words.append(f"{SUIT_NAMES[suit]} were led, and {name} played {card}: {rank} of them.")
+        if contest.lowest_wins:
+            won = _(
+                "{suit} were led, and {name} played {card}: with Reverse in the trick, the lowest of them."
+            )
+        else:
+            won = _("{suit} were led, and {name} played {card}: the highest of them.")
+        card = joker_as(ranks_as) if best.card == JOKER else ranks_as
+        words.append(won.format(suit=SUIT_NAMES[suit], name=name, card=card))
         if sum((played.as_ or played.card) == ranks_as for played in trick.plays) > 1:
-            words.append(f"It came before the other {ranks_as}.")
-        rule = _RANK_RULE
+            words.append(_("It came before the other {card}.").format(card=ranks_as))
+        rule = _(
+            "The highest card of the led suit wins, or the lowest if the trick holds Reverse. "
+            "Of two equal cards, the one played first wins."
+        )
     else:
-        words.append(f"No card counted for a suit, and {name} played first.")
-        rule = _FIRST_CARD_RULE
+        words.append(_("No card counted for a suit, and {name} played first.").format(name=name))
+        rule = _("If no card counts, the trick's first card wins.")
 
     words += [
-        f"{names[played.seat]} claimed {played.claim}, but the real card, {played.card}, is what counts."
+        _("{name} claimed {claim}, but the real card, {card}, is what counts.").format(
+            name=names[played.seat], claim=played.claim, card=played.card
+        )
         for played in trick.plays
         if played.claim not in (None, played.card)
     ]
-    doubled = ", and Double Down counts them twice" if trick.doubled else ""
-    words.append(
-        f"Card points: {_sum_of([played.card for played in trick.plays])} = {trick.points}{doubled}."
-    )
+    if trick.doubled:
+        worth = _("Card points: {cards} = {points}, and Double Down counts them twice.")
+    else:
+        worth = _("Card points: {cards} = {points}.")
+    words.append(worth.format(cards=_sum_of([played.card for played in trick.plays]), points=trick.points))
     return {"card": best.card, "why": " ".join(words), "rule": rule}
 
 
@@ -67,10 +74,10 @@ def score_reasons(state: State, lines: Sequence[ScoreLine]) -> list[Json]:
         parts = [
             {
                 "part": part,
-                "label": " and ".join(cause.label for cause in causes if cause.part == part),
+                "label": listed(cause.label for cause in causes if cause.part == part),
                 "points": points,
-                "why": facts[part],
-                "rule": rules[part],
+                "why": str(facts[part]),
+                "rule": str(rules[part]),
             }
             for part in SCORE_PARTS
             if (points := getattr(line, part))
@@ -90,30 +97,62 @@ def score_sheets(state: State) -> list[list[list[Json]]]:
     ]
 
 
-def _score_rules(state: State) -> dict[str, str]:
-    penalty = scoring.UNSPENT_TOKEN_PENALTY
+def _score_rules(state: State) -> dict[str, Phrase]:
     return {
-        "cards": "Each card collected scores its points.",
-        "doubled": "The card points of a doubled trick count once more.",
-        "challenges": f"Each challenge that catches a lie scores {scoring.CAUGHT_LIE_BONUS}.",
-        "most_tricks": f"Everyone with the most tricks scores {scoring.MOST_TRICKS_BONUS}.",
-        "tongist": f"Each Tongist Card collected scores {state.rules.tongist_bonus} beyond its card points.",
-        "perfect": f"Winning all {HAND_SIZE} tricks scores {scoring.PERFECT_BONUS} more.",
-        "tokens": f"Each token still held costs {penalty}, "
-        f"and each failed challenge costs {scoring.FAILED_CHALLENGE_PENALTY}.",
+        "cards": phrase("Each card collected scores its points."),
+        "doubled": phrase("The card points of a doubled trick count once more."),
+        "challenges": phrase(
+            "Each challenge that catches a lie scores {points}.", points=scoring.CAUGHT_LIE_BONUS
+        ),
+        "most_tricks": phrase(
+            "Everyone with the most tricks scores {points}.", points=scoring.MOST_TRICKS_BONUS
+        ),
+        "tongist": phrase(
+            "Each Tongist Card collected scores {points} beyond its card points.",
+            points=state.rules.tongist_bonus,
+        ),
+        "perfect": phrase(
+            "Winning all {tricks} tricks scores {points} more.",
+            tricks=HAND_SIZE,
+            points=scoring.PERFECT_BONUS,
+        ),
+        "tokens": phrase(
+            "Each token still held costs {token}, and each failed challenge costs {challenge}.",
+            token=scoring.UNSPENT_TOKEN_PENALTY,
+            challenge=scoring.FAILED_CHALLENGE_PENALTY,
+        ),
     }
 
 
-def _score_facts(held: Holding) -> dict[str, str]:
-    failed = f", and lost {counted(held.failed_challenges, 'challenge')}" if held.failed_challenges else ""
+def _score_facts(held: Holding) -> dict[str, Phrase]:
+    tokens = nphrase("{count} token", "{count} tokens", held.tokens)
+    if held.failed_challenges:
+        kept = nphrase(
+            "Still held {tokens}, and lost {count} challenge.",
+            "Still held {tokens}, and lost {count} challenges.",
+            held.failed_challenges,
+            tokens=tokens,
+        )
+    else:
+        kept = phrase("Still held {tokens}.", tokens=tokens)
     return {
-        "cards": f"Collected {_sum_of(held.collected)}.",
-        "doubled": f"Won {counted(held.doubled_points, 'card point')} under Double Down.",
-        "challenges": f"Caught {counted(held.lies_caught, 'lie')}.",
-        "most_tricks": f"Won {counted(held.tricks, 'trick')}, and nobody won more.",
-        "tongist": f"Collected {counted(held.collected.count(TONGIST), 'Tongist Card')}.",
-        "perfect": "Won every trick.",
-        "tokens": f"Still held {counted(held.tokens, 'token')}{failed}.",
+        "cards": phrase("Collected {cards}.", cards=_sum_of(held.collected)),
+        "doubled": nphrase(
+            "Won {count} card point under Double Down.",
+            "Won {count} card points under Double Down.",
+            held.doubled_points,
+        ),
+        "challenges": nphrase("Caught {count} lie.", "Caught {count} lies.", held.lies_caught),
+        "most_tricks": nphrase(
+            "Won {count} trick, and nobody won more.", "Won {count} tricks, and nobody won more.", held.tricks
+        ),
+        "tongist": nphrase(
+            "Collected {count} Tongist Card.",
+            "Collected {count} Tongist Cards.",
+            held.collected.count(TONGIST),
+        ),
+        "perfect": phrase("Won every trick."),
+        "tokens": kept,
     }
 
 

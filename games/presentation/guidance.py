@@ -7,16 +7,23 @@ from games.engine.rules import CHALLENGE_COST, DOUBLE_DOWN_COST, FAILED_CHALLENG
 from games.engine.scoring import CAUGHT_LIE_BONUS
 from games.engine.state import State, Status
 from games.engine.views import Json
+from games.translation import Phrase
+from games.translation import gettext as _
 
-ACTIONS = {
-    "swap": {"cost": SWAP_COST, "effect": "Trade a card for the top of the draw pile."},
-    "challenge": {
-        "cost": CHALLENGE_COST,
-        "effect": f"Turn a face-down card up. A lie gains you {CAUGHT_LIE_BONUS} points, "
-        f"and the truth loses you {FAILED_CHALLENGE_LOSS} more tokens.",
-    },
-    "double_down": {"cost": DOUBLE_DOWN_COST, "effect": "The next trick that you win counts twice."},
-}
+
+def actions() -> Json:
+    challenge = _(
+        "Turn a face-down card up. A lie gains you {points} points, "
+        "and the truth loses you {tokens} more tokens."
+    )
+    return {
+        "swap": {"cost": SWAP_COST, "effect": _("Trade a card for the top of the draw pile.")},
+        "challenge": {
+            "cost": CHALLENGE_COST,
+            "effect": challenge.format(points=CAUGHT_LIE_BONUS, tokens=FAILED_CHALLENGE_LOSS),
+        },
+        "double_down": {"cost": DOUBLE_DOWN_COST, "effect": _("The next trick that you win counts twice.")},
+    }
 
 
 def choices_of(state: State, seat: int | None) -> Json | None:
@@ -27,9 +34,9 @@ def choices_of(state: State, seat: int | None) -> Json | None:
     return {
         "cards": [_card(state, seat, card) for card in hand],
         "refusals": {
-            "swap": _refusal(state, commands.Swap(seat, hand[0])),
+            "swap": _why_not(state, commands.Swap(seat, hand[0])),
             "challenge": _challenge_refusal(state, seat),
-            "double_down": _refusal(state, commands.DoubleDown(seat)),
+            "double_down": _why_not(state, commands.DoubleDown(seat)),
         },
     }
 
@@ -40,7 +47,7 @@ def _card(state: State, seat: int, card: Card) -> Json:
     names = ORDINARY_SUIT if card == JOKER else ()
     return {
         "card": card,
-        "refusal": _refusal(state, commands.Play(seat, card)),
+        "refusal": _why_not(state, commands.Play(seat, card)),
         "claims": [each for each in same_suit if not _refusal(state, commands.Play(seat, card, claim=each))],
         "names": [each for each in names if not _refusal(state, commands.Play(seat, card, as_=each))],
     }
@@ -49,13 +56,18 @@ def _card(state: State, seat: int, card: Card) -> Json:
 def _challenge_refusal(state: State, seat: int) -> str | None:
     for played in state.trick:
         if played.face_down and not state.same_side(seat, played.seat):
-            return _refusal(state, commands.Challenge(seat, played.seat))
-    return "No opponent has a face-down card in this trick."
+            return _why_not(state, commands.Challenge(seat, played.seat))
+    return _("No opponent has a face-down card in this trick.")
 
 
-def _refusal(state: State, move: commands.Move) -> str | None:
+def _why_not(state: State, move: commands.Move) -> str | None:
+    words = _refusal(state, move)
+    return None if words is None else str(words)
+
+
+def _refusal(state: State, move: commands.Move) -> Phrase | None:
     try:
         check_move(state, move)
     except Refusal as refusal:
-        return refusal.detail
+        return refusal.words
     return None

@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from games.engine import decide
 from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, BadOption, Rules, read_rules
 from games.engine.shuffle import SECRET_BYTES
@@ -43,27 +45,37 @@ def create_friendly(
     seats = len(names) + bots
     if not MIN_PLAYERS <= seats <= MAX_PLAYERS:
         field = "bots" if bots and len(names) <= MAX_PLAYERS else "players"
-        raise Invalid(field, f"A game has {MIN_PLAYERS} to {MAX_PLAYERS} players, not {seats}.")
+        raise Invalid(
+            field,
+            _("A game has {fewest} to {most} players, not {seats}.").format(
+                fewest=MIN_PLAYERS, most=MAX_PLAYERS, seats=seats
+            ),
+        )
     rules = rules_for(options, seats)
     players = find_accounts(names, "players")
     for player in players:
         if players.count(player) > 1:
-            raise Invalid("players", f"{player.username} is listed twice, and can only take one seat.")
+            raise Invalid(
+                "players",
+                _("{username} is listed twice, and can only take one seat.").format(username=player.username),
+            )
     if creator not in players and not creator.is_organiser:
         raise Problem(
-            403, "forbidden", "List yourself among the players. Only an organiser may seat others alone."
+            403, "forbidden", _("List yourself among the players. Only an organiser may seat others alone.")
         )
     players += house_bots(bots, level, besides=[player.id for player in players])
     if partner is not None:
         if not rules.teams:
-            raise Invalid("partner", "Only a game in teams has partners. Leave `teams` out, or make it true.")
+            raise Invalid(
+                "partner", _("Only a game in teams has partners. Leave `teams` out, or make it true.")
+            )
         _seat_opposite(players, creator, chosen)
     return create_game([player.id for player in players], rules, maker=creator.id)
 
 
 def _seat_opposite(players: list[User], creator: User, partner: User) -> None:
     if creator not in players or partner == creator:
-        raise Invalid("partner", "Take a seat yourself, and name somebody else as your partner.")
+        raise Invalid("partner", _("Take a seat yourself, and name somebody else as your partner."))
     here, opposite = players.index(partner), (players.index(creator) + len(players) // 2) % len(players)
     players[here], players[opposite] = players[opposite], partner
 
@@ -87,7 +99,7 @@ def create_games(
     maker: uuid.UUID | None = None,
 ) -> list[Game]:
     # Written out, since the ORM is slow to list a big round's players.
-    matches, ids = among(player for players, _ in tables for player in players)
+    matches, ids = among(player for players, __ in tables for player in players)
     house = {
         as_uuid(id_)
         for (id_,) in fetch(f"SELECT id FROM accounts_user WHERE id {matches} AND is_house_bot", ids)

@@ -5,6 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef
+from django.utils.translation import gettext as _
 
 from games.engine.commands import Resign
 from games.engine.state import State
@@ -38,12 +39,20 @@ def open_friendly(
         held = QuotaItem.objects.filter(holder=creator.pk)
         its_game = Game.objects.filter(id=OuterRef("subject"), ended_at=None)
         held.filter(~Exists(its_game)).delete()
-        _check(held.count(), MOST_OPEN_FOR_AN_ORGANISER if creator.is_organiser else MOST_OPEN, "games")
+        most = MOST_OPEN_FOR_AN_ORGANISER if creator.is_organiser else MOST_OPEN
+        if held.count() >= most:
+            detail = _("You have made {most} games that are not over, which is the limit. Finish one first.")
+            raise Problem(409, "too_many_games", detail.format(most=most))
         game = create_friendly(creator, names, options, bots, partner, level)
         # Asked of the game itself, because a house bot can also be seated by its name.
         if game.house_seats and not creator.is_organiser:
             with_bots = held.filter(Exists(its_game.filter(house_seats__gt=0)))
-            _check(with_bots.count(), MOST_OPEN_WITH_BOTS, "games with house bots")
+            if with_bots.count() >= MOST_OPEN_WITH_BOTS:
+                detail = _(
+                    "You have made {most} games with house bots that are not over, which is the limit. "
+                    "Finish one first."
+                )
+                raise Problem(409, "too_many_games", detail.format(most=MOST_OPEN_WITH_BOTS))
         QuotaItem.objects.create(subject=game.id, holder=creator.pk)
     return game
 
@@ -53,15 +62,11 @@ def decline(player: User, game_id: UUID) -> State:
     with writer.locked(game_id) as locked:
         seat, state = own_seat(locked, player), locked.state
         if not state.friendly:
-            raise Problem(409, "cannot_decline", "This is a tournament's game. Resign it, or withdraw.")
+            raise Problem(409, "cannot_decline", _("This is a tournament's game. Resign it, or withdraw."))
         if state.deals:
-            raise Problem(409, "cannot_decline", "The cards have been dealt, so it is too late to decline.")
+            raise Problem(
+                409, "cannot_decline", _("The cards have been dealt, so it is too late to decline.")
+            )
         if not state.is_over:
             locked.apply(Resign(seat))
         return locked.state
-
-
-def _check(unfinished: int, most: int, what: str) -> None:
-    if unfinished >= most:
-        detail = f"You have made {most} {what} that are not over, which is the limit. Finish one first."
-        raise Problem(409, "too_many_games", detail)

@@ -9,6 +9,7 @@ from uuid import UUID
 
 from django.contrib.auth.hashers import make_password
 from django.utils import timezone
+from django.utils.translation import gettext_lazy
 
 from games.engine.bots import BOTS
 from games.models import Game
@@ -20,7 +21,11 @@ from tongist.core.db.transactions import write_transaction
 from tongist.core.problems import Problem
 
 TREES = ("ash", "birch", "cedar", "elm", "fir", "hazel", "juniper", "larch", "maple", "oak", "rowan", "yew")
-LEVELS = {"random": "Easy: any legal move", "sensible": "Sensible", "expert": "Expert"}
+LEVELS = {
+    "random": gettext_lazy("Easy: any legal move"),
+    "sensible": gettext_lazy("Sensible"),
+    "expert": gettext_lazy("Expert"),
+}
 USUAL_LEVEL = "sensible"
 SWEEP_BATCH = 500
 # These are mostly late because they wait for their ration, and then a second message only costs.

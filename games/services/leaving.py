@@ -7,18 +7,19 @@ from games.models import Game
 from games.services.held_turns import hold_turn
 from games.services.moves import own_seat
 from games.store import writer
+from games.translation import Phrase, phrase
 from tongist.accounts.models import User
 from tongist.core.problems import Problem
 
 
-def why_not(game: Game, state: State, seat: int) -> str | None:
+def why_not(game: Game, state: State, seat: int) -> Phrase | None:
     """After the deal a player may leave only while the game waits for another who left, and only once."""
     if game.host is None:
-        return "Only a tournament's game keeps a seat."
+        return phrase("Only a tournament's game keeps a seat.")
     if state.is_over or not state.players[seat].ready or state.players[seat].forfeit:
-        return "Only a player who is ready, and waits for the others, may leave."
+        return phrase("Only a player who is ready, and waits for the others, may leave.")
     if state.deals and (game.held_seats >> seat & 1 or not game.left_seats & game.awaited & ~(1 << seat)):
-        return "The cards are dealt, so the game goes on if you leave."
+        return phrase("The cards are dealt, so the game goes on if you leave.")
     return None
 
 

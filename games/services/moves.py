@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypedDict
 from uuid import UUID
 
 import msgspec
+from django.utils.translation import gettext as _
 
 from games import access
 from games.engine import chain, events
@@ -19,6 +20,7 @@ from games.engine.views import Json
 from games.models import Game
 from games.services import clocks, reading
 from games.store import history, rows, writer
+from games.translation import phrase
 from tongist.accounts.models import User
 from tongist.core import arrivals, heartbeat, web_processes
 from tongist.core.db.statements import as_uuid
@@ -62,7 +64,10 @@ def _submit(
     except Malformed as malformed:
         raise Invalid(malformed.field, malformed.reason) from None
     if key is not None and not 0 < len(key) <= MAX_KEY_LENGTH:
-        raise Invalid("Idempotency-Key", f"Give 1 to {MAX_KEY_LENGTH} characters, or leave the header out.")
+        raise Invalid(
+            "Idempotency-Key",
+            _("Give 1 to {most} characters, or leave the header out.").format(most=MAX_KEY_LENGTH),
+        )
     with writer.locked(game_id, _expected(player, game_id, key)) as locked:
         # A refusal leaves the transaction to commit, since a timeout applied on the way must stay.
         try:
@@ -79,7 +84,7 @@ def own_seat(locked: writer.LockedGame, player: User) -> int:
     if seat is None:
         if not access.may_watch(player, locked.game):
             raise writer.NoSuchGame
-        raise Problem(403, "not_seated", "You have no seat at this table.")
+        raise Problem(403, "not_seated", _("You have no seat at this table."))
     return seat
 
 
@@ -103,12 +108,14 @@ def _accept(locked: writer.LockedGame, player: User, move: PostedMove, key: str 
         raise Problem(
             409,
             "stale_seq",
-            f"You chose this move at seq {move.seq}, and the game is at {seq}. Fetch it and choose again.",
+            _(
+                "You chose this move at seq {seq}, and the game is at {current}. Fetch it and choose again."
+            ).format(seq=move.seq, current=seq),
         )
     command = move.by(seat)
     still_in = not (locked.state.is_over or locked.state.players[seat].forfeit)
     if timed_out and seat == before.turn and still_in and not isinstance(command, Resign):
-        raise Refusal(Code.NOT_YOUR_TURN, "Your time ran out, and the server played a card for you.")
+        raise Refusal(Code.NOT_YOUR_TURN, phrase("Your time ran out, and the server played a card for you."))
     _refuse_if_late(locked, command)
     _make_up_for_the_wait(locked, command)
     locked.apply(command, request)
@@ -120,7 +127,7 @@ def _only_time_given(game: Game, chosen_at: int, seq: int) -> bool:
     if not 0 < seq - chosen_at <= MOST_CREDITS_IN_A_ROW:
         return False
     since = rows.events(game.id, chosen_at + 1, seq)
-    return all(isinstance(chain.read_event(text)[0], events.TimeGivenBack) for _, text, _ in since)
+    return all(isinstance(chain.read_event(text)[0], events.TimeGivenBack) for __, text, __ in since)
 
 
 def _refuse_if_late(locked: writer.LockedGame, command: Move) -> None:
@@ -132,10 +139,12 @@ def _refuse_if_late(locked: writer.LockedGame, command: Move) -> None:
     # This may be a second copy of a move that came in time.
     undecided = web_processes.unanswered().has_request(deadline, locked.game.id)
     if undecided or isinstance(command, Resign) or not heartbeat.served_until(deadline):
-        raise TooSoon("The clock has run out, and earlier requests are still being answered.", 1)
+        raise TooSoon(_("The clock has run out, and earlier requests are still being answered."), 1)
     if isinstance(command, Ready):
-        raise Refusal(Code.SEAT_FORFEITED, "Your seat is forfeited: it was not ready by the start deadline.")
-    raise Refusal(Code.NOT_YOUR_TURN, "Your time ran out, and the server plays a card for you.")
+        raise Refusal(
+            Code.SEAT_FORFEITED, phrase("Your seat is forfeited: it was not ready by the start deadline.")
+        )
+    raise Refusal(Code.NOT_YOUR_TURN, phrase("Your time ran out, and the server plays a card for you."))
 
 
 def _make_up_for_the_wait(locked: writer.LockedGame, command: Move) -> None:
@@ -169,7 +178,7 @@ def _first_receipt(game: Game, request: writer.Request) -> Receipt | None:
     for digest, seq, hash_, signature in rows.keyed_event(game.id, request.key):
         if digest != request.digest:
             raise Problem(
-                409, "key_reused", "You used this Idempotency-Key for another move. Send a new key."
+                409, "key_reused", _("You used this Idempotency-Key for another move. Send a new key.")
             )
         return _receipt(game, seq, hash_, signature)
     return None

@@ -7,6 +7,8 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from uuid import UUID
 
+from django.utils.translation import gettext as _
+
 from games.engine import commands
 from games.engine.legality import Refusal
 from games.engine.rules import LIMITS
@@ -16,7 +18,7 @@ from games.store import writer
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid, Problem
 
-_, MOST_ADDED_SECONDS = LIMITS["turn_seconds"]
+MOST_ADDED_SECONDS = LIMITS["turn_seconds"][1]
 
 
 def pause(game_id: UUID, official: User) -> None:
@@ -34,7 +36,10 @@ def resume(game_id: UUID, official: User) -> None:
 
 def add_time(game_id: UUID, official: User, seconds: int) -> None:
     if not 1 <= seconds <= MOST_ADDED_SECONDS:
-        raise Invalid("seconds", f"Give a whole number from 1 to {MOST_ADDED_SECONDS}.")
+        raise Invalid(
+            "seconds",
+            _("Give a whole number from 1 to {most}.").format(most=MOST_ADDED_SECONDS),
+        )
     with _settled(game_id) as locked:
         try:
             locked.apply(commands.AddTime(str(official.id), seconds))

@@ -7,6 +7,7 @@ from uuid import UUID
 
 import msgspec
 from django.db.models import F, Prefetch, QuerySet, Value
+from django.utils.translation import gettext as _
 
 from games import access
 from games.engine import chain, events, views
@@ -51,8 +52,8 @@ def view_for(user: User | None, state: State) -> Json:
 
 def view_from(own_seat: int | None, state: State, players: Sequence[tuple[str, bool]]) -> Json:
     """`players` gives each seat's username, and whether a program plays it."""
-    view = views.view_of(state, own_seat, [name for name, _ in players])
-    for seat, (_, is_bot) in zip(view["seats"], players, strict=True):
+    view = views.view_of(state, own_seat, [name for name, __ in players])
+    for seat, (__, is_bot) in zip(view["seats"], players, strict=True):
         seat["bot"] = is_bot
     return view
 
@@ -101,7 +102,9 @@ def story_of(game: Game) -> dict[int, list[Line]]:
 
 def record_of(game: Game) -> Json:
     if not history.state_of(game, keep=False).is_over:
-        raise Problem(409, "record_sealed", "The record holds the secret, so it opens when the game is over.")
+        raise Problem(
+            409, "record_sealed", _("The record holds the secret, so it opens when the game is over.")
+        )
     links = history.checked_links(game)
     key, signature = signing.key_and_signature(chain.record_message(game.id, game.seq, game.head_hash))
     return {

@@ -8,6 +8,7 @@ from games.engine.seats import nth_seat
 from games.models import Event, Game, Seat
 from games.store import history, writer
 from games.store.summary import game_summary, seat_summaries
+from games.translation import phrase
 from tongist.core.db.transactions import write_transaction
 
 
@@ -16,7 +17,9 @@ def rebuild(game_id: UUID) -> list[str]:
     with write_transaction():
         game = writer.lock_row(game_id)
         if Event.objects.filter(game=game, seq__gt=game.seq).exists():
-            raise history.DamagedGame(game, f"there are events past the signed head ({game.seq})")
+            raise history.DamagedGame(
+                game, phrase("there are events past the signed head ({head})", head=game.seq)
+            )
         events = [chain.read_event(link.text) for link in history.checked_links(game)]
         state = replay(events)
         summary = {**game_summary(state), "created_at": events[0][1]}

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from uuid import UUID
 
+from django.utils.translation import gettext as _
+
 from games import access
 from games.engine import chain, events, views
 from games.engine.views import Json
@@ -19,7 +21,7 @@ from tongist.core.problems import Invalid, Problem
 
 class RoundInPlay(Problem):
     def __init__(self) -> None:
-        super().__init__(409, "round_in_play", "That round is not over. It opens here once it is scored.")
+        super().__init__(409, "round_in_play", _("That round is not over. It opens here once it is scored."))
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,10 @@ class Replay:
         for labels in (map(str, range(len(self.names))), map(str.casefold, self.usernames)):
             if wanted in (known := list(labels)):
                 return known.index(wanted)
-        raise Invalid("seat", f"Give a seat from 0 to {len(self.names) - 1}, a player, spectator or all.")
+        raise Invalid(
+            "seat",
+            _("Give a seat from 0 to {count}, a player, spectator or all.").format(count=len(self.names) - 1),
+        )
 
     def frame(self, seq: int, viewpoint: Viewpoint) -> Json:
         _check_seq(seq, self.last_seq)
@@ -88,7 +93,7 @@ def replay_for(user: User | None, game_id: UUID) -> Replay:
     reviews = access.may_review(user, game)
     replay = _replay(game, access.ruling_words(game) if reviews else {})
     if not (reviews or replay.is_over):
-        detail = "Until this game is over, its replay is open only to its players and the league's staff."
+        detail = _("Until this game is over, its replay is open only to its players and the league's staff.")
         raise Problem(403, "forbidden", detail) if user else Problem(401, "not_authenticated", detail)
     return replay
 
@@ -110,7 +115,7 @@ def _replay(game: Game, rulings: Mapping[int, str]) -> Replay:
 
 def _check_seq(seq: int, last: int) -> None:
     if not 1 <= seq <= last:
-        raise Invalid("seq", f"This game's events are 1 to {last}.")
+        raise Invalid("seq", _("This game's events are 1 to {last}.").format(last=last))
 
 
 def locate(game: Game, round_: int | None, seq: int | None) -> tuple[int, int]:
@@ -124,10 +129,13 @@ def locate(game: Game, round_: int | None, seq: int | None) -> tuple[int, int]:
     ]
     if seq is None and round_ is not None:
         if round_ not in dict(deals):
-            raise Invalid("round", f"Rounds dealt in this game so far: {game.round}.")
+            raise Invalid("round", _("Rounds dealt in this game so far: {round}.").format(round=game.round))
         return round_, dict(deals)[round_]
     seq = seq or game.seq
     found = max((number for number, dealt_at in deals if dealt_at <= seq), default=0)
     if round_ not in (None, found):
-        raise Invalid("round", f"Event {seq} is in round {found}. Give a round or an event.")
+        raise Invalid(
+            "round",
+            _("Event {seq} is in round {found}. Give a round or an event.").format(seq=seq, found=found),
+        )
     return found, seq

@@ -9,6 +9,7 @@ from uuid import UUID
 import msgspec
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from games import access
 from games.analysis import findings
@@ -38,7 +39,7 @@ def review_for(user: User | None, game_id: UUID) -> findings.Review | None:
     """None while a worker makes it. Asking writes nothing."""
     game = access.watched_game(user, game_id)
     if game.ended_at is None:
-        raise Problem(409, "game_not_over", "A game is reviewed once it is over.")
+        raise Problem(409, "game_not_over", _("A game is reviewed once it is over."))
     if Review.objects.filter(game=game).exists():
         return _stored(game)
     history.state_of(game, keep=False)  # A damaged game would be waited for in vain.
@@ -78,7 +79,7 @@ def evidence_of(games: QuerySet[Game], most_deals: int) -> Iterator[GameEvidence
     """The latest deals that have been reviewed."""
     latest = DealReview.objects.filter(game__in=games).order_by("-game__ended_at", "game", "deal")
     rows = list(latest.values_list("game", "evidence")[:most_deals])
-    accounts: dict[UUID, list[str]] = {game: [] for game, _ in rows}
+    accounts: dict[UUID, list[str]] = {game: [] for game, __ in rows}
     for game, player in Seat.objects.filter(game__in=list(accounts)).values_list("game", "player"):
         accounts[game].append(str(player))
     for game, text in rows:

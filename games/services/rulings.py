@@ -4,6 +4,7 @@ from typing import Any
 from uuid import UUID
 
 import msgspec
+from django.utils.translation import gettext as _
 
 from games.engine import chain, commands, events
 from games.engine.legality import Refusal
@@ -47,15 +48,15 @@ def rule(game_id: UUID, referee: User, kind: str, terms: dict[str, Any], reason:
 
 def _read(kind: str, terms: dict[str, Any], **signed: str) -> events.Ruling:
     if kind not in KINDS:
-        raise Invalid("kind", f"Give one of {', '.join(KINDS)}.")
+        raise Invalid("kind", _("Give one of {kinds}.").format(kinds=", ".join(KINDS)))
     for name in terms:
         if name not in terms_of(kind):
-            raise Invalid(name, f"A ruling of the kind {kind} does not take this.")
+            raise Invalid(name, _("A ruling of the kind {kind} does not take this.").format(kind=kind))
     for name in terms_of(kind):
         if terms.get(name) is None:
-            raise Invalid(name, f"A ruling of the kind {kind} needs this.")
+            raise Invalid(name, _("A ruling of the kind {kind} needs this.").format(kind=kind))
     try:
         return msgspec.convert({**terms, **signed}, KINDS[kind])
     except msgspec.ValidationError as error:
         field = next(name for name in terms if f"$.{name}" in str(error))
-        raise Invalid(field, "Give whole numbers.") from None
+        raise Invalid(field, _("Give whole numbers.")) from None

@@ -5,7 +5,7 @@ from django.utils import timezone
 from games.engine.views import Json
 from games.models import Game
 from games.presentation import explanation, guidance
-from games.presentation.narration import SCORE_PARTS, describe, describe_to
+from games.presentation.narration import describe, describe_to, score_labels
 from games.services import leaving, reading
 from games.store import history
 from tongist.accounts.models import User
@@ -28,8 +28,8 @@ def scene_for(user: User | None, game: Game, after: int) -> Json:
         "may_leave": own is not None and leaving.why_not(game, state, own) is None,
         "choices": guidance.choices_of(state, own),
         "timeouts_left": None if own is None else state.rules.max_timeouts - state.players[own].timeouts,
-        "actions": guidance.ACTIONS,
-        "score_parts": SCORE_PARTS,
+        "actions": guidance.actions(),
+        "score_parts": score_labels(),
         "score_sheets": explanation.score_sheets(state),
         "trick_reason": state.last_trick and explanation.trick_reason(state.last_trick, names),
         "story": [

@@ -11,6 +11,7 @@ from games.engine.evolve import replay
 from games.engine.state import State
 from games.models import Game
 from games.store import history_cache, rows
+from games.translation import Phrase, phrase
 from tongist.core.db.statements import Row
 from tongist.core.keys import signing
 from tongist.core.keys.signatures import is_signed_by
@@ -26,9 +27,13 @@ class Link(NamedTuple):
 
 
 class DamagedGame(Problem):
-    def __init__(self, game: Game, fault: str) -> None:
-        super().__init__(500, "game_damaged", f"The stored events of game {game.id} are damaged: {fault}.")
-        self.fault = fault
+    def __init__(self, game: Game, fault: Phrase) -> None:
+        super().__init__(
+            500,
+            "game_damaged",
+            phrase("The stored events of game {game} are damaged: {fault}.", game=game.id, fault=fault),
+        )
+        self.fault = fault.english
 
 
 def links(game: Game, after: int = 0, limit: int | None = None) -> list[Link]:
@@ -43,7 +48,7 @@ def checked_links(game: Game) -> list[Link]:
     _check_chain(game, found)
     message = chain.receipt_message(game.id, game.seq, game.head_hash)
     if not any(is_signed_by(key, message, game.head_signature) for key in signing.public_keys()):
-        raise DamagedGame(game, "the head is not signed by any of this server's keys")
+        raise DamagedGame(game, phrase("the head is not signed by any of this server's keys"))
     return found
 
 
@@ -105,9 +110,16 @@ def _check_chain(game: Game, found: Sequence[tuple[int, str, str]], seq: int = 0
     for stored_seq, text, hash_ in found:
         seq += 1
         if stored_seq != seq:
-            raise DamagedGame(game, f"event {seq} is missing")
+            raise DamagedGame(game, phrase("event {seq} is missing", seq=seq))
         if hash_ != next_hash(previous, text):
-            raise DamagedGame(game, f"event {seq} does not match its hash")
+            raise DamagedGame(game, phrase("event {seq} does not match its hash", seq=seq))
         previous = hash_
     if seq != game.seq or previous != game.head_hash:
-        raise DamagedGame(game, f"the events stop at event {seq}, which is not the signed head ({game.seq})")
+        raise DamagedGame(
+            game,
+            phrase(
+                "the events stop at event {seq}, which is not the signed head ({head})",
+                seq=seq,
+                head=game.seq,
+            ),
+        )

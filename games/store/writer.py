@@ -9,6 +9,7 @@ from uuid import UUID
 from django.conf import settings
 from django.db import OperationalError
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from games import topics
 from games.engine import chain, events
@@ -58,7 +59,7 @@ class Opening(NamedTuple):
 
 class NoSuchGame(Problem):
     def __init__(self) -> None:
-        super().__init__(404, "not_found", "There is no game with this id.")
+        super().__init__(404, "not_found", _("There is no game with this id."))
 
 
 class LockedGame:

@@ -10,6 +10,8 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext_lazy
 from django.views.decorators.http import require_POST
 
 from games.engine.rules import MAX_PLAYERS
@@ -24,21 +26,24 @@ from tongist.core.problems import Problem
 
 class FriendlyForm(forms.Form):
     players = forms.CharField(
-        label="People",
+        label=gettext_lazy("People"),
         required=False,
         max_length=1000,
-        help_text="Their usernames, with spaces or commas between.",
+        help_text=gettext_lazy("Their usernames, with spaces or commas between."),
         widget=forms.TextInput({"autocapitalize": "none", "spellcheck": "false"}),
     )
     partner = forms.CharField(
-        label="Your partner",
+        label=gettext_lazy("Your partner"),
         required=False,
         max_length=150,
-        help_text="To play in teams, their username. Teams need four or six seats in all.",
+        help_text=gettext_lazy("To play in teams, their username. Teams need four or six seats in all."),
         widget=forms.TextInput({"autocapitalize": "none", "spellcheck": "false"}),
     )
     bots = forms.TypedChoiceField(
-        choices=[(count, str(count or "None")) for count in range(MAX_PLAYERS)], coerce=int, initial=2
+        label=gettext_lazy("Bots"),
+        choices=[(count, count or pgettext_lazy("bots", "None")) for count in range(MAX_PLAYERS)],
+        coerce=int,
+        initial=2,
     )
     bot_level = level_field()
 
@@ -89,5 +94,5 @@ def decline_game(request: HttpRequest, id: UUID) -> HttpResponse:
             raise PermissionDenied(problem.detail) from None
         messages.error(request, problem.detail)
         return redirect("games:table", id)
-    messages.success(request, "You declined the game, and it is called off.")
+    messages.success(request, _("You declined the game, and it is called off."))
     return redirect("/")

@@ -167,7 +167,7 @@ def test_an_old_browser_plays_and_a_button_acts_only_on_what_is_shown(browser, l
         page.goto(f"{live_server.url}/games/{game.id}/")
         ada.sees("#script-failed", words)
     page.unroute("**/games/cards.js")
-    page.add_init_script("delete Intl.ListFormat")
+    page.add_init_script("delete Intl.PluralRules")
     page.reload()
     ada.sees("#script-failed", "cannot run in this browser")
     page.close()

@@ -1,4 +1,5 @@
 // The public API, as the logged-in reader.
+import { gettext, languageHeader } from "../core/words.js";
 
 const PATIENCE_MS = 15_000;
 const BUSY_MS = 2000;
@@ -19,11 +20,11 @@ async function call(address, options) {
   let response, body;
   const signal = timeoutSignal(PATIENCE_MS);
   try {
-    const headers = { Accept: "application/json", ...options.headers };
+    const headers = { Accept: "application/json", ...languageHeader, ...options.headers };
     response = await fetch(`/api/v1/${address}`, { ...options, headers, signal });
     body = response.status === 204 ? null : await response.json();
   } catch {
-    throw new ApiError("The server could not be reached. Check your connection, and try again.");
+    throw new ApiError(gettext("The server could not be reached. Check your connection, and try again."));
   }
   if (!response.ok) throw Object.assign(new ApiError(body.detail), { code: body.code, field: body.field, status: response.status });
   return body;

@@ -1,19 +1,22 @@
 // Card faces and backs as SVG, on a sheet of 100 by 140. Colours are in cards.css.
+import { fill, gettext, pgettext } from "../core/words.js";
 import { html, svg } from "./dom.js";
 
 const TONGIST = "2S";
-const RANK_NAMES = { J: "Jack", Q: "Queen", K: "King", A: "Ace" };
+const RANK_NAMES = { J: pgettext("card", "Jack"), Q: pgettext("card", "Queen"), K: pgettext("card", "King"), A: pgettext("card", "Ace") };
+// A power card that is not here goes by its code.
+const TITLES = { JOKER: pgettext("card", "Joker"), POISON: pgettext("card", "Poison"), REVERSE: pgettext("card", "Reverse"), WARD: pgettext("card", "Ward") };
 
 // Each shape fits a box of 20 by 20 around the origin.
 const SUITS = {
   C: {
-    name: "Clubs",
+    name: pgettext("suit", "Clubs"),
     shape: "M0-10a4.7 4.7 0 0 1 3.7 7.6A4.7 4.7 0 1 1 1 3.6Q1.3 8 4 10H-4Q-1.3 8-1 3.6A4.7 4.7 0 1 1-3.7-2.4 4.7 4.7 0 0 1 0-10Z",
   },
-  D: { name: "Diamonds", shape: "M0-10.5Q3.5-4.5 8 0 3.5 4.5 0 10.5-3.5 4.5-8 0-3.5-4.5 0-10.5Z" },
-  H: { name: "Hearts", shape: "M0 10C-3 5-9.5 1-9.5-4.3-9.5-10.5-1.5-11 0-4.8 1.5-11 9.5-10.5 9.5-4.3 9.5 1 3 5 0 10Z" },
+  D: { name: pgettext("suit", "Diamonds"), shape: "M0-10.5Q3.5-4.5 8 0 3.5 4.5 0 10.5-3.5 4.5-8 0-3.5-4.5 0-10.5Z" },
+  H: { name: pgettext("suit", "Hearts"), shape: "M0 10C-3 5-9.5 1-9.5-4.3-9.5-10.5-1.5-11 0-4.8 1.5-11 9.5-10.5 9.5-4.3 9.5 1 3 5 0 10Z" },
   S: {
-    name: "Spades",
+    name: pgettext("suit", "Spades"),
     shape: "M0-10.5C3-6 9-2.5 9 2.3 9 7 3 7.8 1 4Q1.3 8 4 10H-4Q-1.3 8-1 4C-3 7.8-9 7-9 2.3-9-2.5-3-6 0-10.5Z",
   },
 };
@@ -54,7 +57,7 @@ const EMBLEMS = {
 const path = (d, paint, more = {}) => d && svg("path", { d, class: paint, ...more });
 const sheet = () => svg("rect", { x: 0.5, y: 0.5, width: 99, height: 139, rx: 8, class: "sheet" });
 const bothWays = (draw) => [svg("g", {}, draw()), svg("g", { transform: "rotate(180 50 70)" }, draw())];
-const titled = (word) => word[0] + word.slice(1).toLowerCase().replaceAll("_", " ");
+const titled = (word) => TITLES[word] ?? word[0] + word.slice(1).toLowerCase().replaceAll("_", " ");
 
 function parts(card) {
   const [, rank, suit] = /^(10|[2-9JQKA])([CDHS])$/.exec(card) ?? [];
@@ -104,8 +107,9 @@ function centre(card, rank, suit) {
 
 function special(card) {
   // The name runs down the edge, which is all that shows of a card in a hand.
-  const step = Math.min(17, 122 / card.length);
-  const edge = [...card].map((letter, i) => svg("text", { x: 13, y: 21 + i * step, "font-size": step + 1 }, letter));
+  const letters = [...titled(card).toUpperCase()];
+  const step = Math.min(17, 122 / letters.length);
+  const edge = letters.map((letter, i) => svg("text", { x: 13, y: 21 + i * step, "font-size": step + 1 }, letter));
   return [
     ...edge,
     svg("circle", { cx: 59, cy: 70, r: 33, class: "frame" }),
@@ -121,7 +125,8 @@ function picture(kind, label, children) {
 export function cardName(card) {
   const { rank, suit } = parts(card);
   if (!rank) return titled(card);
-  return `${RANK_NAMES[rank] ?? rank} of ${SUITS[suit].name}${card === TONGIST ? ", the Tongist Card" : ""}`;
+  const name = card === TONGIST ? gettext("{rank} of {suit}, the Tongist Card") : gettext("{rank} of {suit}");
+  return fill(name, { rank: RANK_NAMES[rank] ?? rank, suit: SUITS[suit].name });
 }
 
 /** The face of a card such as "10H", or a back for null. */
@@ -137,7 +142,7 @@ export function drawCard(card) {
 
 export function drawBack() {
   const lattice = [22, 46, 70, 94, 118].flatMap((y) => [26, 50, 74].map((x) => `M${x} ${y - 12}l12 12-12 12-12-12z`));
-  return picture("back", "A face-down card", [
+  return picture("back", gettext("A face-down card"), [
     svg("rect", { x: 6, y: 6, width: 88, height: 128, rx: 4 }),
     path(lattice.join(""), "lattice"),
     svg("circle", { cx: 50, cy: 70, r: 17, class: "gilt" }),

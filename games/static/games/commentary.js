@@ -1,21 +1,25 @@
 // What the replay says beside the table: one frame's facts and reasons, the scores, and the list of events.
+import { fill, gettext, number, pgettext } from "../core/words.js";
 import { drawChip, withChips } from "./cards.js";
 import { clockTime, html } from "./dom.js";
 
-const ACTORS = { player: "A player", clock: "The clock", server: "The server", referee: "A referee" };
+const ACTORS = { player: gettext("A player"), clock: gettext("The clock"), server: gettext("The server"), referee: gettext("A referee") };
+export const ACTION_NAMES = { swap: pgettext("move", "Swap"), challenge: pgettext("move", "Challenge"), double_down: pgettext("move", "Double Down") };
 const CLOCK_TIME = { dateStyle: "medium", timeStyle: "medium" };
 
 export const headline = (entry, names) => withChips(entry.text.split("\n")[0], names);
+export const roundName = (round) => fill(gettext("Round {round}"), { round });
 export const signed = (points) => (points > 0 ? `+${points}` : `${points}`.replace("-", "−"));
-const rule = (text) => html("p", { class: "rule" }, html("b", {}, "Rule: "), text);
+const rule = (text) => html("p", { class: "rule" }, html("b", {}, gettext("Rule:")), " ", text);
 const part = (title, ...children) => html("section", {}, html("h3", {}, title), ...children);
 const term = (name, ...value) => [html("dt", {}, name), html("dd", {}, ...value)];
 
 function duration(ms) {
-  if (ms < 59_950) return `${(ms / 1000).toFixed(1)} s`;
+  if (ms < 59_950) return fill(gettext("{seconds} s"), { seconds: number(ms / 1000, 1) });
   const seconds = Math.round(ms / 1000);
   const minutes = Math.floor(seconds / 60);
-  return minutes < 60 ? `${minutes} min ${seconds % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  if (minutes < 60) return fill(gettext("{minutes} min {seconds} s"), { minutes, seconds: seconds % 60 });
+  return fill(gettext("{hours} h {minutes} min"), { hours: Math.floor(minutes / 60), minutes: minutes % 60 });
 }
 
 export function drawFacts(frame, names) {
@@ -25,15 +29,15 @@ export function drawFacts(frame, names) {
     html(
       "dl",
       {},
-      term("Who acted", html("span", { class: `actor ${frame.actor}` }, ACTORS[frame.actor]), player && [" ", html("bdi", {}, player)]),
-      term("When", html("time", { datetime: frame.at }, clockTime(new Date(frame.at), CLOCK_TIME))),
-      frame.took_ms !== null && term("Took", duration(frame.took_ms)),
+      term(gettext("Who acted"), html("span", { class: `actor ${frame.actor}` }, ACTORS[frame.actor]), player && [" ", html("bdi", {}, player)]),
+      term(gettext("When"), html("time", { datetime: frame.at }, clockTime(new Date(frame.at), CLOCK_TIME))),
+      frame.took_ms !== null && term(gettext("Took"), duration(frame.took_ms)),
     ),
-    frame.ruling && part("The referee's reason", html("blockquote", {}, frame.ruling)),
-    moves && part("Moves that were legal", drawMoves(moves, names)),
-    trick && part("Why it was won", html("p", {}, withChips(trick.why, names)), rule(trick.rule)),
+    frame.ruling && part(gettext("The referee's reason"), html("blockquote", {}, frame.ruling)),
+    moves && part(gettext("Moves that were legal"), drawMoves(moves, names)),
+    trick && part(gettext("Why it was won"), html("p", {}, withChips(trick.why, names)), rule(trick.rule)),
     ...(sheets ?? []).map((sheet) => drawSheet(sheet, names)),
-    state.draw_pile?.length && !sheets && part("Draw pile, from the top", html("p", { class: "pile-order" }, chips(state.draw_pile))),
+    state.draw_pile?.length && !sheets && part(gettext("Draw pile, from the top"), html("p", { class: "pile-order" }, chips(state.draw_pile))),
   ].filter(Boolean);
 }
 
@@ -42,10 +46,10 @@ const chips = (cards) => cards.flatMap((card) => [drawChip(card), " "]);
 function drawMoves(moves, names) {
   const of = (type) => moves.filter((move) => move.type === type);
   const rows = [
-    ["Play", chips(of("play").map((move) => move.card))],
-    ["Swap", chips(of("swap").map((move) => move.card))],
-    ["Challenge", of("challenge").flatMap((move, i) => [i > 0 && ", ", html("bdi", {}, names[move.target])])],
-    ["Double Down", of("double_down").map(() => "Yes")],
+    [pgettext("move", "Play"), chips(of("play").map((move) => move.card))],
+    [ACTION_NAMES.swap, chips(of("swap").map((move) => move.card))],
+    [ACTION_NAMES.challenge, of("challenge").flatMap((move, i) => [i > 0 && ", ", html("bdi", {}, names[move.target])])],
+    [ACTION_NAMES.double_down, of("double_down").map(() => gettext("Yes"))],
   ];
   return html("dl", {}, rows.flatMap(([name, value]) => (value.length ? term(name, value) : [])));
 }
@@ -74,14 +78,14 @@ export function drawScores({ seats, rounds, rules }, link) {
     html(
       "tbody",
       {},
-      rounds.map((lines, i) => row(link(i + 1, `Round ${i + 1}`), lines.map((line) => signed(line.total)))),
-      ruled.some(Boolean) && row("Rulings", ruled.map(signed)),
+      rounds.map((lines, i) => row(link(i + 1, roundName(i + 1)), lines.map((line) => signed(line.total)))),
+      ruled.some(Boolean) && row(gettext("Rulings"), ruled.map(signed)),
     ),
     html(
       "tfoot",
       {},
-      row("Total", seats.map(({ score }) => score)),
-      rules.teams && row("Team", seats.map(({ seat, score }) => score + partner(seat).score)),
+      row(gettext("Total"), seats.map(({ score }) => score)),
+      rules.teams && row(gettext("Team"), seats.map(({ seat, score }) => score + partner(seat).score)),
     ),
   ];
 }
@@ -90,7 +94,7 @@ export function drawEvents(entries, names, link) {
   const deals = [...new Set(entries.map((entry) => entry.deal))];
   return deals.flatMap((deal) => {
     const dealt = entries.filter((entry) => entry.deal === deal);
-    const voided = dealt.some((entry) => entry.type === "round_voided") ? ", voided" : "";
+    const title = dealt.some((entry) => entry.type === "round_voided") ? gettext("Round {round}, voided") : gettext("Round {round}");
     const items = dealt.map((entry) =>
       html(
         "li",
@@ -98,6 +102,6 @@ export function drawEvents(entries, names, link) {
         link(entry.seq, html("span", { class: "seq" }, entry.seq), html("span", {}, headline(entry, names))),
       ),
     );
-    return [html("h3", {}, deal ? `Round ${dealt[0].round}${voided}` : "Before the deal"), html("ol", {}, items)];
+    return [html("h3", {}, deal ? fill(title, dealt[0]) : gettext("Before the deal")), html("ol", {}, items)];
   });
 }

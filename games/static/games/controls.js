@@ -1,10 +1,12 @@
 // What a player presses. Which moves are open, and why not the rest, comes from the server.
+import { fill, gettext, pgettext } from "../core/words.js";
 import { cardName, drawCard, drawChip, spoken, withChips } from "./cards.js";
+import { ACTION_NAMES } from "./commentary.js";
+import { tokenCount } from "./counts.js";
 import { closeDialog, openDialog } from "./dialog.js";
-import { count, html } from "./dom.js";
+import { filledWith, html, sentences } from "./dom.js";
 
 const FEW_OPTIONS = 6;
-const ACTION_NAMES = { swap: "Swap", challenge: "Challenge", double_down: "Double Down" };
 
 export const namesOf = (game) => game.seats.map((seat) => seat.player);
 const choiceFor = (scene, card) => scene.choices?.cards.find((choice) => choice.card === card);
@@ -21,9 +23,9 @@ export function button(key, attributes, onPress, ...children) {
 export function handButton(scene, picture, index, { chosen, choose }) {
   const { hand } = scene.game.you;
   const choice = choiceFor(scene, hand[index]);
-  const verdict = choice && (choice.refusal ? `cannot be played. ${spoken(choice.refusal, [])}` : "playable");
+  const verdict = choice && (choice.refusal ? gettext("{card}, cannot be played. {reason}") : gettext("{card}, playable"));
   const firstPlayable = Math.max(0, hand.findIndex((card) => !choiceFor(scene, card)?.refusal));
-  const label = [cardName(hand[index]), verdict].filter(Boolean).join(", ");
+  const label = fill(verdict ?? "{card}", { card: cardName(hand[index]), reason: spoken(choice?.refusal ?? "", []) });
   const attributes = {
     class: `held ${choice ? (choice.refusal ? "barred" : "playable") : ""}`,
     "aria-label": label,
@@ -43,14 +45,14 @@ export function handButton(scene, picture, index, { chosen, choose }) {
 
 export function turnHint(scene, card) {
   const choice = choiceFor(scene, card);
-  const lastCard = scene.game.trick.length === scene.game.seats.length - 1 ? "A trick's last card is played face up." : "";
+  const lastCard = scene.game.trick.length === scene.game.seats.length - 1 ? gettext("A trick's last card is played face up.") : "";
   if (!choice) {
     const barred = scene.choices.cards.find((each) => each.refusal);
-    return withChips(barred ? `${barred.refusal} Choose a card.` : `Choose any card. ${lastCard}`, []);
+    return withChips(barred ? sentences(barred.refusal, gettext("Choose a card.")) : sentences(gettext("Choose any card."), lastCard), []);
   }
   if (choice.refusal) return withChips(choice.refusal, []);
-  if (choice.names.length) return ["Name the card that your Joker stands for."];
-  return [choice.claims.length ? "Play it face up, or face down with a claim." : lastCard || "This card can only be played face up."];
+  if (choice.names.length) return [gettext("Name the card that your Joker stands for.")];
+  return [choice.claims.length ? gettext("Play it face up, or face down with a claim.") : lastCard || gettext("This card can only be played face up.")];
 }
 
 const cardOptions = (cards, onPick) =>
@@ -68,17 +70,17 @@ export function turnButtons(scene, card, { move, pick, explain, uncover }) {
     button(key, { "aria-disabled": !onPress && "true", ...attributes }, uncover ?? onPress, ...children);
   const playable = choice && !choice.refusal;
   const play = (more) => move({ type: "play", card, ...more });
-  const nameJoker = () => pick("Play your Joker as", "It ranks as the card that you name.", cardOptions(choice.names, (as) => play({ as })));
+  const nameJoker = () => pick(gettext("Play your Joker as"), gettext("It ranks as the card that you name."), cardOptions(choice.names, (as) => play({ as })));
   const claim = () =>
-    pick("Claim to be playing", `The others see only your claim, true or not. Your card is ${card}.`, cardOptions(choice.claims, (claim) => play({ claim })));
+    pick(gettext("Claim to be playing"), fill(gettext("The others see only your claim, true or not. Your card is {card}."), { card }), cardOptions(choice.claims, (claim) => play({ claim })));
 
   function tokenButton(type, act, ...more) {
     const { cost, effect } = actions[type];
-    const refusal = choices?.refusals[type] ?? (type === "swap" && !choice ? "Choose the card to swap first." : null);
+    const refusal = choices?.refusals[type] ?? (type === "swap" && !choice ? gettext("Choose the card to swap first.") : null);
     const attributes = { class: `token-action ${type}`, title: refusal ?? effect, "aria-disabled": Boolean(!choices || refusal) && "true" };
     const press = choices && (() => (refusal ? explain(refusal) : act()));
     const name = html("span", {}, ACTION_NAMES[type], more);
-    return control(type, attributes, press, name, " ", html("small", {}, count(cost, "token")));
+    return control(type, attributes, press, name, " ", html("small", {}, tokenCount(cost)));
   }
 
   // One button however many cards lie face down, so that the buttons keep to two rows.
@@ -88,10 +90,10 @@ export function turnButtons(scene, card, { move, pick, explain, uncover }) {
     if (open.length < 2) return tokenButton("challenge", () => move(open[0]), ...open.flatMap((legal) => [" ", whose(legal)]));
     const options = open.map((legal) => {
       const { claim: claimed } = game.trick.find(({ seat }) => seat === legal.target);
-      const label = `${game.seats[legal.target].player}, who claims ${cardName(claimed)}`;
+      const label = fill(gettext("{name}, who claims {card}"), { name: game.seats[legal.target].player, card: cardName(claimed) });
       return { label, picture: [drawCard(claimed), whose(legal)], onPick: () => move(legal) };
     });
-    return tokenButton("challenge", () => pick("Which claim do you challenge?", actions.challenge.effect, options), "…");
+    return tokenButton("challenge", () => pick(gettext("Which claim do you challenge?"), actions.challenge.effect, options), "…");
   }
 
   return [
@@ -99,9 +101,9 @@ export function turnButtons(scene, card, { move, pick, explain, uncover }) {
       "div",
       { class: "plays" },
       playable && choice.names.length
-        ? control("play", { class: "button" }, nameJoker, "Name the Joker…")
-        : control("play", { class: "button" }, playable && (() => play()), "Play", playable ? [" ", drawChip(card)] : null),
-      control("claim", { class: "button quiet" }, choice?.claims.length ? claim : null, "Face down…"),
+        ? control("play", { class: "button" }, nameJoker, gettext("Name the Joker…"))
+        : control("play", { class: "button" }, playable && (() => play()), playable ? filledWith(gettext("Play {card}"), { card: drawChip(card) }) : pgettext("move", "Play")),
+      control("claim", { class: "button quiet" }, choice?.claims.length ? claim : null, gettext("Face down…")),
     ),
     html(
       "div",
@@ -130,6 +132,6 @@ export function openPicker(dialog, title, words, options) {
 
 export const drawActionHelp = ({ actions }) =>
   Object.entries(actions).flatMap(([type, { cost, effect }]) => [
-    html("dt", {}, `${ACTION_NAMES[type]}, ${count(cost, "token")}`),
+    html("dt", {}, `${ACTION_NAMES[type]}, ${tokenCount(cost)}`),
     html("dd", {}, effect),
   ]);

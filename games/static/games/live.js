@@ -1,4 +1,5 @@
 // The live table: what is shown when. A button acts only on what is shown, and any press shows the trick in play at once.
+import { fill, gettext, ngettext, pgettext } from "../core/words.js";
 import { randomText } from "./api.js";
 import { spoken, withChips } from "./cards.js";
 import { drawScores } from "./commentary.js";
@@ -6,7 +7,7 @@ import { connect } from "./connection.js";
 import { button, drawActionHelp, handButton, namesOf, openPicker, turnButtons, turnHint } from "./controls.js";
 import { countdown } from "./countdown.js";
 import { closeDialog, openDialog } from "./dialog.js";
-import { count, html, last, onResize } from "./dom.js";
+import { html, last, onResize } from "./dom.js";
 import { keepSeat } from "./leaving.js";
 import { drawLastTrick, drawPlaces, drawRoundSheet, isOver, mustSit, ownNews, ownSeat, standing, termsOf, timeoutWarning, trickHeadline } from "./reports.js";
 import { watchEvidence } from "./seal.js";
@@ -16,10 +17,10 @@ const TRICK_HOLD_MS = 3000;
 const WATCHED_SHEET_MS = 15_000;
 const LONGEST_PRESS_MS = 1000;
 const LINES_KEPT = 60;
-const CONNECTION = { live: "Live", lost: "Reconnecting…", refused: "Not live: reload" };
+const CONNECTION = { live: pgettext("connection", "Live"), lost: gettext("Reconnecting…"), refused: gettext("Not live: reload") };
 const REFUSALS = {
-  stale_seq: "The game moved on before your move arrived, so it was not made.",
-  not_authenticated: "You have been logged out. Log in again to play.",
+  stale_seq: gettext("The game moved on before your move arrived, so it was not made."),
+  not_authenticated: gettext("You have been logged out. Log in again to play."),
 };
 
 const byId = (id) => document.getElementById(id);
@@ -76,7 +77,7 @@ function tellNews(before) {
   for (const event of news) say(event === trick ? `${event.text} ${reason.why}` : event.text);
   const warning = timeoutWarning(scene, story);
   if (warning && news.some(({ type, data }) => type === "turn_timed_out" && data.seat === game.you.seat)) say(warning);
-  if (choices && (before.turn !== game.turn || trick || before.status !== "playing")) say("Your turn.");
+  if (choices && (before.turn !== game.turn || trick || before.status !== "playing")) say(gettext("Your turn."));
   const readingSheet = sheet && !holding;
   if (game.rounds.length > before.rounds.length) openRoundSheet(game.rounds.length);
   if (trick && !readingSheet) {
@@ -149,13 +150,13 @@ function drawSheet() {
 function drawButtons() {
   const { game } = scene;
   if (mustSit(game)) {
-    const sit = button("sit", { class: "button" }, () => submit({ type: "ready", entropy: randomText() }), "Take your seat");
-    const decline = "friendly" in root.dataset && button("decline", { class: "button quiet" }, () => submit({}, "decline"), "Decline");
+    const sit = button("sit", { class: "button" }, () => submit({ type: "ready", entropy: randomText() }), gettext("Take your seat"));
+    const decline = "friendly" in root.dataset && button("decline", { class: "button quiet" }, () => submit({}, "decline"), gettext("Decline"));
     return [html("div", { class: "plays" }, sit, decline)];
   }
   if (scene.may_leave) {
     const leave = () => leaveNow().catch((error) => explain(error.message));
-    return [html("div", { class: "plays" }, button("leave", { class: "button quiet" }, leave, "Leave for now"))];
+    return [html("div", { class: "plays" }, button("leave", { class: "button quiet" }, leave, gettext("Leave for now")))];
   }
   if (!game.you || !game.round || isOver(game) || ownSeat(game).forfeited) return [];
   return turnButtons(scene, game.you.hand[chosen], {
@@ -174,13 +175,13 @@ function drawWords() {
   const waitsOnMe = Boolean(choices) || mustSit(game);
   const [warning, result] = [timeoutWarning(scene, story), last(ownNews(game, story))?.for_you];
   let hint = (warning || result) && game.status === "playing" ? [] : withChips(sentence, names);
-  if (scene.may_leave) hint = [...hint, " You may leave: your seat is kept, and you get time to come back."];
+  if (scene.may_leave) hint = [...hint, " ", gettext("You may leave: your seat is kept, and you get time to come back.")];
   if (choices) hint = turnHint(scene, game.you.hand[chosen]);
   if (holding) hint = [html("b", {}, `${trickHeadline(game)}. `), ...withChips(reason.why, names)];
   if (result) hint = [html("b", {}, withChips(result, names)), " ", ...hint];
   if (warning) hint = [html("strong", {}, withChips(warning, names)), " ", ...hint];
   if (notice) hint = [html("strong", {}, withChips(notice, names))];
-  if (sending) hint = ["Sending your move…"];
+  if (sending) hint = [gettext("Sending your move…")];
   byId("headline").textContent = headline;
   byId("hint").replaceChildren(...hint);
   byId("hint").classList.toggle("brief", Boolean(holding));
@@ -245,7 +246,7 @@ function measureRoom() {
   root.style.setProperty("--room", `${document.documentElement.clientHeight - above}px`);
 }
 
-const setClock = countdown(byId("clock"), (seconds) => scene.choices && say(`${count(seconds, "second")} left.`));
+const setClock = countdown(byId("clock"), (count) => scene.choices && say(fill(ngettext("{count} second left.", "{count} seconds left.", count), { count })));
 const { onGame, onReceipt } = watchEvidence(root.dataset.game, root.dataset.host);
 const { onLeft, leaveNow } = keepSeat(root.dataset.game, () => scene?.may_leave);
 const send = connect(root.dataset.game, { onScene: receive, onState: showConnection, onReceipt, onError: (error) => explain(error.message) });

@@ -1,4 +1,5 @@
 // The replay page. After each step it dispatches `replay:moved` on the document, with the seq and round.
+import { fill, gettext, pgettext } from "../core/words.js";
 import { ApiError, get, isPassing } from "./api.js";
 import { drawEvents, drawFacts, drawScores, headline } from "./commentary.js";
 import { html, last } from "./dom.js";
@@ -65,8 +66,8 @@ async function go(to) {
 function show(frame) {
   const { names, events } = reel;
   const view = withNames(frame.state, names);
-  const where = frame.round ? `Round ${frame.round}, trick ${frame.trick}` : "Before the deal";
-  const position = `${where} · event ${seq} of ${events.length}`;
+  const where = frame.round ? fill(gettext("Round {round}, trick {trick}"), frame) : gettext("Before the deal");
+  const position = fill(gettext("{where} · event {seq} of {last}"), { where, seq, last: events.length });
   tell(null);
   shownSeq = seq;
   byId("viewer").hidden = false;
@@ -110,7 +111,7 @@ const playing = () => playButton.dataset.playing === "true";
 function setPlaying(on) {
   clearTimeout(playTimer);
   playButton.dataset.playing = on;
-  playButton.setAttribute("aria-label", on ? "Pause" : "Play");
+  playButton.setAttribute("aria-label", on ? pgettext("recording", "Pause") : pgettext("recording", "Play"));
 }
 
 const pause = () => setPlaying(false);

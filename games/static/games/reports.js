@@ -1,14 +1,14 @@
 // What the live table says: how things stand, the last trick, a round's score sheet and the places.
+import { fill, gettext, listed, ngettext, ordinal, pgettext } from "../core/words.js";
 import { cardName, drawCard, withChips } from "./cards.js";
 import { signed } from "./commentary.js";
 import { namesOf } from "./controls.js";
 import { timeInWords } from "./countdown.js";
-import { count, html, last } from "./dom.js";
-import { ORDINALS } from "./table.js";
+import { pointCount, tokenCount } from "./counts.js";
+import { filledWith, html, last, sentences } from "./dom.js";
 
 const RULINGS = ["dispute_dismissed", "score_adjusted", "seat_ruled_out", "places_set"];
 
-const listed = (items) => new Intl.ListFormat("en-GB").format(items);
 const playersIn = (seats) => listed(seats.map((seat) => seat.player));
 
 export const ownSeat = (game) => game.you && game.seats[game.you.seat];
@@ -19,35 +19,47 @@ export const mustSit = (game) => game.status === "waiting" && Boolean(game.you) 
 export function standing(game, story) {
   const me = ownSeat(game);
   const told = (...types) => last(story, (event) => types.includes(event.type))?.text ?? "";
-  if (game.void) return ["Game set aside", `${game.set_aside ?? "A referee set this game aside."} This game counts for nothing.`];
-  if (game.set_aside) return ["Game called off", game.set_aside];
-  if (game.status === "aborted" && last(story, ({ type }) => type === "game_aborted")?.data.reason === "resigned") {
-    const gone = game.seats.find((seat) => seat.forfeited);
-    return ["Game called off", `${gone === me ? "You" : gone.player} ${gone.ready ? "left before the deal" : "declined the game"}.`];
+  if (game.void) {
+    return [gettext("Game set aside"), sentences(game.set_aside ?? gettext("A referee set this game aside."), gettext("This game counts for nothing."))];
   }
-  if (game.status === "aborted") return ["Game aborted", told("game_aborted")];
+  if (game.set_aside) return [gettext("Game called off"), game.set_aside];
+  if (game.status === "aborted" && last(story, ({ type }) => type === "game_aborted")?.data.reason === "resigned") {
+    return [gettext("Game called off"), whoWent(game.seats.find((seat) => seat.forfeited), me)];
+  }
+  if (game.status === "aborted") return [gettext("Game aborted"), told("game_aborted")];
   if (game.status === "finished") {
     const winners = game.seats.filter((seat) => seat.place === 1);
-    const headline = me?.place === 1 ? "You won" : `${playersIn(winners)} won`;
+    const headline = me?.place === 1 ? gettext("You won") : fill(ngettext("{names} won", "{names} won", winners.length), { names: playersIn(winners) });
     const forfeit = game.seats.some((seat) => seat.forfeited) ? told("seats_forfeited") : "";
-    return [headline, `${told(...RULINGS) || forfeit} The game is over${me?.place > 1 ? `, and you came ${ORDINALS[me.place - 1]}` : ""}.`];
+    const end = me?.place > 1 ? fill(gettext("The game is over, and you came {place}."), { place: ordinal(me.place) }) : gettext("The game is over.");
+    return [headline, sentences(told(...RULINGS) || forfeit, end)];
   }
-  if (game.status === "paused") return ["Paused", "A referee paused the game. The clock has stopped."];
+  if (game.status === "paused") return [pgettext("game", "Paused"), gettext("A referee paused the game. The clock has stopped.")];
   if (game.status === "waiting") {
-    if (mustSit(game)) return ["Your table is ready", "The cards are dealt once everyone has sat down."];
-    return ["Waiting to start", `Still to sit down: ${playersIn(game.seats.filter((seat) => !seat.ready && !seat.forfeited))}.`];
+    if (mustSit(game)) return [gettext("Your table is ready"), gettext("The cards are dealt once everyone has sat down.")];
+    const names = playersIn(game.seats.filter((seat) => !seat.ready && !seat.forfeited));
+    return [gettext("Waiting to start"), fill(gettext("Still to sit down: {names}."), { names })];
   }
-  const headline = game.status === "scoring" ? "Scoring the round" : game.turn === me?.seat ? "Your turn" : `${game.seats[game.turn].player} to play`;
-  if (me?.forfeited) return [headline, "Your seat is forfeited, and the server plays its cards."];
+  const headline = game.status === "scoring" ? gettext("Scoring the round") : whoseTurn(game.seats[game.turn], me);
+  if (me?.forfeited) return [headline, gettext("Your seat is forfeited, and the server plays its cards.")];
   return [headline, last(story)?.text.split("\n")[0] ?? ""];
 }
 
+const whoseTurn = (seat, me) => (seat === me ? gettext("Your turn") : fill(gettext("{name} to play"), { name: seat.player }));
+
+function whoWent(gone, me) {
+  if (gone === me) return gone.ready ? gettext("You left before the deal.") : gettext("You declined the game.");
+  return fill(gone.ready ? gettext("{name} left before the deal.") : gettext("{name} declined the game."), { name: gone.player });
+}
+
 /** It stands until the player plays a card themselves, as the count of timeouts does. */
-export function timeoutWarning({ game, timeouts_left: left }, story) {
-  if (!game.you || ownSeat(game).forfeited || isOver(game) || left === game.rules.max_timeouts) return "";
+export function timeoutWarning({ game, timeouts_left: count }, story) {
+  if (!game.you || ownSeat(game).forfeited || isOver(game) || count === game.rules.max_timeouts) return "";
   const played = last(story, ({ type, data }) => type === "card_played" && data.seat === game.you.seat && data.by === "clock");
-  const more = left === 1 ? "One more timeout in a row forfeits" : `${left} more timeouts in a row forfeit`;
-  return `Your time ran out, and the server played ${played?.data.card ?? "a card"} for you. ${more} your seat.`;
+  return sentences(
+    fill(gettext("Your time ran out, and the server played {card} for you."), { card: played?.data.card ?? gettext("a card") }),
+    fill(ngettext("One more timeout in a row forfeits your seat.", "{count} more timeouts in a row forfeit your seat.", count), { count }),
+  );
 }
 
 /** What the player's Swaps, and challenges by or of them, have come to since their last card. */
@@ -58,8 +70,9 @@ export function ownNews(game, story) {
 }
 
 export function trickHeadline({ last_trick: trick, seats, you }) {
-  const winner = trick.winner === you?.seat ? "You" : seats[trick.winner].player;
-  return `${winner} won ${count(trick.points, "point")}${trick.doubled ? ", doubled" : ""}`;
+  const ownWin = trick.doubled ? gettext("You won {points}, doubled") : gettext("You won {points}");
+  const othersWin = trick.doubled ? gettext("{name} won {points}, doubled") : gettext("{name} won {points}");
+  return fill(trick.winner === you?.seat ? ownWin : othersWin, { name: seats[trick.winner].player, points: pointCount(trick.points) });
 }
 
 export function drawLastTrick({ game, trick_reason: reason }) {
@@ -67,14 +80,15 @@ export function drawLastTrick({ game, trick_reason: reason }) {
   const play = ({ card, seat }) =>
     html("figure", { class: seat === winner && "wins" }, drawCard(card), html("figcaption", {}, html("bdi", {}, game.seats[seat].player)));
   return [
-    html("h2", {}, "Last trick ", html("span", {}, trickHeadline(game))),
+    html("h2", {}, gettext("Last trick"), " ", html("span", {}, trickHeadline(game))),
     html("div", { class: "taken" }, cards.map(play)),
     html("p", {}, withChips(reason.why, namesOf(game))),
   ];
 }
 
 function line(game, seats, lead, sum, detail) {
-  const names = seats.flatMap((seat, i) => [i > 0 && " and ", html("bdi", {}, seat.player)]);
+  const [first, partner] = seats.map((seat) => html("bdi", {}, seat.player));
+  const names = partner ? filledWith(gettext("{others} and {last}"), { others: first, last: partner }) : first;
   return html(
     "li",
     { class: seats.includes(ownSeat(game)) && "own" },
@@ -88,7 +102,7 @@ export function drawRoundSheet({ game, score_sheets: sheets }, round) {
   const causes = ({ seat }) => sheets[round - 1][seat].map(({ label, points }) => `${label}\u00a0${signed(points)}`);
   const seats = [...game.seats].sort((a, b) => lines[b.seat].total - lines[a.seat].total);
   return [
-    html("h2", {}, `Round ${round} score sheet`),
+    html("h2", {}, fill(gettext("Round {round} score sheet"), { round })),
     html("ul", {}, seats.map((seat) => line(game, [seat], null, signed(lines[seat.seat].total), causes(seat).join(" · ")))),
   ];
 }
@@ -97,20 +111,35 @@ export function drawPlaces(game) {
   const sideCount = game.seats.length / (game.rules.teams ? 2 : 1);
   const sides = Array.from({ length: sideCount }, (_, side) => game.seats.filter(({ seat }) => seat % sideCount === side));
   const placed = (seats) => {
-    const place = html("span", { class: `place place-${seats[0].place}` }, ORDINALS[seats[0].place - 1]);
-    const gone = playersIn(seats.filter((seat) => seat.forfeited));
-    return line(game, seats, place, `${seats.reduce((sum, seat) => sum + seat.score, 0)} pts`, gone && `${gone} forfeited.`);
+    const place = html("span", { class: `place place-${seats[0].place}` }, ordinal(seats[0].place));
+    const gone = seats.filter((seat) => seat.forfeited);
+    const forfeit = gone.length > 0 && fill(ngettext("{names} forfeited.", "{names} forfeited.", gone.length), { names: playersIn(gone) });
+    return line(game, seats, place, fill(gettext("{points} pts"), { points: seats.reduce((sum, seat) => sum + seat.score, 0) }), forfeit);
   };
-  return [html("h2", {}, "Final places"), html("ol", { class: "places" }, sides.sort(([a], [b]) => a.place - b.place).map(placed))];
+  return [html("h2", {}, gettext("Final places")), html("ol", { class: "places" }, sides.sort(([a], [b]) => a.place - b.place).map(placed))];
 }
 
-export function termsOf({ rules }) {
-  const extras = [rules.jokers && count(rules.jokers, "Joker"), ...rules.power_cards.map(cardName)].filter(Boolean);
-  const limit = rules.max_timeouts === 1 ? "One timeout forfeits a seat." : `${rules.max_timeouts} timeouts in a row forfeit a seat.`;
-  return [
-    `Playing to ${rules.target_score}${rules.max_rounds ? `, or for ${count(rules.max_rounds, "round")}` : ""}${rules.teams ? ", in teams" : ""}.`,
-    `${count(rules.decks, "deck")}${extras.length ? `, with ${listed(extras)}` : ""}.`,
-    `${count(rules.tokens, "token")} a round.`,
-    rules.turn_seconds ? `Time for a turn: ${timeInWords(rules.turn_seconds)}. ${limit}` : "No clock.",
-  ].join(" ");
+function goalOf({ target_score: target, max_rounds: count, teams }) {
+  if (!count) return fill(teams ? gettext("Playing to {target}, in teams.") : gettext("Playing to {target}."), { target });
+  const goal = teams
+    ? ngettext("Playing to {target}, or for {count} round, in teams.", "Playing to {target}, or for {count} rounds, in teams.", count)
+    : ngettext("Playing to {target}, or for {count} round.", "Playing to {target}, or for {count} rounds.", count);
+  return fill(goal, { target, count });
 }
+
+function deckOf({ decks, jokers, power_cards: powerCards }) {
+  const extras = [jokers && fill(ngettext("{count} Joker", "{count} Jokers", jokers), { count: jokers }), ...powerCards.map(cardName)].filter(Boolean);
+  const deck = extras.length ? ngettext("{count} deck, with {extras}.", "{count} decks, with {extras}.", decks) : ngettext("{count} deck.", "{count} decks.", decks);
+  return fill(deck, { count: decks, extras: listed(extras) });
+}
+
+function clockOf({ turn_seconds: seconds, max_timeouts: count }) {
+  if (!seconds) return gettext("No clock.");
+  return sentences(
+    fill(gettext("Time for a turn: {time}."), { time: timeInWords(seconds) }),
+    fill(ngettext("One timeout forfeits a seat.", "{count} timeouts in a row forfeit a seat.", count), { count }),
+  );
+}
+
+export const termsOf = ({ rules }) =>
+  sentences(goalOf(rules), deckOf(rules), fill(gettext("{tokens} a round."), { tokens: tokenCount(rules.tokens) }), clockOf(rules));

@@ -1,8 +1,9 @@
 // The review below a finished game's replay: luck and skill for each player, and the costliest moves.
+import { fill, gettext, number, pgettext } from "../core/words.js";
 import { ApiError, get, isPassing, sleep } from "./api.js";
 import { drawChip } from "./cards.js";
-import { signed } from "./commentary.js";
-import { html, svg } from "./dom.js";
+import { roundName, signed } from "./commentary.js";
+import { filledWith, html, svg } from "./dom.js";
 
 const COSTLIEST = 3;
 const [SHORTEST_WAIT_MS, LONGEST_WAIT_MS] = [1000, 10_000];
@@ -18,12 +19,12 @@ let review;
 let [shownSeq, listedFor] = [0, null];
 
 function inWords({ type, card, as: name, target }) {
-  if (type === "play") return [drawChip(card), ...(name ? [" as ", drawChip(name)] : [])];
-  if (type === "swap") return ["a swap of ", drawChip(card)];
-  return type === "challenge" ? ["a challenge to ", html("bdi", {}, names[target])] : ["a Double Down"];
+  if (type === "play") return name ? filledWith(gettext("{card} as {other}"), { card: drawChip(card), other: drawChip(name) }) : [drawChip(card)];
+  if (type === "swap") return filledWith(gettext("a swap of {card}"), { card: drawChip(card) });
+  return type === "challenge" ? filledWith(gettext("a challenge to {name}"), { name: html("bdi", {}, names[target]) }) : [gettext("a Double Down")];
 }
 
-const verdict = ({ cost, best }) => [`cost ${cost.toFixed(1)} points. Better was `, ...inWords(best), "."];
+const verdict = (message, { move, cost, best }) => filledWith(message, { move: inWords(move), cost: number(cost, 1), best: inWords(best) });
 
 /** The chosen seat's own, since a swap names a card that no other seat saw. */
 function openMoves() {
@@ -35,11 +36,18 @@ function drawChart(name, luck, skill, reach) {
   const y = (figure) => (TOP + BOTTOM) / 2 - ((BOTTOM - TOP) / 2) * (figure / reach);
   const line = (kind, sums) => svg("polyline", { class: kind, points: sums.map((sum, deal) => `${x(deal)},${y(sum)}`).join(" ") });
   const [luckInAll, skillInAll] = [luck, skill].map((sums) => points(sums[sums.length - 1]));
-  const label = `After each deal, luck: ${luck.slice(1).map(points).join(", ")}. Skill: ${skill.slice(1).map(points).join(", ")}.`;
+  const each = (sums) => sums.slice(1).map(points).join(", ");
+  const label = fill(gettext("After each deal, luck: {luck}. Skill: {skill}."), { luck: each(luck), skill: each(skill) });
   return html(
     "figure",
     {},
-    html("figcaption", {}, html("b", {}, html("bdi", {}, name)), html("span", { class: "luck" }, `Luck ${luckInAll}`), html("span", { class: "skill" }, `Skill ${skillInAll}`)),
+    html(
+      "figcaption",
+      {},
+      html("b", {}, html("bdi", {}, name)),
+      html("span", { class: "luck" }, fill(gettext("Luck {points}"), { points: luckInAll })),
+      html("span", { class: "skill" }, fill(gettext("Skill {points}"), { points: skillInAll })),
+    ),
     svg(
       "svg",
       { viewBox: "0 0 300 130", role: "img", "aria-label": label },
@@ -47,8 +55,8 @@ function drawChart(name, luck, skill, reach) {
         svg("path", { d: `M${LEFT} ${y(mark)}H${RIGHT}` }),
         svg("text", { x: LEFT - 5, y: y(mark) + 4, "text-anchor": "end" }, points(mark)),
       ]),
-      svg("text", { x: LEFT, y: 126 }, "Start"),
-      svg("text", { x: RIGHT, y: 126, "text-anchor": "end" }, `Round ${luck.length - 1}`),
+      svg("text", { x: LEFT, y: 126 }, pgettext("chart", "Start")),
+      svg("text", { x: RIGHT, y: 126, "text-anchor": "end" }, roundName(luck.length - 1)),
       line("luck", luck),
       line("skill", skill),
     ),
@@ -60,7 +68,7 @@ function drawCharts() {
   const [luck, skill] = [sums("par"), sums("above_par")];
   const reach = 50 * Math.ceil(Math.max(1, ...[...luck, ...skill].flat().map(Math.abs)) / 50);
   byId("review-charts").replaceChildren(
-    ...(review.deals.length ? names.map((name, seat) => drawChart(name, luck[seat], skill[seat], reach)) : ["No deal was scored."]),
+    ...(review.deals.length ? names.map((name, seat) => drawChart(name, luck[seat], skill[seat], reach)) : [gettext("No deal was scored.")]),
   );
 }
 
@@ -72,13 +80,11 @@ function drawMoves() {
     html(
       "li",
       {},
-      html("a", { href: `?seq=${one.seq}`, "data-seq": one.seq }, `Round ${one.round}`),
+      html("a", { href: `?seq=${one.seq}`, "data-seq": one.seq }, roundName(one.round)),
       ", ",
       html("bdi", {}, names[one.seat]),
       ": ",
-      inWords(one.move),
-      " ",
-      verdict(one),
+      verdict(gettext("{move} cost {cost} points. Better was {best}."), one),
     );
   // Only for another seat, or following one of its links would take the keyboard's focus away.
   if (listedFor !== seatChoice.value) byId("costliest").replaceChildren(...costliest.map(item));
@@ -87,7 +93,8 @@ function drawMoves() {
   for (const { seq } of costliest) byId("events").querySelector(`[data-seq="${seq}"]`)?.classList.add("costly");
   const shown = moves.find(({ seq }) => seq === shownSeq);
   byId("move-cost").hidden = !shown;
-  if (shown) byId("move-cost").replaceChildren(...(shown.cost ? ["This move ", ...verdict(shown)] : ["No move was better, by what the seat knew."]));
+  if (!shown) return;
+  byId("move-cost").replaceChildren(...(shown.cost ? verdict(gettext("This move cost {cost} points. Better was {best}."), shown) : [gettext("No move was better, by what the seat knew.")]));
 }
 
 async function load() {

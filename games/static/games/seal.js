@@ -1,22 +1,23 @@
 // Keeps a game's evidence while it is played. At its end, has the record checked, and shows a seal or a warning.
+import { fill, gettext, ngettext } from "../core/words.js";
 import { ApiError, backoff, get, isPassing, sleep } from "./api.js";
 import { canCheck, checkRecord, fingerprint } from "./checking.js";
-import { count, html, last } from "./dom.js";
+import { html, last, sentences } from "./dom.js";
 import { keep, kept, lasts, saveFile } from "./evidence.js";
 import { isOver } from "./reports.js";
 
 const MOST_RECEIPTS = 1000;
 const HEADLINES = {
-  checking: "Checking this game…",
-  sealed: "Checked by your browser: it holds",
-  partial: "Partly checked by your browser",
-  unchecked: "This game has not been checked",
-  alarm: "Warning: this game's record does not hold",
+  checking: gettext("Checking this game…"),
+  sealed: gettext("Checked by your browser: it holds"),
+  partial: gettext("Partly checked by your browser"),
+  unchecked: gettext("This game has not been checked"),
+  alarm: gettext("Warning: this game's record does not hold"),
 };
-const NO_WEBCRYPTO = "This page came over plain http, where browsers give no WebCrypto, so it can check nothing. Download the files, and check them elsewhere.";
+const NO_WEBCRYPTO = gettext("This page came over plain http, where browsers give no WebCrypto, so it can check nothing. Download the files, and check them elsewhere.");
 
 const byId = (id) => document.getElementById(id);
-const list = (title, sentences) => (sentences.length ? [html("h3", {}, title), html("ul", {}, sentences.map((text) => html("li", {}, text)))] : []);
+const list = (title, findings) => (findings.length ? [html("h3", {}, title), html("ul", {}, findings.map((text) => html("li", {}, text)))] : []);
 
 /** Returns `onGame`, for each view of the game, and `onReceipt`, for each accepted move. */
 export function watchEvidence(id, tournament) {
@@ -36,9 +37,14 @@ export function watchEvidence(id, tournament) {
 
   function drawKept() {
     const { receipts = [], keys = [], commitment } = kept(id) ?? {};
-    const key = keys.length ? `, the server's key (${fingerprint(keys[0])})` : "";
-    const until = lasts(id) ? "" : " It cannot store them, so they are lost when you leave this page.";
-    byId("proof-kept").textContent = `This browser keeps the shuffle's commitment (${commitment?.slice(0, 8)}…)${key} and ${count(receipts.length, "receipt")}.${until}`;
+    const keeps = keys.length
+      ? gettext("This browser keeps the shuffle's commitment ({commitment}…), the server's key ({key}) and {receipts}.")
+      : gettext("This browser keeps the shuffle's commitment ({commitment}…) and {receipts}.");
+    const counted = fill(ngettext("{count} receipt", "{count} receipts", receipts.length), { count: receipts.length });
+    byId("proof-kept").textContent = sentences(
+      fill(keeps, { commitment: commitment?.slice(0, 8), key: keys.length && fingerprint(keys[0]), receipts: counted }),
+      !lasts(id) && gettext("It cannot store them, so they are lost when you leave this page."),
+    );
     byId("save-receipts").hidden = !receipts.length;
   }
 
@@ -54,10 +60,10 @@ export function watchEvidence(id, tournament) {
   }
 
   function showFindings({ faults, checked, gaps, unchecked }) {
-    const notChecked = list("Not checked", [...gaps, ...unchecked]);
-    if (!faults.length) return show(gaps.length ? "partial" : "sealed", list("Checked", checked), notChecked);
-    const advice = html("p", {}, "Download the evidence now, and show it to the organiser or to someone you trust.");
-    show("alarm", html("div", { role: "alert" }, list("What is wrong", [...new Set(faults)])), advice, notChecked);
+    const notChecked = list(gettext("Not checked"), [...gaps, ...unchecked]);
+    if (!faults.length) return show(gaps.length ? "partial" : "sealed", list(gettext("Checked"), checked), notChecked);
+    const advice = html("p", {}, gettext("Download the evidence now, and show it to the organiser or to someone you trust."));
+    show("alarm", html("div", { role: "alert" }, list(gettext("What is wrong"), [...new Set(faults)])), advice, notChecked);
   }
 
   async function check() {
@@ -77,8 +83,8 @@ export function watchEvidence(id, tournament) {
         return showFindings(found);
       } catch (error) {
         if (!(error instanceof ApiError)) throw error;
-        const next = isPassing(error) ? "This page will keep trying." : "Reload the page to try again.";
-        if (own === attempt) show("unchecked", html("p", {}, `The record could not be fetched. ${error.message} ${next}`));
+        const next = isPassing(error) ? gettext("This page will keep trying.") : gettext("Reload the page to try again.");
+        if (own === attempt) show("unchecked", html("p", {}, sentences(gettext("The record could not be fetched."), error.message, next)));
         if (!isPassing(error)) return;
         await sleep(backoff(failures));
       }

@@ -1,4 +1,5 @@
 // Follows a stream of server-sent events. EventSource would hide the heartbeats, and with them a dead connection.
+import { languageHeader } from "../core/words.js";
 import { backoff, isPassing, randomText } from "./api.js";
 
 const SILENCE_MS = 25_000;
@@ -71,7 +72,7 @@ export function follow(url, { onFrame, onState = () => {}, counted = true }) {
 
   async function listen() {
     hangUpIn(SILENCE_MS, "silence");
-    const headers = lastId ? { "Last-Event-ID": lastId } : {};
+    const headers = { ...languageHeader, ...(lastId && { "Last-Event-ID": lastId }) };
     const response = await fetch(url, { headers, cache: "no-store", signal: connection.signal });
     if (!response.ok) return isPassing(response) || response.status === 500 ? "lost" : "refused";
     onState("live");

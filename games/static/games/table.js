@@ -1,6 +1,8 @@
 // Draws a table from the API's view of a game. It needs cards.css and table.css.
+import { fill, gettext, ngettext, ordinal, pgettext } from "../core/words.js";
 import { cardName, drawBack, drawCard, drawChip } from "./cards.js";
-import { count, html, onResize } from "./dom.js";
+import { tokenCount } from "./counts.js";
+import { filledWith, html, onResize } from "./dom.js";
 
 // Where each seat sits, clockwise from the bottom.
 const PLACES = {
@@ -11,8 +13,13 @@ const PLACES = {
   6: ["bottom", "left", "top-left", "top", "top-right", "right"],
 };
 const NARROW_PX = 544;
-export const ORDINALS = ["1st", "2nd", "3rd", "4th", "5th", "6th"];
-const STATUSES = { waiting: "Waiting", scoring: "Scoring", paused: "Paused", finished: "Game over", aborted: "Aborted" };
+const STATUSES = {
+  waiting: pgettext("game", "Waiting"),
+  scoring: pgettext("game", "Scoring"),
+  paused: pgettext("game", "Paused"),
+  finished: gettext("Game over"),
+  aborted: pgettext("game", "Aborted"),
+};
 
 /**
  * Fills `root` with the table. Every option may be left out.
@@ -65,21 +72,21 @@ function drawSeat(view, seat, place, isBot, hand) {
       "div",
       { class: "plate" },
       html("bdi", { class: "player", title: seat.player }, seat.player),
-      html("span", { class: "score" }, seat.score, html("small", {}, " pts")),
-      html("span", { class: "tokens" }, count(seat.tokens, "token")),
-      html("span", { class: "tricks" }, count(seat.tricks, "trick")),
+      html("span", { class: "score" }, seat.score, html("small", {}, " ", gettext("pts"))),
+      html("span", { class: "tokens" }, tokenCount(seat.tokens)),
+      html("span", { class: "tricks" }, fill(ngettext("{count} trick", "{count} tricks", seat.tricks), { count: seat.tricks })),
     ),
     html(
       "div",
       { class: "badges" },
-      isBot && badge("Bot", "bot"),
-      seat.place && !view.void && badge(`${ORDINALS[seat.place - 1]} place`, seat.place === 1 ? "bright" : ""),
-      toPlay && badge("To play", "bright turn"),
-      view.status === "waiting" && badge(seat.ready ? "Ready" : "Not ready"),
-      view.dealer === seat.seat && badge("Dealer", "", "D"),
-      team && badge(`Team ${team}`),
-      seat.doubling && badge("Double Down", "alarm", "×2"),
-      seat.forfeited && badge("Forfeited", "alarm", "Out"),
+      isBot && badge(gettext("Bot"), "bot"),
+      seat.place && !view.void && badge(fill(gettext("{nth} place"), { nth: ordinal(seat.place) }), seat.place === 1 ? "bright" : ""),
+      toPlay && badge(pgettext("seat", "To play"), "bright turn"),
+      view.status === "waiting" && badge(seat.ready ? pgettext("seat", "Ready") : pgettext("seat", "Not ready")),
+      view.dealer === seat.seat && badge(gettext("Dealer"), "", pgettext("short for Dealer", "D")),
+      team && badge(fill(gettext("Team {letter}"), { letter: team })),
+      seat.doubling && badge(pgettext("move", "Double Down"), "alarm", "×2"),
+      seat.forfeited && badge(pgettext("seat", "Forfeited"), "alarm", pgettext("short for Forfeited", "Out")),
     ),
     hand,
   );
@@ -90,8 +97,9 @@ function drawHand(view, { seat, cards }, handCard, swap) {
   // With two decks a hand may hold the card twice, and only one of them is new.
   const drawn = known && swap?.seat === seat ? known.indexOf(swap.drawn) : -1;
   const pictures = known?.map((card, index) => handCard(drawCard(card), card, seat, index)) ?? Array.from({ length: cards }, drawBack);
-  const label = known ? { role: "group", "aria-label": "Hand" } : { role: "img", "aria-label": count(cards, "hidden card") };
-  return html("div", { class: "hand", ...label }, pictures.map((picture, index) => html("div", {}, picture, index === drawn && html("span", { class: "drawn" }, "New"))));
+  const hidden = fill(ngettext("{count} hidden card", "{count} hidden cards", cards), { count: cards });
+  const label = known ? { role: "group", "aria-label": gettext("Hand") } : { role: "img", "aria-label": hidden };
+  return html("div", { class: "hand", ...label }, pictures.map((picture, index) => html("div", {}, picture, index === drawn && html("span", { class: "drawn" }, pgettext("card", "New")))));
 }
 
 function drawTrick(view, won, placeOf) {
@@ -99,28 +107,30 @@ function drawTrick(view, won, placeOf) {
     const wins = won?.winner === played.seat;
     const lie = played.card && played.claim && played.card !== played.claim;
     const said = played.claim ?? played.as;
-    const verb = played.as ? "as" : lie ? "bluffs" : "claims";
+    const saying = played.as ? gettext("as {card}") : lie ? gettext("bluffs {card}") : gettext("claims {card}");
+    const caption = wins ? gettext("{name} wins") : order === 0 ? gettext("{name} led") : "{name}";
     return html(
       "figure",
       { class: `play${wins ? " wins" : ""}`, "data-place": placeOf(played.seat) },
       drawCard(played.card),
-      said && html("span", { class: `claim${lie ? " lie" : ""}`, title: cardName(said) }, verb, " ", drawChip(said)),
-      html("figcaption", {}, html("bdi", {}, view.seats[played.seat].player), wins ? " wins" : order === 0 && " led"),
+      said && html("span", { class: `claim${lie ? " lie" : ""}`, title: cardName(said) }, filledWith(saying, { card: drawChip(said) })),
+      html("figcaption", {}, filledWith(caption, { name: html("bdi", {}, view.seats[played.seat].player) })),
     );
   });
-  return html("div", { class: "trick", role: "group", "aria-label": won ? "The trick just won" : "The trick" }, plays);
+  return html("div", { class: "trick", role: "group", "aria-label": won ? gettext("The trick just won") : gettext("The trick") }, plays);
 }
 
 function drawPile(view) {
   if (!view.pile_size) return null;
   const top = view.draw_pile?.[0];
-  const words = html("span", {}, html("b", {}, "Draw pile"), " ", count(view.pile_size, "card"));
+  const words = html("span", {}, html("b", {}, gettext("Draw pile")), " ", fill(ngettext("{count} card", "{count} cards", view.pile_size), { count: view.pile_size }));
   return html("div", { class: "pile" }, drawCard(top), words);
 }
 
 function drawProgress(view) {
   const { target_score: target, max_rounds: most } = view.rules;
-  const round = view.round ? `Round ${view.round}${most >= view.round ? ` of ${most}` : ""}` : "Before the deal";
-  const status = view.void ? "Set aside" : STATUSES[view.status];
-  return html("div", { class: "progress" }, html("b", {}, round), status ?? `Playing to ${target}`);
+  const numbered = most >= view.round ? gettext("Round {round} of {most}") : gettext("Round {round}");
+  const round = view.round ? fill(numbered, { round: view.round, most }) : gettext("Before the deal");
+  const status = view.void ? pgettext("game", "Set aside") : STATUSES[view.status];
+  return html("div", { class: "progress" }, html("b", {}, round), status ?? fill(gettext("Playing to {target}"), { target }));
 }
