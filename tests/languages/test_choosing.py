@@ -80,7 +80,7 @@ def test_scripts_get_their_catalogue(client, db):
     ("code", "expected"),
     [
         ("en", ["Tue 1 Jan 2030, 20:00 Manila (UTC+8)", "12,345.7", "22nd", "a, b and c", "3 minutes"]),
-        ("es", ["Mar 1 ene 2030, 20:00 Manila (UTC+8)", "12\xa0345,7", "22.º", "a, b y c", "3 minutos"]),
+        ("es", ["mar 1 ene 2030, 20:00 Manila (UTC+8)", "12\xa0345,7", "22.º", "a, b y c", "3 minutos"]),
         ("fil", ["Mar, Ene 1, 2030, 20:00 Manila (UTC+8)", "12,345.7", "ika-22", "a, b at c", "3 minuto"]),
     ],
 )

@@ -64,7 +64,7 @@ def test_no_page_has_a_word_that_cannot_be_translated(reader):
 def test_refusals_of_the_api_are_translated(reader):
     found, refusals = {}, 0
     for row in (row for row in ROWS if row.is_api and row.method != "GET"):
-        for sent, role in ((row, "spare"), (replace(row, body=dict.fromkeys(row.body, [[]])), insider(row))):
+        for sent, role in ((row, "spare"), (replace(row, body=dict.fromkeys(row.body, ((),))), insider(row))):
             if (visit := reader.visit(sent, role)).status >= 400:
                 problem, refusals = json.loads(visit.content), refusals + 1
                 details = [error["detail"] for error in problem.get("errors", [problem])]
