@@ -28,6 +28,7 @@ def test_a_refused_command_prints_and_creates_nothing(ada, arguments, message):
 
 def test_a_new_installation_gets_its_accounts_and_its_organiser(embedded_installation):
     installation = embedded_installation
+    installation.from_nothing = True
     tokens = dict(
         line.split(" ") for line in installation.command("adduser", "olga", "Zoë", "--organiser").splitlines()
     )

@@ -80,14 +80,18 @@ def test_the_migrations_match_the_models(db):
     call_command("makemigrations", check=True, dry_run=True)
 
 
-def test_commands_started_together_on_a_new_database_all_work(installation):
+def test_commands_started_together_on_a_new_database_all_work(installation, request):
+    installation.from_nothing = True
+    if "DATABASE_URL" in installation.environment:
+        installation.environment["DATABASE_URL"] = request.getfixturevalue("postgresql").create_database()
     names = ["ada", "ben", "cy"]
     with ThreadPoolExecutor(len(names)) as threads:
         lines = threads.map(lambda name: installation.command("adduser", name), names)
     assert [line.split()[0] for line in lines] == names
 
 
-def test_a_shared_database_is_not_upgraded_unasked(distributed_installation):
+def test_a_shared_database_is_not_upgraded_unasked(distributed_installation, postgresql):
+    distributed_installation.environment["DATABASE_URL"] = postgresql.create_database()
     distributed_installation.command("migrate", "contenttypes")
     result = distributed_installation.run("adduser", "ada")
     assert result.returncode == 1

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.support.installation import Installation
+from tests.support.installation import Installation, migrated_database
 from tests.support.servers import Redis, running
 
 PASSWORD = "seven of hearts"
@@ -18,7 +18,7 @@ MEBIBYTE = 1024 * 1024
 def hosts(tmp_path_factory, postgresql):
     with ExitStack() as stack:
         shared = {
-            "DATABASE_URL": postgresql.create_database(),
+            "DATABASE_URL": migrated_database(postgresql),
             "REDIS_URL": stack.enter_context(running(Redis)).url,
             "TONGIST_SECRET_KEY": secrets.token_hex(32),
             "TONGIST_SIGNING_KEY": secrets.token_hex(32),

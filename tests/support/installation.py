@@ -1,8 +1,12 @@
 """Tongist as its users run it: real processes, with a data folder and a port of their own."""
 
+import shutil
 import signal
 import subprocess
 import sys
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import httpx
 import pytest
@@ -12,12 +16,38 @@ from tests.support.processes import PATIENCE_SECONDS, Process, free_port
 
 TONGIST = (sys.executable, "-c", "from tongist.cli import main; main()")
 CELERY = (sys.executable, "-m", "celery", "-A", "tongist")
+ROOT = Path(__file__).parents[2]
+DATABASE_FILE = "tongist.sqlite3"
+
+
+@cache
+def migrated_folder():
+    folder = TemporaryDirectory(prefix="tongist-migrated-")
+    Installation(Path(folder.name), from_nothing=True).command("migrate")
+    return folder
+
+
+@cache
+def migrated_template(postgresql):
+    url = postgresql.create_database()
+    with TemporaryDirectory() as folder:
+        Installation(Path(folder), DATABASE_URL=url).command("migrate")
+    return url.rpartition("/")[2]
+
+
+def migrated_database(postgresql):
+    """The URL of a new one, with Tongist's tables."""
+    return postgresql.create_database(migrated_template(postgresql))
 
 
 class Installation:
-    """Keyword arguments are environment variables. With REDIS_URL, a worker and a scheduler run apart."""
+    """Keyword arguments are environment variables. With REDIS_URL, a worker and a scheduler run apart.
 
-    def __init__(self, folder, program=TONGIST, **variables):
+    Migrating takes seconds, so SQLite begins as a copy of a migrated file, unless `from_nothing` is set.
+    """
+
+    def __init__(self, folder, program=TONGIST, from_nothing=False, **variables):
+        self.from_nothing = from_nothing or program != TONGIST or variables.get("PYTHONPATH", ROOT) != ROOT
         self.folder = folder
         self.program = program
         self.data_dir = folder / "data"
@@ -42,6 +72,7 @@ class Installation:
 
     def run(self, *arguments, patience=PATIENCE_SECONDS):
         """Run a command to its end, whether or not it succeeds."""
+        self._skip_migrating(*arguments)
         return subprocess.run(
             [*self.program, *map(str, arguments)],
             env=self.environment,
@@ -68,6 +99,7 @@ class Installation:
         return self
 
     def start_web(self, *arguments, command="serve"):
+        self._skip_migrating(command)
         web = self.spawn("web", *self.program, command, "--port", self.port, *arguments)
         web.wait_until(self.answers, "the server to start")
         return self
@@ -90,6 +122,15 @@ class Installation:
             base_url=self.url, headers=headers, timeout=PATIENCE_SECONDS, trust_env=False, verify=False
         )
 
+    def _skip_migrating(self, command=None, *arguments):
+        is_usual = "DATABASE_URL" not in self.environment and self.environment.get("TONGIST_DATA_DIR") == str(
+            self.data_dir
+        )
+        would_migrate = command in ("adduser", "serve") or (command, arguments) == ("migrate", ())
+        if would_migrate and is_usual and not (self.from_nothing or self.data_dir.exists()):
+            self.data_dir.mkdir(mode=0o700)
+            shutil.copy(Path(migrated_folder().name, "data", DATABASE_FILE), self.data_dir)
+
     def spawn(self, name, *arguments):
         self.processes[name] = Process(arguments, self.log_file, env=self.environment, cwd=self.folder)
         return self.processes[name]
@@ -103,7 +144,7 @@ def embedded_installation(tmp_path):
 
 @pytest.fixture
 def distributed_installation(tmp_path, postgresql, redis_server):
-    variables = {"DATABASE_URL": postgresql.create_database(), "REDIS_URL": redis_server.url}
+    variables = {"DATABASE_URL": migrated_database(postgresql), "REDIS_URL": redis_server.url}
     with Installation(tmp_path, **variables) as installation:
         yield installation
 
