@@ -6,7 +6,7 @@ import time
 
 from tests.support.installation import Installation
 from tongist.accounts.services import create_account
-from tournaments.demo import GUEST, seat_key
+from tournaments.demo.cup import GUEST, seat_key
 
 
 def printed(log, label):
@@ -32,13 +32,24 @@ def test_the_demo_seats_you_carries_on_and_keeps_out_of_real_data(tmp_path):
             table = newcomer.get(link, follow_redirects=True)
             assert (table.status_code, f"/api/v1{table.url.path}moves/") == (200, url.removeprefix(demo.url))
             assert newcomer.get("/api/v1/me/").json()["username"] == "guest"
+            for label in ("Weekly", "Projector", "Review"):
+                assert newcomer.get(printed(demo.log, label)[0]).status_code == 200, label
+            assert "Clasificación" in newcomer.get(printed(demo.log, "Español")[0]).text
+            assert "Ranggo" in newcomer.get(printed(demo.log, "Filipino")[0]).text
+        with demo.client() as visitor:
+            assert (
+                "Demo Night 1" in visitor.get(printed(demo.log, "Guest slip")[0], follow_redirects=True).text
+            )
+            site = printed(demo.log, "Club site")[0]
+            assert "Demo Cup 1" in visitor.get(re.search('src="(http[^"]+)', visitor.get(site).text)[1]).text
+            wait_for(lambda: "Demo Plate 1" in visitor.get(site + "chat").text)
         with demo.client() as organiser:
             organiser.get("/admin/login/")
             log_in = {name.lower(): printed(demo.log, name)[0] for name in ("Username", "Password")}
             organiser.post(
                 "/admin/login/", data=log_in | {"csrfmiddlewaretoken": organiser.cookies["csrftoken"]}
             )
-            for label in ("Admin", "Dispute"):
+            for label in ("Admin", "Dispute", "Webhook"):
                 assert organiser.get(printed(demo.log, label)[0]).status_code == 200
         with demo.client(printed(demo.log, "Your token")[0]) as you:
             answer = you.post(url, json=json.loads(body))
@@ -49,7 +60,16 @@ def test_the_demo_seats_you_carries_on_and_keeps_out_of_real_data(tmp_path):
         assert demo.stop(signal.SIGINT) == {"web": 0}
 
         demo.start(command="demo")
-        for label in ("Play now", "Your token", "Password", "Admin", "Dispute"):
+        for label in (
+            "Play now",
+            "Your token",
+            "Password",
+            "Admin",
+            "Dispute",
+            "Weekly",
+            "Guest slip",
+            "Webhook",
+        ):
             first, second = printed(demo.log, label)
             assert first == second
         with demo.client(printed(demo.log, "Your token")[0]) as you:

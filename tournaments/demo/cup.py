@@ -1,4 +1,4 @@
-"""The demo's cast and tournament. Everyone but you and the organiser is a house bot."""
+"""The demo's cast, and the cup in which you play against house bots."""
 
 import json
 import secrets
@@ -18,16 +18,27 @@ from games.store import history
 from tongist.accounts.models import User
 from tongist.accounts.services import create_account, find_token, issue_token
 from tongist.core.db.transactions import write_transaction
-from tournaments import access
-from tournaments.models import Dispute, League, Side, Tournament
+from tournaments.demo.league import (
+    NIGHT,
+    WEEKLY,
+    league_of,
+    numbered,
+    post_to,
+    slip_key,
+    start_night,
+    start_weekly,
+    under_way,
+)
+from tournaments.models import Dispute, League, Side, Tournament, Webhook
 from tournaments.services.disputes import disputes
 from tournaments.services.entries import entries
-from tournaments.services.leagues import leagues, seasons
+from tournaments.services.leagues import seasons
 from tournaments.services.lifecycle import running, setup
 from tournaments.services.play import progress
 
 GUEST = "guest"
 ORGANISER = "organiser"
+CUP = "Demo Cup"
 BOTS = 12
 FORTNIGHT = 14 * 24 * 60 * 60
 
@@ -39,20 +50,32 @@ class Demo(NamedTuple):
     game: Game
     move: Json | None
     dispute: Dispute
+    weekly: Tournament
+    night: Tournament
+    slip_key: str | None
+    webhook: Webhook
 
 
-def prepare() -> Demo:
+def prepare(chat_url: str) -> Demo:
     """Sets the demo up, or finds it as it was left."""
     with write_transaction():
         organiser, you = _account(ORGANISER, organiser=True), _account(GUEST)
         bots = house_bots.house_bots(BOTS)
         password, token = _credentials(organiser, you)
-        under_way = Tournament.objects.filter(entries__player=you, status=Tournament.Status.RUNNING)
-        tournament = under_way.first() or _start_tournament(organiser, [*bots, you])
+        league = league_of(organiser)
+        webhook = post_to(organiser, league, chat_url)
+        tournament = under_way(CUP) or _start_tournament(organiser, league, [*bots, you])
         game = table_of(you)
         dispute = Dispute.objects.filter(status=Dispute.Status.OPEN, opened_by__in=bots).first()
-        dispute = dispute or _dispute_a_semi_final(_play_plate(organiser, tournament.league, bots[:4]))
-    return Demo(password, token, tournament, game, _play_on_to_your_move(you, game), dispute)
+        dispute = dispute or _dispute_a_semi_final(_play_plate(organiser, league, bots[:4]))
+        weekly = under_way(WEEKLY) or start_weekly(
+            organiser, league, [you, *house_bots.house_bots(BOTS + 3)[BOTS:]]
+        )
+        night = under_way(NIGHT) or start_night(organiser, league)
+    move = _play_on_to_your_move(you, game)
+    return Demo(
+        password, token, tournament, game, move, dispute, weekly, night, slip_key(organiser, night), webhook
+    )
 
 
 def table_of(you: User) -> Game:
@@ -105,16 +128,12 @@ def _credentials(organiser: User, you: User) -> tuple[str, str]:
     return password, token
 
 
-def _numbered(name: str) -> str:
-    return f"{name} {Tournament.objects.filter(name__startswith=name).count() + 1}"
-
-
 def _play_plate(organiser: User, league: League, bots: list[User]) -> Tournament:
     """A short knockout, played to its end. A dispute there holds up no table of yours."""
     plate = setup.create_tournament(
         organiser,
         league=league,
-        name=_numbered("Demo Plate"),
+        name=numbered("Demo Plate"),
         rules={"max_rounds": 1},
         stages=[{"format": "knockout", "table_size": 2}],
     )
@@ -140,9 +159,7 @@ def _dispute_a_semi_final(plate: Tournament) -> Dispute:
     return disputes.open_dispute(loser.player, loser.game, reason, seq=max(lost, default=None))
 
 
-def _start_tournament(organiser: User, players: list[User]) -> Tournament:
-    league = access.leagues_staffed_by(organiser).first()
-    league = league or leagues.create_league(organiser, name="Demo League")
+def _start_tournament(organiser: User, league: League, players: list[User]) -> Tournament:
     season = league.seasons.filter(closed_at=None).first() or seasons.create_season(
         organiser, league, name="Season 1"
     )
@@ -151,7 +168,7 @@ def _start_tournament(organiser: User, players: list[User]) -> Tournament:
         organiser,
         league=league,
         division=season.divisions.first(),
-        name=_numbered("Demo Cup"),
+        name=numbered(CUP),
         rules={"turn_seconds": FORTNIGHT},
         start_seconds=FORTNIGHT,
         stages=[{"format": "knockout", "table_size": 4, "advance_per_table": 2}],

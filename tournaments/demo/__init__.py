@@ -1,0 +1,1 @@
+"""What `tongist demo` sets up."""
