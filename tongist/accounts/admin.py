@@ -7,6 +7,7 @@ from typing import Any, cast
 from uuid import UUID
 
 from django import forms
+from django.conf import settings
 from django.contrib import admin, messages
 from django.contrib.admin.forms import AdminAuthenticationForm
 from django.contrib.auth.models import Group
@@ -39,6 +40,7 @@ class AdminLogInForm(AdminAuthenticationForm, LogInForm):
 admin.site.site_header = admin.site.site_title = "Tongist"
 admin.site.index_title = "Organiser's desk"
 admin.site.login_form = AdminLogInForm
+admin.site.login_template = "admin/accounts/login.html"
 import_module("django.contrib.auth.admin")  # Registers Groups, and would otherwise do so after this module.
 admin.site.unregister(Group)
 
@@ -127,11 +129,23 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             raise PermissionDenied
         return get_object_or_404(User, id=id)
 
+    @admin.display(description="Single log-in")
+    def linked_to(self, account: User) -> str:
+        return str(account.identity or self.get_empty_value_display())
+
+    def get_fieldsets(self, request: HttpRequest, obj: User | None = None) -> Any:
+        linked = [(None, {"fields": ["linked_to"]})] if obj and settings.OIDC else []
+        return [*super().get_fieldsets(request, obj), *linked]
+
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
         """Nobody can shut themselves out, so a superuser always remains."""
         if obj and obj.is_house_bot:
-            return ["email", "confirmed_email", "is_bot", "is_organiser", "is_superuser"]
-        return ["confirmed_email", *(["is_active", "is_superuser"] if obj == request.user else [])]
+            return ["email", "confirmed_email", "linked_to", "is_bot", "is_organiser", "is_superuser"]
+        return [
+            "confirmed_email",
+            "linked_to",
+            *(["is_active", "is_superuser"] if obj == request.user else []),
+        ]
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[User], search_term: str

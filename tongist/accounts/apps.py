@@ -6,11 +6,11 @@ from django.db.models.signals import post_delete, post_save
 
 from tongist.core.api.throttling import request_limiter
 
-LINK_KEY = re.compile(r"(?<=key=)[\w.-]+|(?<=key%3D)[\w.-]+")
+LINK_KEY = re.compile(r"(?<=key=)[\w.-]+|(?<=key%3D)[\w.-]+|(?<=[?&]code=)[^&\s]+|(?<=[?&]state=)[^&\s]+")
 
 
 def hide_link_keys(record: logging.LogRecord) -> bool:
-    """Access logs quote the query string, and a login link's key is as good as a password."""
+    """Access logs quote the query string, and a link's key or a provider's code is as good as a password."""
     if isinstance(record.args, tuple):
         record.args = tuple(
             LINK_KEY.sub("hidden", arg) if isinstance(arg, str) else arg for arg in record.args
@@ -25,6 +25,7 @@ class AccountsConfig(AppConfig):
         from django.contrib.auth.signals import user_logged_in
 
         from tongist.accounts.services import export, language, logins, notices, outbox
+        from tongist.accounts.web import login_guard
         from tongist.core.db import waits
 
         export.register(*export.SECTIONS)
@@ -34,6 +35,7 @@ class AccountsConfig(AppConfig):
         post_delete.connect(logins.on_token_deleted, "accounts.Token")
         post_delete.connect(logins.on_session_deleted, "sessions.Session")
         user_logged_in.connect(language.note_browsers_language)
+        user_logged_in.connect(login_guard.note_log_in)
         waits.register(self.get_model("Mail"), "due_at")
         request_limiter()  # A bad rate stops the start, rather than failing every request.
         for access_log in ("uvicorn.access", "django.server"):

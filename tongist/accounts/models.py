@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import Any, ClassVar
 from zoneinfo import ZoneInfo
 
+from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -153,6 +154,11 @@ class User(AbstractBaseUser):
         return bool(self.password) and self.has_usable_password()
 
     @property
+    def identity(self) -> "Identity | None":
+        """Its link to today's provider. With no provider, this costs no query."""
+        return self.identities.filter(issuer=settings.OIDC["issuer"]).first() if settings.OIDC else None
+
+    @property
     def address_is_pending(self) -> bool:
         return self.email.lower() != self.confirmed_email.lower()
 
@@ -199,6 +205,29 @@ class LoginLink(models.Model):
 
     def __str__(self) -> str:
         return f"Login link of {self.user}"
+
+
+class Identity(models.Model):
+    """A person at an OpenID Connect provider, who may log in to the account."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="identities", db_index=False)
+    issuer = models.CharField(max_length=255)
+    subject = models.CharField(max_length=255)
+    # What the provider called them when they linked, by which an owner tells their own link from another's.
+    label = models.CharField(max_length=255)
+    # No intruder can have added such a link.
+    made_account = models.BooleanField(default=False)
+    linked_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["issuer", "subject"], name="one_account_an_identity"),
+            models.UniqueConstraint(fields=["user", "issuer"], name="one_identity_a_provider"),
+        ]
+
+    def __str__(self) -> str:
+        return self.label
 
 
 class Mail(models.Model):

@@ -42,6 +42,13 @@ def validate_username(username: str) -> None:
         )
 
 
+def username_from(name: str, longest: int) -> str:
+    """What a username can hold of a name, which may be nothing."""
+    words = ("".join(filter(_is_allowed, word)) for word in clean_username(name).split())
+    username = clean_username("-".join(filter(None, words))[:longest]).strip(PUNCTUATION)
+    return username if any(character.isalnum() for character in INVISIBLE.sub("", username)) else ""
+
+
 def is_address(typed: str) -> bool:
     try:
         validate_email(clean_username(typed))

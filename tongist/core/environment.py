@@ -137,7 +137,7 @@ def mail_from() -> str:
 
 
 def oidc_provider() -> dict[str, str]:
-    """Empty where there is none. The provider is not asked anything, so the server starts while it is down."""
+    """Empty where there is none. It is not asked anything, so the server starts while it is down."""
     needed = ("TONGIST_OIDC_ISSUER", "TONGIST_OIDC_CLIENT_ID", "TONGIST_OIDC_CLIENT_SECRET")
     given = [name for name in (*needed, "TONGIST_OIDC_NAME") if text(name)]
     if not given:

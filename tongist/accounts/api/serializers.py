@@ -23,6 +23,13 @@ def _keep_tokens() -> serializers.ListField:
     )
 
 
+def _keep_single_log_in() -> StrictBooleanField:
+    return StrictBooleanField(
+        required=False,
+        help_text="Whether its link to the OpenID provider stays. By default, only if that made the account.",
+    )
+
+
 class CredentialsSerializer(StrictSerializer):
     username = StrictCharField(
         max_length=MAX_USERNAME_LENGTH, help_text="In any script, with no spaces. Everyone can see it."
@@ -78,12 +85,14 @@ class KeyAndPasswordSerializer(StrictSerializer):
 
 class NewPasswordSerializer(KeyAndPasswordSerializer):
     keep_tokens = _keep_tokens()
+    keep_single_log_in = _keep_single_log_in()
 
 
 class PasswordChangeSerializer(StrictSerializer):
     old_password = _password()
     password = _password()
     keep_tokens = _keep_tokens()
+    keep_single_log_in = _keep_single_log_in()
 
 
 class SignUpSerializer(CredentialsSerializer, ProfileSerializer):

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from tongist.accounts.models import User
-from tongist.accounts.services.guards import hold_login, require_password
+from tongist.accounts.services.guards import choose_a_password_first, hold_login, require_password
 from tongist.accounts.services.notices import Notice, emit
 from tongist.accounts.services.outbox import mail_is_set_up
 from tongist.core.db.transactions import write_transaction
@@ -86,6 +86,8 @@ def obstacle(user: User) -> Problem | None:
     if user.is_bot:
         return Problem(409, "bot_account", "A bot's account is sent no mail.")
     if not user.has_password:
+        if user.identity:
+            return choose_a_password_first()
         return Problem(
             409, "no_password", "Ask whoever runs this server for a login link, to set a password."
         )

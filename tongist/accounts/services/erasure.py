@@ -78,7 +78,8 @@ def erase(actor: User, account: User) -> User:
             if part.forget:
                 part.forget(was, erased)
         _forget_admin_log(was)
-        for rows in (was.tokens, was.login_links, was.mail, Session.objects.filter(pk__in=sessions)):
+        logged_in = Session.objects.filter(pk__in=sessions)
+        for rows in (was.tokens, was.login_links, was.identities, was.mail, logged_in):
             rows.all().delete()
     return erased
 

@@ -73,6 +73,12 @@ def login_links(account: User) -> Rows:
     return rows(account.login_links.order_by("expires_at"), "expires_at", "address")
 
 
+def identities(account: User) -> Rows:
+    return rows(
+        account.identities.order_by("linked_at"), "issuer", "subject", "label", "made_account", "linked_at"
+    )
+
+
 def mail(account: User) -> Rows:
     """Never a body, which may hold a link into the account."""
     return rows(account.mail.order_by("id"), "kind", "subject", "created_at", "sent_at", "address")
@@ -87,4 +93,4 @@ def admin_changes(account: User) -> Rows:
     return rows(changes, at="action_time", username="object_repr", change="change_message")
 
 
-SECTIONS = (tokens, login_links, mail, words, admin_changes)
+SECTIONS = (tokens, login_links, identities, mail, words, admin_changes)

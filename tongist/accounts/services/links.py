@@ -32,8 +32,20 @@ def make_login_link(user: User, base_url: str) -> str:
 
 def find_link(secret: str) -> LoginLink | None:
     """A link that still opens its account. Looking does not use it up, as mail scanners look too."""
+    return _live(digest_of(secret))
+
+
+def hold_link(digest: str) -> LoginLink | None:
+    """Locks its account, and then looks whether it still opens it."""
+    User.objects.select_for_update().filter(
+        id__in=LoginLink.objects.filter(digest=digest).values("user")
+    ).first()
+    return _live(digest)
+
+
+def _live(digest: str) -> LoginLink | None:
     live = LoginLink.objects.filter(user__is_active=True, expires_at__gt=arrivals.moment())
-    return live.filter(digest=digest_of(secret)).select_related("user").first()
+    return live.filter(digest=digest).select_related("user").first()
 
 
 def find_link_holder(secret: str) -> User | None:
@@ -47,24 +59,28 @@ def link_spent() -> Problem:
 
 def kept_by_default(link: LoginLink) -> list[str]:
     """A link that is handed over to set a first password is no reset, so the tokens of `adduser` stay."""
-    if link.address or link.user.has_password:
+    if link.address or link.user.has_password or link.user.identity:
         return []
     return [str(id_) for id_ in link.user.tokens.values_list("id", flat=True)]
 
 
 def redeem_login_link(
-    secret: str, user: User, password: str, keep_tokens: Collection[str] | None = None
+    secret: str,
+    user: User,
+    password: str,
+    keep_tokens: Collection[str] | None = None,
+    keep_single_log_in: bool | None = None,
 ) -> bool:
     """Sets the password and ends the account's other ways in. False if this link no longer opens it."""
     hashed = make_password(password)
     with write_transaction():
-        User.objects.select_for_update().get(pk=user.pk)
-        link = find_link(secret)
+        link = hold_link(digest_of(secret))
         if link is None or link.user != user:
             return False
         holder, is_first = link.user, not link.user.has_password
         holder.confirmed_email = holder.confirmed_email or link.address
-        replace_password(holder, hashed, kept_by_default(link) if keep_tokens is None else keep_tokens)
+        kept = kept_by_default(link) if keep_tokens is None else keep_tokens
+        replace_password(holder, hashed, kept, keep_single_log_in)
         if is_first:
             addresses.offer_link(holder)
         user.refresh_from_db()
@@ -72,10 +88,10 @@ def redeem_login_link(
 
 
 def first_organiser_link(base_url: str) -> str | None:
-    """A fresh link for the first organiser, made if need be, while no organiser has a password."""
+    """A fresh link for the first organiser, made if need be, while no organiser can log in."""
     with write_transaction():
         staff = list(User.objects.filter(ACTIVE_STAFF).order_by("-is_superuser", "date_joined"))
-        if any(user.has_password for user in staff):
+        if any(user.has_password or user.identity for user in staff):
             return None
         first = staff[0] if staff else create_account(_free_name(), organiser=True)
         # Earlier links stay, or starting the server would spoil one that `login_link` has just printed.

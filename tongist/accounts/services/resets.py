@@ -74,9 +74,14 @@ def _send_link(found: User) -> None:
             emit([Notice(user, KIND, subject, body, until=now + LIFETIME, secret=True, to=address)])
 
 
-def set_password(key: str, password: str, keep_tokens: Collection[str] | None = None) -> User:
+def set_password(
+    key: str,
+    password: str,
+    keep_tokens: Collection[str] | None = None,
+    keep_single_log_in: bool | None = None,
+) -> User:
     if user := find_link_holder(key):
         check_new_password(user, password)
-        if redeem_login_link(key, user, password, keep_tokens):
+        if redeem_login_link(key, user, password, keep_tokens, keep_single_log_in):
             return user
     raise link_spent()

@@ -3,8 +3,8 @@ from django.urls import reverse
 from django.utils.http import urlencode
 
 from tongist.accounts.models import Mail
-from tongist.accounts.services import delivery
-from tongist.accounts.web.returning import page_to_return_to
+from tongist.accounts.services import delivery, provider
+from tongist.accounts.web.returning import own_path, page_to_return_to
 
 register = template.Library()
 
@@ -15,6 +15,19 @@ def url_and_back(context: template.Context, name: str) -> str:
     request = context.get("request")
     page = page_to_return_to(request) if request else ""
     return reverse(name) + (f"?{urlencode({'next': page})}" if page else "")
+
+
+@register.simple_tag
+def provider_name() -> str:
+    return provider.name()
+
+
+@register.inclusion_tag("accounts/provider_button.html", takes_context=True)
+def provider_button(context: template.Context, then: str | None = None) -> dict[str, str]:
+    """Logs in, and goes to `then` or returns to this page. Nothing is drawn where there is no provider."""
+    request = context.get("request")
+    page = page_to_return_to(request) if then is None and request else own_path(then or "")
+    return {"provider": provider.name(), "next": page}
 
 
 @register.inclusion_tag("admin/accounts/mail/warning.html")

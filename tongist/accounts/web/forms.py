@@ -7,9 +7,11 @@ from django.contrib.auth.forms import AuthenticationForm, SetPasswordForm
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator
 from django.utils.timesince import timesince
+from django.utils.translation import gettext as _
 
 from tongist.accounts.models import MAIL_SWITCHES, User
 from tongist.accounts.names import MAX_USERNAME_LENGTH, refuse_address, refuse_address_within
+from tongist.accounts.services import provider
 from tongist.accounts.services.credentials import authenticate
 from tongist.accounts.services.tokens import MAX_PASSWORD_LENGTH
 from tongist.accounts.web.login_guard import known_device
@@ -63,6 +65,18 @@ class PasswordForm(forms.Form):
 class NewPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(user, *args, **kwargs)
+        self.identity = user.identity
+        if identity := self.identity:
+            # By its id, so that a stale page keeps no link but the one that it showed.
+            self.fields["keep_identity"] = forms.MultipleChoiceField(
+                label=_("Keep logging in with {provider}").format(provider=provider.name()),
+                choices=[(identity.id, identity.label)],
+                initial=[identity.id] if identity.made_account else [],
+                required=False,
+                widget=forms.CheckboxSelectMultiple,
+                help_text=_("Tick it if this is you. Otherwise it is unlinked, and can no longer log in."),
+                error_messages={"invalid_choice": _("The link has changed meanwhile. Choose again.")},
+            )
         if tokens := list(user.tokens.all()):
             self.fields["keep_tokens"] = forms.MultipleChoiceField(
                 label="Tokens to keep",
@@ -75,11 +89,24 @@ class NewPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
                 error_messages={"invalid_choice": "A token that you ticked has been revoked. Choose again."},
             )
 
+    @property
+    def keeps_single_log_in(self) -> bool | None:
+        return bool(self.cleaned_data["keep_identity"]) if self.identity else None
+
     def clean_new_password1(self) -> str:
         """A longer one could not be sent to the API's log-in."""
         password: str = self.cleaned_data["new_password1"]
         MaxLengthValidator(MAX_PASSWORD_LENGTH)(password)
         return password
+
+
+class FirstPasswordForm(NewPasswordForm):
+    """Nothing is being taken back, so the tokens stay unless they are unticked."""
+
+    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(user, *args, **kwargs)
+        self.fields.pop("keep_identity", None)
+        self.initial["keep_tokens"] = list(user.tokens.values_list("id", flat=True))
 
 
 class ChangePasswordForm(NewPasswordForm):

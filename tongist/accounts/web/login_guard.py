@@ -8,6 +8,7 @@ from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 
 from tongist.accounts.models import User, digest_of
 from tongist.core.api.errors import refuse
@@ -15,6 +16,8 @@ from tongist.core.problems import TooSoon
 
 DEVICE_COOKIE = "tongist_device"
 DEVICE_LIFETIME = timedelta(days=365)
+LOGGED_IN_AT = "logged_in_at"
+JUST_NOW = timedelta(minutes=10)
 
 
 def guard_login(view: Callable[..., Any]) -> Callable[..., HttpResponse]:
@@ -52,6 +55,16 @@ def keeps_its_key(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespon
         return response
 
     return discreet
+
+
+def note_log_in(request: HttpRequest | None, **_: Any) -> None:
+    if request:
+        request.session[LOGGED_IN_AT] = timezone.now().timestamp()
+
+
+def has_just_logged_in(request: HttpRequest) -> bool:
+    """Which is as good as giving the password again."""
+    return bool(request.session.get(LOGGED_IN_AT, 0) > (timezone.now() - JUST_NOW).timestamp())
 
 
 def known_device(request: HttpRequest, user: User) -> str | None:

@@ -9,7 +9,19 @@ from django.utils.http import url_has_allowed_host_and_scheme, urlencode
 from tongist.core.http.content_policy import Handler
 
 # These hand on the page that they were asked to return to.
-WAYS_IN = {f"accounts:{name}" for name in ("home", "login", "logout", "sign_up", "reset_password", "welcome")}
+WAYS_IN = {
+    f"accounts:{name}"
+    for name in (
+        "home",
+        "login",
+        "logout",
+        "sign_up",
+        "reset_password",
+        "welcome",
+        "sso_start",
+        "sso_callback",
+    )
+}
 
 
 def own_path(address: str) -> str:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tongist.accounts.web import address, mail, own, own_data, passwords, views
+from tongist.accounts.web import address, mail, own, own_data, passwords, single_log_in, views
 
 urlpatterns = [
     path("signup/", views.sign_up, name="sign_up"),
@@ -14,6 +14,9 @@ urlpatterns = [
     path("tokens/", own.tokens, name="tokens"),
     path("tokens/<uuid:id>/revoke/", own.revoke_token, name="revoke_token"),
     path("login/", views.LogInView.as_view(), name="login"),
+    path("sso/start/", single_log_in.start, name="sso_start"),
+    path("sso/callback/", single_log_in.callback, name="sso_callback"),
+    path("details/login/", single_log_in.manage, name="single_log_in"),
     path("logout/", views.LogOutView.as_view(), name="logout"),
     path("welcome/", passwords.welcome, name="welcome"),
     path("password-reset/", mail.reset_password, name="reset_password"),
