@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from django.db.models import Count, Q, QuerySet
 
+from games.translation import gettext_noop, phrase
 from tongist.accounts.models import User
 from tongist.core.db.statements import among, as_uuid, fetch
 from tongist.core.problems import Problem
@@ -23,10 +24,10 @@ from tournaments.models import (
 )
 
 _NEEDS = {
-    Role.OWNER: "an owner",
-    Role.ORGANISER: "an organiser",
-    Role.REFEREE: "a referee or an organiser",
-    Role.AUDITOR: "the staff",
+    Role.OWNER: gettext_noop("Only an owner of this league may do that."),
+    Role.ORGANISER: gettext_noop("Only an organiser of this league may do that."),
+    Role.REFEREE: gettext_noop("Only a referee or an organiser of this league may do that."),
+    Role.AUDITOR: gettext_noop("Only the staff of this league may do that."),
 }
 
 
@@ -69,7 +70,7 @@ def has_role(user: User | None, league_id: UUID, role: Role) -> bool:
 
 def require(user: User, league_id: UUID, role: Role) -> None:
     if not has_role(user, league_id, role):
-        raise Problem(403, "forbidden", f"Only {_NEEDS[role]} of this league may do that.")
+        raise Problem(403, "forbidden", phrase(_NEEDS[role]))
 
 
 def is_party(user: User, tournament: Tournament, entries: Iterable[UUID | str]) -> bool:
@@ -90,10 +91,11 @@ def may_decide(user: User, tournament: Tournament, entries: Iterable[UUID | str]
 
 def require_impartial(user: User, tournament: Tournament, entries: Iterable[UUID | str], role: Role) -> None:
     if not may_decide(user, tournament, entries, role):
-        other = "official" if role == Role.REFEREE else "organiser"
-        raise Problem(
-            403, "own_game", f"This is your own case, so another {other} of the league must decide it."
-        )
+        if role == Role.REFEREE:
+            words = phrase("This is your own case, so another official of the league must decide it.")
+        else:
+            words = phrase("This is your own case, so another organiser of the league must decide it.")
+        raise Problem(403, "own_game", words)
 
 
 def _parties(tournament: Tournament, entries: Iterable[UUID | str]) -> set[str]:

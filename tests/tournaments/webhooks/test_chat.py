@@ -47,9 +47,19 @@ def test_a_tournament_reads_as_a_story_even_from_a_backlog(hook, event, receiver
     send()
     link = f"(<{settings.PUBLIC_URL}/tournaments/{cup.id}/seatings/?round=1.1>)"
     assert receiver.got[0].json["content"].endswith(link)
-    import pprint
-
-    pprint.pp(said(receiver), width=150)
+    first, *story, last = said(receiver)
+    assert [first[0], sorted(first[1][9:].split(", ")), first[2]] == [
+        "Cup · Seatings: round 1",
+        ["p01", "p02"],
+        "Bye: p03",
+    ]
+    assert story[:3] == [
+        ["Cup · Tea", "At four.", "In the hall."],
+        ["Cup · Results", "Table 1 of round 1 was played over the board: p01 1st, p02 2nd."],
+        ["Cup · Standings: round 1", "1st: p01, 3 points", "2nd: p03, 3 points", "3rd: p02, 0 points"],
+    ]
+    assert [lines[0] for lines in story[3:]] == ["Cup · Seatings: round 2", "Cup · Results"]
+    assert last[:3] == ["Cup · Final standings", "p01 wins!", "1st: p01, 6 points"]
 
 
 def test_each_result_is_posted_as_it_comes_at_the_services_rate(hook, event, receiver, time, send):

@@ -3,6 +3,7 @@
 import signal
 import time
 
+import pytest
 from standardwebhooks import Webhook as Verifier
 
 from tests.tournaments.events import SWISS
@@ -12,10 +13,16 @@ from tournaments.services.webhooks.posting import PATIENCE_SECONDS
 DEAD_RECEIVERS = 20
 
 
-def test_nothing_is_lost_to_a_crash_or_held_up_by_dead_receivers(installation, receiver, request):
+@pytest.fixture
+def dead():
+    with Receiver(usual=hang) as receiver:
+        yield receiver
+
+
+def test_nothing_is_lost_to_a_crash_or_held_up_by_dead_receivers(dead, receiver, installation, request):
     installation.environment["TONGIST_WEBHOOK_PRIVATE_HOSTS"] = "127.0.0.1"
     installation.start()
-    token = installation.command("create_account", "olga", "--organiser").split()[-1]
+    token = installation.command("adduser", "olga", "--organiser").split()[1]
 
     def post(route, **body):
         with installation.client(token) as client:
@@ -26,21 +33,20 @@ def test_nothing_is_lost_to_a_crash_or_held_up_by_dead_receivers(installation, r
 
     league = post("leagues/", name="Club")["id"]
     secret = post(f"leagues/{league}/webhooks/", url=receiver.url)["secret"]
-    with Receiver(usual=hang) as dead:
-        for _ in range(DEAD_RECEIVERS):
-            post(f"leagues/{league}/webhooks/", url=dead.url)
-        began = time.monotonic()
-        cup = post("tournaments/", name="Cup", league=league, stages=[SWISS])["id"]
-        wait_until(lambda: len(dead.got) >= DEAD_RECEIVERS, "every dead receiver to be tried")
-        post(f"tournaments/{cup}/bots/", count=2)
-        wait_until(lambda: receiver.seqs(cup) == [1, 2], "the first lines")
-        assert time.monotonic() - began < PATIENCE_SECONDS  # So before any dead one was given up.
+    for _ in range(DEAD_RECEIVERS):
+        post(f"leagues/{league}/webhooks/", url=dead.url)
+    began = time.monotonic()
+    cup = post("tournaments/", name="Cup", league=league, stages=[SWISS])["id"]
+    wait_until(lambda: len(dead.got) >= DEAD_RECEIVERS, "every dead receiver to be tried")
+    post(f"tournaments/{cup}/bots/", count=2)
+    wait_until(lambda: receiver.seqs(cup) == [1, 2], "the first lines")
+    assert time.monotonic() - began < PATIENCE_SECONDS  # So before any dead one was given up.
 
-        receiver.usual = 503
-        post(f"tournaments/{cup}/bots/", count=1)
-        post(f"tournaments/{cup}/cancel/", reason="Rain")
-        wait_until(lambda: "(refused)" in installation.log, "the receiver to fail")
-        installation.stop(signal.SIGKILL)
+    receiver.usual = 503
+    post(f"tournaments/{cup}/bots/", count=1)
+    post(f"tournaments/{cup}/cancel/", reason="Rain")
+    wait_until(lambda: "(refused)" in installation.log, "the receiver to fail")
+    installation.stop(signal.SIGKILL)
 
     if "REDIS_URL" in installation.environment:
         request.getfixturevalue("redis_server").client().flushall()

@@ -6,6 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
+from django.utils.translation import gettext as _
 
 from tournaments.admin.kit.pages import actor_of, league_for, page
 from tournaments.models import AuditRun, League
@@ -29,7 +30,7 @@ def _audit_page(request: HttpRequest, league: League | None) -> HttpResponse:
         runs.ask(actor_of(request), league)
         return redirect(request.path)
     run = AuditRun.objects.filter(league=league).first()
-    title = "Audit" if league else "Audit of the whole database"
+    title = _("Audit") if league else _("Audit of the whole database")
     response = page(request, "audit.html", title=title, league=league, run=run)
     if run and not run.finished_at:
         response["Refresh"] = REFRESH_SECONDS

@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
+from django.utils.translation import gettext as _
 
 from games.presentation import signals
 from tongist.accounts.models import User
@@ -40,12 +41,12 @@ def fair_play(request: HttpRequest, id: UUID) -> HttpResponse:
     return page(
         request,
         "fair_play.html",
-        title="Fair play",
+        title=_("Fair play"),
         league=league,
         rows=rows,
         cards=cards,
         flagged=flagged,
-        caution=signals.CAUTION,
+        caution=_(signals.CAUTION),
         waiting=skill.unreviewed(league),
         most=skill.MOST_DEALS_WEIGHED,
     )

@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
+from django.utils.translation import gettext as _
 
 from tournaments import access
 from tournaments.admin.kit.pages import actor_of, page, paged
@@ -39,7 +40,7 @@ def journal_page(request: HttpRequest, entries: QuerySet[JournalEntry]) -> dict[
 
 def tournaments(request: HttpRequest) -> HttpResponse:
     mine = access.tournaments_staffed_by(actor_of(request))
-    return page(request, "tournaments.html", title="Tournaments", **tournaments_page(request, mine))
+    return page(request, "tournaments.html", title=_("Tournaments"), **tournaments_page(request, mine))
 
 
 urlpatterns = [path("tournament/", tournaments, name="tournaments_tournament_changelist")]

@@ -12,6 +12,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path, reverse
+from django.utils.translation import gettext as _
 
 from tongist.accounts.models import User
 from tongist.accounts.services import find_accounts
@@ -36,20 +37,30 @@ SETTINGS = ["name", "best_results", "promoted"]
 
 def new_season(request: HttpRequest, id: UUID) -> HttpResponse:
     league = league_for(request, id, Role.ORGANISER)
-    fields = model_fields(Season(name=f"Season {league.seasons.count() + 1}"), SETTINGS)
+    fields = model_fields(
+        Season(name=_("Season {number}").format(number=league.seasons.count() + 1)), SETTINGS
+    )
     fields["divisions"] = forms.CharField(
+        label=_("Divisions"),
         required=False,
         widget=forms.Textarea({"rows": 4}),
-        help_text="One name a line, the top division first. Leave it empty for a single table.",
+        help_text=_("One name a line, the top division first. Leave it empty for a single table."),
     )
 
     def create(divisions: str, **settings: Any) -> Season:
         names = [line for line in divisions.splitlines() if line.strip()]
         return seasons.create_season(actor_of(request), league, divisions=names, **settings)
 
-    intro = "A season adds the results of several tournaments up in a table for each division."
+    intro = _("A season adds the results of several tournaments up in a table for each division.")
     return action_page(
-        request, create, fields, then=_url, title="New season", intro=intro, button="Create", league=league
+        request,
+        create,
+        fields,
+        then=_url,
+        title=_("New season"),
+        intro=intro,
+        button=_("Create"),
+        league=league,
     )
 
 
@@ -70,7 +81,7 @@ def show_season(request: HttpRequest, id: UUID) -> HttpResponse:
         }
         for table in tables
     ]
-    context = {"title": season.name, "divisions": divisions, "tie_breaks": TIE_BREAKS, "found": found}
+    context = {"title": season.name, "divisions": divisions, "tie_breaks": _(TIE_BREAKS), "found": found}
     is_long = sum(len(table.rows) for table in tables) > 20
     return page(request, "season.html", season=season, league=season.league, is_long=is_long, **context)
 
@@ -81,13 +92,22 @@ def change_season(request: HttpRequest, id: UUID) -> HttpResponse:
     fields = model_fields(season, SETTINGS)
     facts = partial(freshness.settings, season, SETTINGS)
     return _ask(
-        request, action, season, fields, facts, title=f"Settings of {season}", button="Save", done="Saved."
+        request,
+        action,
+        season,
+        fields,
+        facts,
+        title=_("Settings of {season}").format(season=season),
+        button=_("Save"),
+        done=_("Saved."),
     )
 
 
 def end_season(request: HttpRequest, id: UUID) -> HttpResponse:
     season = _season_for(request, id, Role.ORGANISER)
-    name = forms.CharField(label="Name of the next season", max_length=120, initial=seasons.next_name(season))
+    name = forms.CharField(
+        label=_("Name of the next season"), max_length=120, initial=seasons.next_name(season)
+    )
     moves = season_tables.moves_of(season_tables.tables_of(season))
     not_started = list(seasons.not_started(season))
     shown, sent = Seen(digest=digest_of(seasons.ending_facts(moves, not_started))), sent_with(request)
@@ -107,11 +127,11 @@ def end_season(request: HttpRequest, id: UUID) -> HttpResponse:
         seen=sent if sent.digest else shown,
         then=_url,
         template="season_end.html",
-        title=f"End {season}?",
-        warning="This cannot be undone. The tables become final, and the next season begins.",
-        button="End the season",
+        title=_("End {season}?").format(season=season),
+        warning=_("This cannot be undone. The tables become final, and the next season begins."),
+        button=_("End the season"),
         danger=True,
-        done=f"{season} has ended. This is the next season.",
+        done=_("{season} has ended. This is the next season.").format(season=season),
         moves=moves,
         under_way=seasons.under_way(season),
         not_started=not_started,
@@ -128,18 +148,24 @@ def export_season(request: HttpRequest, id: UUID, kind: str) -> HttpResponseBase
 def add_division(request: HttpRequest, id: UUID) -> HttpResponse:
     season = _season_for(request, id, Role.ORGANISER)
     action = partial(seasons.add_division, actor_of(request), season)
-    fields = {"name": forms.CharField(max_length=120)}
-    intro = "It goes below the others."
-    return _ask(request, action, season, fields, title="Add a division", intro=intro, button="Add")
+    fields = {"name": forms.CharField(label=_("Name"), max_length=120)}
+    intro = _("It goes below the others.")
+    return _ask(request, action, season, fields, title=_("Add a division"), intro=intro, button=_("Add"))
 
 
 def rename_division(request: HttpRequest, id: UUID) -> HttpResponse:
     division = _division_for(request, id)
     action = partial(seasons.rename_division, actor_of(request), division)
-    fields = {"name": forms.CharField(max_length=120, initial=division.name)}
+    fields = {"name": forms.CharField(label=_("Name"), max_length=120, initial=division.name)}
     facts = partial(freshness.settings, division, ["name"])
     return _ask(
-        request, action, division.season, fields, facts, title=f"Rename {division.name}", button="Save"
+        request,
+        action,
+        division.season,
+        fields,
+        facts,
+        title=_("Rename {division}").format(division=division.name),
+        button=_("Save"),
     )
 
 
@@ -150,9 +176,9 @@ def remove_division(request: HttpRequest, id: UUID) -> HttpResponse:
         partial(seasons.remove_division, actor_of(request), division),
         division.season,
         {},
-        title=f"Remove {division.name}?",
-        intro="The divisions below it move up.",
-        button="Remove",
+        title=_("Remove {division}?").format(division=division.name),
+        intro=_("The divisions below it move up."),
+        button=_("Remove"),
         danger=True,
     )
 
@@ -167,10 +193,10 @@ def place_members(request: HttpRequest, id: UUID) -> HttpResponse:
             known.exclude(id__in=seasons.members_of(division)), elsewhere, required=False
         ),
         "usernames": forms.CharField(
-            label="Others, by username",
+            label=_("Others, by username"),
             required=False,
             widget=forms.Textarea({"rows": 3}),
-            help_text="One a line, or with commas between them.",
+            help_text=_("One a line, or with commas between them."),
         ),
         "reason": reason_field(),
     }
@@ -185,11 +211,13 @@ def place_members(request: HttpRequest, id: UUID) -> HttpResponse:
         division.season,
         fields,
         partial(freshness.members, division.season),
-        title=f"Place players in {division.name}",
-        intro="Anyone who is in another division of this season moves here, and keeps their points. People "
-        "with no account yet join the table when you import them into one of this division's tournaments and "
-        "they play.",
-        button="Place them",
+        title=_("Place players in {division}").format(division=division.name),
+        intro=_(
+            "Anyone who is in another division of this season moves here, and keeps their points. People "
+            "with no account yet join the table when you import them into one of this division's "
+            "tournaments and they play."
+        ),
+        button=_("Place them"),
     )
 
 
@@ -201,10 +229,12 @@ def remove_members(request: HttpRequest, id: UUID) -> HttpResponse:
         partial(seasons.remove_members, actor_of(request), division),
         division.season,
         {"players": PlayersField(User.objects.filter(id__in=present)), "reason": reason_field()},
-        title=f"Take players out of {division.name}",
-        intro="Their results stay in the table, but they go neither up nor down, and are not in the next "
-        "season. Place them again to undo it.",
-        button="Take them out",
+        title=_("Take players out of {division}").format(division=division.name),
+        intro=_(
+            "Their results stay in the table, but they go neither up nor down, and are not in the next "
+            "season. Place them again to undo it."
+        ),
+        button=_("Take them out"),
     )
 
 
@@ -221,7 +251,7 @@ def enter_division(request: HttpRequest, id: UUID) -> HttpResponse:
 
     def enter(players: Iterable[User]) -> str:
         added = seasons.enter_division(actor_of(request), tournament, set(players))
-        return f"Entries added: {len(added)}."
+        return _("Entries added: {count}.").format(count=len(added))
 
     ids = [player.id for player in players]
     return action_page(
@@ -231,9 +261,11 @@ def enter_division(request: HttpRequest, id: UUID) -> HttpResponse:
         room_url(tournament),
         scope=scopes.entering(tournament),
         tournament=tournament,
-        title="Enter the division's members",
-        intro=f"These are in {tournament.division}. Untick anyone who is not coming.",
-        button="Enter them",
+        title=_("Enter the division's members"),
+        intro=_("These are in {division}. Untick anyone who is not coming.").format(
+            division=tournament.division
+        ),
+        button=_("Enter them"),
         done=str,
     )
 
@@ -243,7 +275,10 @@ def show_ratings(request: HttpRequest, id: UUID) -> HttpResponse:
     league = league_for(request, id, Role.ORGANISER if request.method == "POST" else Role.AUDITOR)
 
     def rebuild() -> None:
-        messages.success(request, f"Rebuilt. Games rated: {ratings.rebuild(actor_of(request), league)}.")
+        messages.success(
+            request,
+            _("Rebuilt. Games rated: {count}.").format(count=ratings.rebuild(actor_of(request), league)),
+        )
 
     found = finding.in_ratings(league, sought_in(request))
     return action_page(
@@ -252,7 +287,7 @@ def show_ratings(request: HttpRequest, id: UUID) -> HttpResponse:
         {},
         request.path,
         template="ratings.html",
-        title="Ratings",
+        title=_("Ratings"),
         league=league,
         rows=paged(request, ratings.ratings_of(league), found),
         found=found,

@@ -1,6 +1,8 @@
 """An account that is being erased leaves its tournaments and its roles. Its results stay."""
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from tongist.accounts.models import User
 from tongist.accounts.services import erasure
@@ -17,11 +19,16 @@ from tournaments.services.privacy import scrubbing
 def obstacles(account: User) -> list[Problem]:
     other_owners = Staff.objects.filter(role=Role.OWNER, account__is_active=True).exclude(account=account)
     alone = account.league_roles.filter(role=Role.OWNER).exclude(league__in=other_owners.values("league"))
-    owner = "{} is the only owner of {}. Make someone else an owner of it first."
+    owner = _("{name} is the only owner of {league}. Make someone else an owner of it first.")
     # A partner should not lose their tournament without anyone having chosen that.
-    team = "{} is in the team {} in {}. Withdraw it first, or ask the organiser to bring in a substitute."
-    return [Problem(409, "last_owner", owner.format(account, staff.league)) for staff in alone] + [
-        Problem(409, "in_a_team", team.format(account, entry, entry.tournament))
+    team = _(
+        "{name} is in the team {team} in {tournament}. "
+        "Withdraw it first, or ask the organiser to bring in a substitute."
+    )
+    return [
+        Problem(409, "last_owner", owner.format(name=account, league=staff.league)) for staff in alone
+    ] + [
+        Problem(409, "in_a_team", team.format(name=account, team=entry, tournament=entry.tournament))
         for entry in _live_entries(account).exclude(partner=None)
     ]
 
@@ -44,7 +51,7 @@ def leave(actor: User, account: User) -> None:
         dispute.save(update_fields=["referee"])
         dispute_notices.tell_referees(dispute)
     for staff in account.league_roles.all():
-        journal.record(actor, staff.league, "role_removed", "Took {} off the staff", account)
+        journal.record(actor, staff.league, "role_removed", gettext_noop("Took {} off the staff"), account)
         staff.delete()
     repeating.stop_those_of(account)
 

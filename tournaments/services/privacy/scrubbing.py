@@ -134,7 +134,7 @@ def _rename_teams(was: User, names: Collection[str]) -> None:
 
 def _rename_in_invitation_mail(was: User, erased: User) -> None:
     """These name their league. Only its whole name is sought, as their other words lead into an account."""
-    old, new = (f"\n\n{account}'s league has added you" for account in (was, erased))
+    old, new = (f"\n\n{account}'s league " for account in (was, erased))
     for id_, body in Mail.objects.filter(kind="account", body__contains=old).values_list("id", "body"):
         Mail.objects.filter(id=id_).exclude(body="").update(body=body.replace(old, new))
 

@@ -23,7 +23,7 @@ from tournaments.services.webhooks.chat_topics import Topic
 from tournaments.services.webhooks.parcels import TEST, UNWRITTEN
 
 WEBHOOKS = Limit(
-    50, "too_many_webhooks", gettext_noop("A league takes {} webhooks at most. Delete one first.")
+    50, "too_many_webhooks", gettext_noop("A league takes {most} webhooks at most. Delete one first.")
 )
 
 
