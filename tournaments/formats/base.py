@@ -18,13 +18,14 @@ class TableOutline(NamedTuple):
     round: int
     size: int
     label: str = ""
+    if_needed: bool = False
 
 
 class Format(ABC):
     """Seats one group of one stage. The rest of the server asks a format about itself, never for its name."""
 
     name: str  # stored with each stage, so it never changes
-    label: str
+    label: str  # in English, and translated where it is shown
     # Which of the stage settings that are declared with `by_format` it takes.
     options: tuple[str, ...] = ()
     # The entries at a table, where the organiser has no choice.
@@ -104,8 +105,7 @@ class BracketFormat(Format):
 
     def outline(self, field: Field) -> Iterator[TableOutline]:
         for table in self.plan(field.settings, len(field.entries)):
-            label = table.label + (" (if needed)" if table.if_same else "")
-            yield TableOutline(table.round, len(table.slots), label)
+            yield TableOutline(table.round, len(table.slots), table.label, table.if_same is not None)
 
 
 @lru_cache(maxsize=32)

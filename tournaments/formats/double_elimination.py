@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from games.translation import gettext_noop
 from tournaments.formats.base import BracketFormat
 from tournaments.formats.bracket import Beaten, PlannedTable, Seed, Slot, Through
 from tournaments.formats.values import Settings
@@ -38,7 +39,7 @@ class _Layout:
 
 class DoubleElimination(BracketFormat):
     name = "double_elimination"
-    label = "Double elimination"
+    label = gettext_noop("Double elimination")
     sides = 2
     has_optional_round = True  # the grand final's reset
 

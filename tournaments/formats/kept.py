@@ -4,9 +4,12 @@ Whoever sits there keeps the place, and all that they win from it. The standings
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import reduce
 from itertools import groupby
 from typing import NamedTuple
 
+from games.translation import gettext as _
+from games.translation import listed
 from tournaments.formats import groups
 from tournaments.formats.bracket import Bracket
 from tournaments.formats.dependence import Tables, Where, cut_again
@@ -51,11 +54,24 @@ def against_the_cut(competition: Competition, stage: int) -> tuple[set[EntryId],
 
 def in_words(table: str, stayed: Sequence[str], kept_out: Sequence[str]) -> str:
     """Takes names."""
-    stay, out, start = " and ".join(stayed), " and ".join(kept_out), f"{table} stands despite a correction"
     if not stayed:
-        return f"{start}. The results now give a place there to {out}, who will not get it."
-    due = f"the results now give to {out}" if kept_out else "the results no longer give"
-    return f"{start}. The place that {due} stays with {stay}, and so does all that is won from it."
+        outcome = _("The results now give a place there to {out}, who will not get it.")
+    elif kept_out:
+        outcome = _(
+            "The place that the results now give to {out} stays with {stay}, and so does all "
+            "that is won from it."
+        )
+    else:
+        outcome = _(
+            "The place that the results no longer give stays with {stay}, and so does all that "
+            "is won from it."
+        )
+    start = _("{table} stands despite a correction.").format(table=table)
+    return f"{start} {outcome.format(stay=_all_of(stayed), out=_all_of(kept_out))}"
+
+
+def _all_of(names: Sequence[str]) -> str:
+    return reduce(lambda others, last: listed([others, last]), names) if names else ""
 
 
 def _unearned(bracket: Bracket, where: Where, tables: Tables) -> list[EntryId]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from games.translation import gettext_noop
 from tournaments.formats.base import BracketFormat
 from tournaments.formats.bracket import Beaten, PlannedTable, Seed, Slot, Through
 from tournaments.formats.values import Settings
@@ -11,7 +12,7 @@ _LABELS = {1: "Semi-final", 2: "Quarter-final"}  # by the rounds left to the fin
 
 class Knockout(BracketFormat):
     name = "knockout"
-    label = "Knockout"
+    label = gettext_noop("Knockout")
     options = ("advance_per_table", "third_place")
 
     def lay_out(self, settings: Settings, entrants: int) -> list[PlannedTable]:

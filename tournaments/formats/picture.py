@@ -6,27 +6,48 @@ table is told in words.
 
 from collections.abc import Mapping, Sequence
 from itertools import count
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from games.translation import gettext as _
+from games.translation import ordinal
 from tournaments.formats import groups
 from tournaments.formats.bracket import Beaten, Bracket, PlannedTable, Seed, Slot, Through
 from tournaments.formats.kept import Kept
 from tournaments.formats.registry import format_of
+from tournaments.formats.table_labels import label_phrase
 from tournaments.formats.values import Competition, EntryId, Field, TableKey
 
 BOX_WIDTH, LINE_HEIGHT, PADDING, GAP_ACROSS, GAP_DOWN = 230, 20, 8, 40, 16
-_ORDINALS = ("Winner", "2nd", "3rd", "4th", "5th", "6th")
+
 
 Seated = Mapping[tuple[int, int, int], Sequence[EntryId]]  # by group, round and table number
+
+
+class Origin(NamedTuple):
+    """Where a place's entry comes from: a seed, or a finish at a table."""
+
+    rank: int  # from 1, or 0 if nobody comes
+    table: TableKey | None = None
+    of_two: bool = False
+
+    def __str__(self) -> str:
+        if self.table is None:
+            return _("Seed {number}").format(number=self.rank) if self.rank else _("Nobody")
+        if self.rank == 1:
+            return _("Winner of {table}").format(table=_name(self.table))
+        if self.of_two:
+            return _("Loser of {table}").format(table=_name(self.table))
+        return _("{place} of {table}").format(place=ordinal(self.rank), table=_name(self.table))
 
 
 class Line(Struct, frozen=True):
     """One place at a table. Show the entry's name or, where there is no entry, `source`."""
 
     entry: EntryId | None
-    source: str = ""
+    origin: Origin | None = None
     place: int | None = None
     went_on: bool = False  # or, at a last table, won
     absent: bool = False
@@ -34,17 +55,30 @@ class Line(Struct, frozen=True):
     stayed: bool = False  # at a table that was let stand
     kept_out: bool = False  # from such a table, so it is not one of its places
 
+    @property
+    def source(self) -> str:
+        return str(self.origin or "")
+
 
 class Box(Struct, frozen=True):
     x: int
     y: int
     width: int
     height: int
-    label: str
+    table_label: str
     group: int
     key: TableKey
     lines: list[Line]
     fed_by: tuple[TableKey, ...] = ()  # the tables whose winners come here
+    names_group: bool = False
+
+    @property
+    def label(self) -> str:
+        """Worded when it is read, since a picture is kept for readers of every language."""
+        table = f"{_name(self.key)} {label_phrase(self.table_label)}"
+        return (
+            _("Group {group} · {table}").format(group=self.group, table=table) if self.names_group else table
+        )
 
 
 class Picture(Struct, frozen=True):
@@ -84,8 +118,7 @@ def draw(
             if one := standing.get(key):
                 places = [replace(line, stayed=line.entry in one.stayed) for line in places]
                 places += [Line(entry, kept_out=True) for entry in one.kept_out]
-            label = f"Group {group} · " * (len(fields) > 1) + f"{_name(key)} {table.label}"
-            drawn[key] = _box(table, group, label, middle, places)
+            drawn[key] = _box(table, group, len(fields) > 1, middle, places)
         boxes += [drawn[key] for key in sorted(drawn)]
         connectors += [connector(drawn[source], box) for box in drawn.values() for source in box.fed_by]
     return framed(boxes, connectors) if boxes else None
@@ -132,11 +165,16 @@ def _middles(bracket: Bracket, top: int, pitch: int) -> dict[TableKey, int]:
 
 def _places(bracket: Bracket, table: PlannedTable, sitting: Sequence[EntryId] | None) -> list[Line]:
     if result := bracket.results.get(table.key):
-        through, _ = bracket.split(table.key)
+        through, __ = bracket.split(table.key)
         bye = len(result.outcomes) == 1
         return [
             Line(
-                one.entry, "", None if one.absent or bye else one.place, one.entry in through, one.absent, bye
+                one.entry,
+                None,
+                None if one.absent or bye else one.place,
+                one.entry in through,
+                one.absent,
+                bye,
             )
             for one in result.outcomes
         ]
@@ -146,22 +184,21 @@ def _places(bracket: Bracket, table: PlannedTable, sitting: Sequence[EntryId] | 
     for slot in table.slots:
         entry = bracket.occupant(slot)
         settled = isinstance(slot, Seed) or slot.table in bracket.results
-        source = "Nobody" if settled and not entry else _source(bracket, slot)
-        lines.append(Line(entry, source, absent=entry in bracket.field.gone))
+        origin = Origin(0) if settled and not entry else _origin(bracket, slot)
+        lines.append(Line(entry, origin, absent=entry in bracket.field.gone))
     return lines
 
 
 def _sources(bracket: Bracket, table: PlannedTable) -> list[Line]:
-    return [Line(None, _source(bracket, slot)) for slot in table.slots]
+    return [Line(None, _origin(bracket, slot)) for slot in table.slots]
 
 
-def _source(bracket: Bracket, slot: Slot) -> str:
+def _origin(bracket: Bracket, slot: Slot) -> Origin:
     if isinstance(slot, Seed):
-        return f"Seed {slot.index + 1}"
+        return Origin(slot.index + 1)
     table = bracket.plan[slot.table]
     rank = slot.rank + (table.advancing if isinstance(slot, Beaten) else 0)
-    finish = "Loser" if rank == 1 and len(table.slots) == 2 else _ORDINALS[rank]
-    return f"{finish} of {_name(slot.table)}"
+    return Origin(rank + 1, slot.table, len(table.slots) == 2)
 
 
 def _name(key: TableKey) -> str:
@@ -172,10 +209,21 @@ def _height(places: int) -> int:
     return (places + 1) * LINE_HEIGHT + PADDING
 
 
-def _box(table: PlannedTable, group: int, label: str, middle: int, places: Sequence[Line]) -> Box:
+def _box(table: PlannedTable, group: int, names_group: bool, middle: int, places: Sequence[Line]) -> Box:
     height = _height(len(places))
     x, y = GAP_DOWN + (table.round - 1) * (BOX_WIDTH + GAP_ACROSS), middle - height // 2
-    return Box(x, y, BOX_WIDTH, height, label, group, table.key, list(places), tuple(_feeders(table)))
+    return Box(
+        x,
+        y,
+        BOX_WIDTH,
+        height,
+        table.label,
+        group,
+        table.key,
+        list(places),
+        tuple(_feeders(table)),
+        names_group,
+    )
 
 
 def connector(source: Box, target: Box) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from games.engine import scoring
 from games.engine.cards import JOKER, PACK, POINTS
 from games.engine.rules import CHALLENGE_COST, DOUBLE_DOWN_COST, HAND_SIZE, Rules
+from games.translation import gettext as _
+from games.translation import ngettext
 from tournaments.formats.reported import Score
 
 MOST_DEALS = 200  # in one game
@@ -51,34 +53,49 @@ def _faults(bounds: Bounds, game: Mapping[int, Score], names: Sequence[str], gam
     deals, best = MOST_DEALS * games, bounds.most(bounds.pair)
     for at, side in game.items():
         if not 0 <= (side.tricks or 0) <= deals * HAND_SIZE:
-            yield f"{names[at]} cannot have won {side.tricks} tricks."
+            yield _("{name} cannot have won {tricks} tricks.").format(name=names[at], tricks=side.tricks)
     if all(side.tricks is not None for side in game.values()):
         tricks = sum(side.tricks or 0 for side in game.values())
         deals, odd = divmod(tricks, HAND_SIZE)
         if odd:
             yield (
-                f"The tricks add up to {tricks}, but every deal has {HAND_SIZE}. "
-                "Count those of all the deals, or leave the tricks out."
+                _(
+                    "The tricks add up to {tricks}, but every deal has {hand_size}. Count those of all the "
+                    "deals, or leave the tricks out."
+                ).format(tricks=tricks, hand_size=HAND_SIZE)
             )
         total = sum(side.score for side in game.values())
         if total > deals * bounds.most(bounds.players):
-            yield f"The scores add up to {total}, which is more than {tricks} tricks can give."
+            yield _("The scores add up to {total}, which is more than {tricks} tricks can give.").format(
+                total=total, tricks=tricks
+            )
     for at, side in game.items():
-        won = "" if side.tricks is None else f" with {side.tricks} trick{'' if side.tricks == 1 else 's'}"
         most = deals * best
         if side.tricks is not None:
             a_trick = bounds.most(bounds.pair, 1) + scoring.PERFECT_BONUS
             most = min(most, deals * bounds.most(bounds.pair, 0) + side.tricks * a_trick)
         if not deals * bounds.least <= side.score <= most:
-            yield f"{names[at]} cannot have scored {side.score}{won}."
+            yield _too_much(names[at], side)
     # Before the last deal, either nobody had reached the target or the top two were level.
-    (top, at), (second, _), *_ = sorted(((side.score, at) for at, side in game.items()), reverse=True)
+    (top, at), (second, __), *__ = sorted(((side.score, at) for at, side in game.items()), reverse=True)
     target = bounds.rules.target_score
     if games == 1 and top - best > max(target - 1, second - bounds.least):
         yield (
-            f"{names[at]} cannot have scored {top}: the game ends at {target}, "
-            f"and one deal gives {best} at the very most."
+            _(
+                "{name} cannot have scored {top}: the game ends at {target}, and one deal gives {best} at "
+                "the very most."
+            ).format(name=names[at], top=top, target=target, best=best)
         )
+
+
+def _too_much(name: str, side: Score) -> str:
+    if side.tricks is None:
+        return _("{name} cannot have scored {score}.").format(name=name, score=side.score)
+    return ngettext(
+        "{name} cannot have scored {score} with {count} trick.",
+        "{name} cannot have scored {score} with {count} tricks.",
+        side.tricks,
+    ).format(name=name, score=side.score, count=side.tricks)
 
 
 def doubt(rules: Rules, game: Sequence[Score]) -> str | None:
@@ -87,7 +104,7 @@ def doubt(rules: Rules, game: Sequence[Score]) -> str | None:
     if len(scores) < 2:
         return None
     if scores[0] < rules.target_score and rules.max_rounds is None:
-        return f"Nobody has reached the target of {rules.target_score}."
+        return _("Nobody has reached the target of {target_score}.").format(target_score=rules.target_score)
     if scores[0] == scores[1]:
-        return "The top two scores are level, which calls for another deal."
+        return _("The top two scores are level, which calls for another deal.")
     return None

@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from games.translation import gettext as _
 from tournaments.formats.base import Format
 from tournaments.formats.double_elimination import DoubleElimination
 from tournaments.formats.knockout import Knockout
@@ -31,5 +32,9 @@ class HasFormat(Protocol):
 def format_of(stage: HasFormat) -> Format:
     """Takes a stage's row or its `Settings`."""
     if stage.format not in FORMATS:
-        raise UnknownFormat(f"There is no format {stage.format!r}. The formats are {', '.join(FORMATS)}.")
+        raise UnknownFormat(
+            _("There is no format {format}. The formats are {formats}.").format(
+                format=repr(stage.format), formats=", ".join(FORMATS)
+            )
+        )
     return FORMATS[stage.format]

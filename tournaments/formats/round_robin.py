@@ -8,6 +8,8 @@ from functools import lru_cache
 from itertools import cycle, islice
 from random import Random
 
+from games.translation import gettext_noop
+
 from . import round_robin_search
 from .base import Format, TableOutline
 from .designs import Round, berger_round, perfect_rounds
@@ -21,7 +23,7 @@ MOST_ENTRIES, MOST_CHAIRS = 1_000, 15_000
 
 class RoundRobin(Format):
     name = "round_robin"
-    label = "Round robin"
+    label = gettext_noop("Round robin")
     options = ("rounds", "groups")
     all_play_all = True
     rounds_overlap = True

@@ -3,6 +3,8 @@
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from games.translation import gettext_noop, phrase
+
 
 class UnclearTime(ValueError):
     pass
@@ -11,17 +13,23 @@ class UnclearTime(ValueError):
 def moment(time: datetime, zone: ZoneInfo) -> datetime:
     """The moment that `time` names. With no offset of its own, it is read on the zone's wall clock."""
     if not 2000 <= time.year <= 2200:
-        raise UnclearTime(f"Check the year: {time.year} is too far from now.")
+        raise UnclearTime(phrase("Check the year: {year} is too far from now.", year=time.year))
     if time.tzinfo is not None:
         return time.astimezone(UTC)
     first, second = (time.replace(tzinfo=zone, fold=fold).astimezone(UTC) for fold in (0, 1))
     if first != second:
-        trouble = (
-            "happens twice: the clocks go back" if first < second else "does not exist: the clocks go forward"
-        )
-        raise UnclearTime(
-            f"{time:%H:%M} on {time.day} {time:%B %Y} in {zone.key} {trouble}. Choose another time."
-        )
+        if first < second:
+            trouble = gettext_noop(
+                "{clock} on {day} {month} {year} in {zone} happens twice: the clocks go back. "
+                "Choose another time."
+            )
+        else:
+            trouble = gettext_noop(
+                "{clock} on {day} {month} {year} in {zone} does not exist: the clocks go forward. "
+                "Choose another time."
+            )
+        day = {"day": time.day, "month": phrase(f"{time:%B}"), "year": time.year}  # Django translates months.
+        raise UnclearTime(phrase(trouble, clock=f"{time:%H:%M}", zone=zone.key, **day))
     return first
 
 

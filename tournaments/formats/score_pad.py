@@ -12,6 +12,7 @@ from games.engine.cards import POINTS, TONGIST
 from games.engine.events import ScoreLine
 from games.engine.rules import CHALLENGE_COST, DOUBLE_DOWN_COST, HAND_SIZE, Rules
 from games.engine.state import Holding, Player, State
+from games.translation import gettext as _
 from tournaments.formats.possible_scores import Bounds
 from tournaments.formats.reported import Score
 
@@ -83,29 +84,45 @@ def _faults(bounds: Bounds, deal: Deal, names: Sequence[str]) -> Iterator[str]:
     rules = bounds.rules
     for hand, name in zip(deal, names, strict=True):
         if min(hand.tricks, hand.tongists, hand.tokens, hand.lies_caught, hand.failed_challenges) < 0:
-            yield f"{name}: only points can be less than nothing."
+            yield _("{name}: only points can be less than nothing.").format(name=name)
     if (tricks := sum(hand.tricks for hand in deal)) != HAND_SIZE:
-        yield f"The tricks add up to {tricks}, and a deal has {HAND_SIZE}."
+        yield _("The tricks add up to {tricks}, and a deal has {hand_size}.").format(
+            tricks=tricks, hand_size=HAND_SIZE
+        )
     if sum(hand.tongists for hand in deal) > rules.decks:
-        yield f"The deck has only {'one Tongist Card' if rules.decks == 1 else 'two Tongist Cards'}."
+        yield (
+            _("The deck has only one Tongist Card.")
+            if rules.decks == 1
+            else _("The deck has only two Tongist Cards.")
+        )
     for hand, name in zip(deal, names, strict=True):
         if not hand.tricks and (hand.cards or hand.tongists or hand.doubled):
-            yield f"{name} won no trick, and so collected no cards."
+            yield _("{name} won no trick, and so collected no cards.").format(name=name)
         least, most = bounds.cards(hand.tricks)
         if not least <= hand.cards <= most:
-            yield f"The tricks of {name} hold from {least} to {most} points, and cannot hold {hand.cards}."
+            yield _(
+                "The tricks of {name} hold from {least} to {most} points, and cannot hold {cards}."
+            ).format(name=name, least=least, most=most, cards=hand.cards)
         worst = bounds.least + bounds.pair * rules.tokens * scoring.UNSPENT_TOKEN_PENALTY  # Poison, twice
         if hand.cards < hand.tongists * POINTS[TONGIST] + worst:
-            yield f"Count the Tongist Card's {POINTS[TONGIST]} among the card points of {name}."
+            yield _("Count the Tongist Card's {points} among the card points of {name}.").format(
+                points=POINTS[TONGIST], name=name
+            )
         if not worst <= hand.doubled <= hand.cards - worst:
-            yield f"The doubled tricks of {name} cannot hold {hand.doubled} of their {hand.cards} points."
+            yield _("The doubled tricks of {name} cannot hold {doubled} of their {cards} points.").format(
+                name=name, doubled=hand.doubled, cards=hand.cards
+            )
         spent = CHALLENGE_COST * (hand.lies_caught + hand.failed_challenges)
         spent += DOUBLE_DOWN_COST if hand.doubled else 0
         if spent + hand.tokens > rules.tokens:
             yield (
-                f"{name} began with {rules.tokens} tokens, "
-                f"and so cannot have spent {spent} and have {hand.tokens} left."
+                _(
+                    "{name} began with {tokens} tokens, and so cannot have spent {spent} and have "
+                    "{left} left."
+                ).format(name=name, tokens=rules.tokens, spent=spent, left=hand.tokens)
             )
     least, most = bounds.cards(HAND_SIZE)
     if not least <= (total := sum(hand.cards for hand in deal)) <= most:
-        yield f"The card points add up to {total}, and a deal holds from {least} to {most}."
+        yield _("The card points add up to {total}, and a deal holds from {least} to {most}.").format(
+            total=total, least=least, most=most
+        )

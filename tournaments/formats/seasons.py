@@ -7,9 +7,11 @@ from itertools import pairwise
 from random import Random
 from typing import Generic, NamedTuple, TypeVar
 
+from games.translation import gettext_noop
+
 Key = TypeVar("Key", bound=Hashable)
 
-TIE_BREAKS = (
+TIE_BREAKS = gettext_noop(
     "Equal points are split by the best single result, then the next best and so on, dropped results "
     "included, and then by the latest tournament in which the players differ."
 )

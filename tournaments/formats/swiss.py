@@ -6,6 +6,8 @@ from fractions import Fraction
 from itertools import groupby, islice
 from random import Random
 
+from games.translation import gettext_noop
+
 from . import exhaustive, swiss_apart, swiss_pairs
 from .base import Format, TableOutline
 from .table_plan import History, Table, rounds_to_meet_everyone, seatings, table_sizes
@@ -21,7 +23,7 @@ UNFAIR_SHORT_TABLE = 1000 * MET * REMATCH
 
 class Swiss(Format):
     name = "swiss"
-    label = "Swiss"
+    label = gettext_noop("Swiss")
     options = ("rounds", "groups")
     follows_standings = True
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from games.translation import gettext_noop
 from tournaments.formats.registry import FORMATS
 from tournaments.formats.tally import Row
 from tournaments.formats.values import EntryId, Scoring
@@ -17,7 +18,7 @@ Figure = Fraction | int
 @dataclass(frozen=True)
 class TieBreak:
     name: str  # stored with each tournament, and a field of the standings over REST
-    label: str
+    label: str  # it and `meaning` are in English, and translated where they are shown
     meaning: str  # for players
     figure: Callable[[Row], Figure]
     whole: bool = True  # whether the figure is always a whole number
@@ -59,27 +60,43 @@ TIE_BREAKS: dict[str, TieBreak] = {
     for tie_break in (
         TieBreak(
             "wins",
-            "Wins",
-            "First places. One shared by two is half a win.",
+            gettext_noop("Wins"),
+            gettext_noop("First places. One shared by two is half a win."),
             lambda row: row.tally.wins,
             whole=False,
         ),
         TieBreak(
             "opponents",
-            "Opponents' strength",
-            "The average points a round of those you met.",
+            gettext_noop("Opponents' strength"),
+            gettext_noop("The average points a round of those you met."),
             lambda row: row.tally.opponents,
             whole=False,
         ),
         MutualTieBreak(
             "head_to_head",
-            "Head to head",
-            "Finishes above the others in the tie, less finishes below them.",
+            gettext_noop("Head to head"),
+            gettext_noop("Finishes above the others in the tie, less finishes below them."),
             _head_to_head,
         ),
-        TieBreak("score", "Game score", "Your total score in the games.", lambda row: row.tally.score),
-        TieBreak("tricks", "Tricks", "All the tricks that you took.", lambda row: row.tally.tricks),
-        TieBreak("seed", "Seed", "The better seed goes first.", lambda row: row.seed, lowest_first=True),
+        TieBreak(
+            "score",
+            gettext_noop("Game score"),
+            gettext_noop("Your total score in the games."),
+            lambda row: row.tally.score,
+        ),
+        TieBreak(
+            "tricks",
+            gettext_noop("Tricks"),
+            gettext_noop("All the tricks that you took."),
+            lambda row: row.tally.tricks,
+        ),
+        TieBreak(
+            "seed",
+            gettext_noop("Seed"),
+            gettext_noop("The better seed goes first."),
+            lambda row: row.seed,
+            lowest_first=True,
+        ),
     )
 }
 

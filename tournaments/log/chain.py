@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from games.translation import gettext as _
 from tournaments.log.lines import LINE_TYPES, Line
 
 HEAD_FORMAT = "tongist-head/1"
@@ -43,7 +44,9 @@ def read_line(text: str, hash_: str) -> Logged:
     try:
         envelope = msgspec.json.decode(text, type=_Envelope)
         if envelope.type not in LINE_TYPES:
-            raise UnreadableLine(f"This program knows no line of the type {envelope.type[:40]!r}")
+            raise UnreadableLine(
+                _("This program knows no line of the type {type}").format(type=repr(envelope.type[:40]))
+            )
         line = msgspec.json.decode(envelope.data, type=LINE_TYPES[envelope.type])
     except msgspec.DecodeError as error:
         raise UnreadableLine(str(error)) from None

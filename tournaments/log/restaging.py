@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from games.translation import gettext as _
 from tournaments.formats import groups, stages
 from tournaments.formats.registry import FORMATS
+from tournaments.log.setting_names import setting_phrase
 from tournaments.log.state import State, format_settings
 
 
@@ -17,7 +19,9 @@ class Refusal(NamedTuple):
 
 def stage_in_play(state: State) -> int:
     """The latest that has begun. The first begins at the start, and a draft begins no other."""
-    return max([1, *(stage for stage, _ in state.rounds), *(n for n, field in state.groups.items() if field)])
+    return max(
+        [1, *(stage for stage, __ in state.rounds), *(n for n, field in state.groups.items() if field)]
+    )
 
 
 def changeable_in_play(format_: str) -> tuple[str, ...]:
@@ -30,15 +34,22 @@ def why_not_restaged(state: State, new: Sequence[Mapping[str, Any]]) -> Refusal 
     if tuple(new) == state.stages:
         return None
     if state.status not in ("running", "paused"):
-        return Refusal("stages", "The stages cannot be changed once the tournament has ended.")
+        return Refusal("stages", _("The stages cannot be changed once the tournament has ended."))
     current = stage_in_play(state)
     if len(new) < current:
-        return Refusal("stages", f"Stage {current} has begun, so it cannot be removed.")
+        return Refusal(
+            "stages", _("Stage {current} has begun, so it cannot be removed.").format(current=current)
+        )
     for number, (was, now) in enumerate(zip(state.stages[:current], new, strict=False), start=1):
         free = changeable_in_play(was["format"]) if number == current else ()
         if fixed := [name for name in was if now[name] != was[name] and name not in free]:
-            setting = fixed[0].replace("_", " ")
-            return Refusal("stages", f"Stage {number} has begun, so its setting of {setting} is fixed.")
+            setting = setting_phrase(fixed[0])
+            return Refusal(
+                "stages",
+                _("Stage {number} has begun, so its setting of {setting} is fixed.").format(
+                    number=number, setting=setting
+                ),
+            )
     if new[current - 1]["rounds"] == state.stages[current - 1]["rounds"]:
         return None
     reason = _why_not_these_rounds(state, current, new[current - 1])
@@ -59,8 +70,10 @@ def _why_not_these_rounds(state: State, stage: int, settings: Mapping[str, Any])
     kept = [at.round for at in state.tables if at.stage == stage and at.round > now[at.group]]
     kept += [number for in_stage, number in state.gaps if in_stage == stage and number > most]
     if kept:
-        return f"Round {max(kept)} has begun, so it cannot be dropped."
+        return _("Round {number} has begun, so it cannot be dropped.").format(number=max(kept))
     latest = max((number for in_stage, number in state.rounds if in_stage == stage), default=0)
     if max(then.values(), default=0) < latest <= most:
-        return f"Round {latest} was dropped after it had been published, and cannot be brought back."
+        return _(
+            "Round {latest} was dropped after it had been published, and cannot be brought back."
+        ).format(latest=latest)
     return ""

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
+from django.utils.translation import gettext as _
 
+from games.translation import listed
 from tongist.accounts.models import User
 from tournaments.log import arranging
 from tournaments.log.arranging import Offer
@@ -103,5 +105,4 @@ def has_people_to_agree() -> Q:
 
 
 def names_of(entries: Iterable[Entry]) -> str:
-    *most, last = [entry.name for entry in entries] or ["nobody"]
-    return f"{', '.join(most)} and {last}" if most else last
+    return listed(entry.name for entry in entries) or _("nobody")

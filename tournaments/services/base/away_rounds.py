@@ -14,7 +14,9 @@ from tournaments.formats.values import MAX_ROUNDS, Field
 from tournaments.log import lines
 from tournaments.log.state import RoundKey
 from tournaments.models import Away, Entry, Round, Side, Stage, Table, Tournament
+from tournaments.models.names import round_name
 from tournaments.services.base import log, reading, times
+from tournaments.services.base.words import and_more
 
 MOST_NAMED = 20
 
@@ -29,7 +31,7 @@ class Choice(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"round {self.round}" + (f" of stage {self.stage}" if self.stage > 1 else "")
+        return str(round_name(self.stage, self.round))
 
     @property
     def key(self) -> str:
@@ -74,8 +76,8 @@ def away_from(round_: Round) -> str:
     rows = Away.objects.filter(entry__tournament=stage.tournament_id, stage=stage.number, round=round_.number)
     rows = rows.exclude(entry__position=None).order_by("entry__name")
     names = list(rows.values_list("entry__name", flat=True)[: MOST_NAMED + 1])
-    more = f" and {rows.count() - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
-    return ", ".join(names[:MOST_NAMED]) + more
+    named = ", ".join(names[:MOST_NAMED])
+    return and_more(named, rows.count() - MOST_NAMED) if len(names) > MOST_NAMED else named
 
 
 def latest_published(tournament: Tournament) -> RoundKey:

@@ -3,7 +3,9 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db.models import Model, TextField
+from django.utils.translation import gettext as _
 
+from games import translation
 from tongist.core.problems import Invalid
 from tournaments.models.settings import declared_settings
 
@@ -32,7 +34,9 @@ def fill(row: Model, values: Mapping[str, Any], path: str = "") -> list[str]:
         # Django leaves a text field's `max_length` to forms.
         most = field.max_length if isinstance(field, TextField) else None
         if most and len(getattr(row, field.name)) > most:
-            raise Invalid(path + field.name, f"Use at most {most:,} characters.")
+            raise Invalid(
+                path + field.name, _("Use at most {most} characters.").format(most=translation.number(most))
+            )
     try:
         row.clean_fields(exclude=[field.name for field in row._meta.fields if field.is_relation])
     except ValidationError as error:

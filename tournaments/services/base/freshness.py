@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 import msgspec
+from django.utils.translation import gettext as _
 
 from tongist.core.problems import Problem
 from tournaments.log import chain, lines
@@ -51,7 +52,7 @@ class Stale(Problem):
         rows: Sequence[LogLine] = (),
         notes: Sequence[str] = (),
     ) -> None:
-        super().__init__(409, "stale", "Nothing was saved, because this has changed since you looked.")
+        super().__init__(409, "stale", _("Nothing was saved, because this has changed since you looked."))
         self.tournament, self.now, self.rows, self.notes = tournament, now, rows, notes
 
 
@@ -89,7 +90,7 @@ def require_fresh(
     notes = [fact.if_changed for fact, now, then in parts if now != then]
     rows: list[LogLine] = []
     if seen.seq is not None and seen.seq > seq:
-        notes.append(f"The log ends at line {seq}, and has no line {seen.seq}.")
+        notes.append(_("The log ends at line {seq}, and has no line {seen}.").format(seq=seq, seen=seen.seq))
     elif seen.seq is not None:
         latest_first = tournament.log.filter(seq__gt=seen.seq, seq__lte=seq).reverse()
         rows = list(islice((row for row in latest_first if touches(_line(row))), MOST_TOLD))[::-1]

@@ -55,7 +55,7 @@ class Standings(Struct):
     overall: Order
     stages: tuple[Order | None, ...]  # None where it is the same as `overall`
     champion: EntryId | None
-    let_stand: tuple[tuple[str, Kept], ...]  # each with its table's name
+    let_stand: tuple[tuple[str, Kept], ...]  # each with its table's stored label
     out: dict[int, frozenset[EntryId]]  # who plays no more, by the stages that have opened
 
     def order(self, stage: int | None = None) -> Order:
@@ -74,8 +74,12 @@ class Standings(Struct):
         ids = [entry for _, kept in self.let_stand for entry in kept.stayed + kept.kept_out]
         names = {str(id_): name for id_, name in Entry.objects.filter(id__in=ids).values_list("id", "name")}
         return [
-            in_words(table, [names[one] for one in kept.stayed], [names[one] for one in kept.kept_out])
-            for table, kept in self.let_stand
+            in_words(
+                kept_tables.label_of(label, kept.where),
+                [names[one] for one in kept.stayed],
+                [names[one] for one in kept.kept_out],
+            )
+            for label, kept in self.let_stand
         ]
 
     def let_stand_context(self) -> dict[str, Any]:
@@ -127,7 +131,7 @@ def make(snapshot: Snapshot) -> Standings:
         tuple(None if rows == in_all else _order(rows) for rows in by_stage),
         standings.champion(competition, in_all[0].entry) if is_finished and in_all else None,
         tuple(
-            (kept_tables.label_of(snapshot.let_stand[kept.where], kept.where), kept)
+            (snapshot.let_stand[kept.where], kept)
             for kept in kept_places(competition, snapshot.let_stand, snapshot.seated)
         ),
         {

@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from games.translation import Phrase, phrase
 from tournaments.formats.dependence import Where
 from tournaments.formats.kept import Kept, in_words, kept_places
+from tournaments.formats.table_labels import label_phrase
 from tournaments.formats.values import EntryId
 from tournaments.log import chain, lines
 from tournaments.models import Side, Table, Tournament
@@ -48,7 +50,16 @@ def marks_of(found: Iterable[Kept]) -> dict[EntryId, str]:
 
 
 def label_of(label: str, place: Where) -> str:
-    return f"{label or f'Table {place.number}'} (stage {place.stage}, round {place.round})"
+    return str(phrase_of(label, place))
+
+
+def phrase_of(label: str, place: Where) -> Phrase:
+    table = name_of(label, place)
+    return phrase("{table} (stage {stage}, round {round})", table=table, stage=place.stage, round=place.round)
+
+
+def name_of(label: str, place: Where) -> Phrase:
+    return label_phrase(label) if label else phrase("Table {number}", number=place.number)
 
 
 def places(tournament: Tournament) -> set[Where]:

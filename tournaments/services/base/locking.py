@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from uuid import UUID
 
 from django.db import connection
+from django.utils.translation import gettext as _
 
 from tongist.accounts.models import User
 from tongist.core.db.transactions import give_way, write_transaction
@@ -99,13 +100,13 @@ def acting_in_league(actor: User, league: League, role: Role = Role.ORGANISER) -
 def require_open(tournament: Tournament) -> None:
     require_not_ended(tournament)
     if tournament.status != Tournament.Status.OPEN:
-        raise Problem(409, "already_started", "This tournament has already started.")
+        raise Problem(409, "already_started", _("This tournament has already started."))
 
 
 def require_under_way(tournament: Tournament) -> None:
     require_not_ended(tournament)
     if not tournament.under_way:
-        raise Problem(409, "not_started", "This tournament has not started yet.")
+        raise Problem(409, "not_started", _("This tournament has not started yet."))
 
 
 def require_amendable(tournament: Tournament) -> None:
@@ -114,12 +115,16 @@ def require_amendable(tournament: Tournament) -> None:
         require_not_ended(tournament)
     if tournament.division and tournament.division.season.closed_at:
         raise Problem(
-            409, "season_closed", f"{tournament.division.season} has ended, and its table is final."
+            409,
+            "season_closed",
+            _("{season} has ended, and its table is final.").format(season=tournament.division.season),
         )
 
 
 def require_not_ended(tournament: Tournament) -> None:
     if tournament.ended_at is not None:
-        raise Problem(409, "already_ended", f"This tournament is {tournament.status}.")
+        is_finished = tournament.status == Tournament.Status.FINISHED
+        ended = _("This tournament is finished.") if is_finished else _("This tournament is cancelled.")
+        raise Problem(409, "already_ended", ended)
     if tournament.cancelling:
-        raise Problem(409, "already_ended", "This tournament is being cancelled.")
+        raise Problem(409, "already_ended", _("This tournament is being cancelled."))

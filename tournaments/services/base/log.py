@@ -11,6 +11,7 @@ from django.utils import timezone
 from msgspec.structs import replace
 
 from games.engine.chain import reason_digest
+from games.translation import Phrase, phrase
 from tongist.accounts.models import User
 from tongist.core.keys import signing
 from tongist.core.keys.signatures import is_signed_by
@@ -35,9 +36,13 @@ class Head(NamedTuple):
 
 
 class DamagedLog(Problem):
-    def __init__(self, tournament_id: UUID, fault: str) -> None:
-        super().__init__(500, "log_damaged", f"The log of tournament {tournament_id} is damaged: {fault}.")
-        self.fault = fault
+    def __init__(self, tournament_id: UUID, fault: Phrase) -> None:
+        super().__init__(
+            500,
+            "log_damaged",
+            phrase("The log of tournament {id} is damaged: {fault}.", id=tournament_id, fault=fault),
+        )
+        self.fault = fault.english
 
 
 class NewLines:
@@ -117,13 +122,16 @@ def checked_lines(tournament_id: UUID, after: int = 0, previous: str = "") -> It
         for text, hash_, stored_seq in batch:
             seq += 1
             if stored_seq != seq:
-                raise DamagedLog(tournament_id, f"line {seq} is missing")
+                raise DamagedLog(tournament_id, phrase("line {seq} is missing", seq=seq))
             if hash_ != chain.next_hash(previous, text):
-                raise DamagedLog(tournament_id, f"line {seq} does not match its hash")
+                raise DamagedLog(tournament_id, phrase("line {seq} does not match its hash", seq=seq))
             previous = hash_
             yield chain.read_line(text, hash_)
     if (seq, previous) != (head.seq, head.hash):
-        raise DamagedLog(tournament_id, f"it stops at line {seq}, which is not the signed head ({head.seq})")
+        raise DamagedLog(
+            tournament_id,
+            phrase("it stops at line {seq}, which is not the signed head ({head})", seq=seq, head=head.seq),
+        )
 
 
 def state_of(tournament_id: UUID) -> State:
@@ -153,7 +161,7 @@ def _is_own_case(actor: User, tournament: Tournament, line: lines.Line) -> bool:
 def _stored_head(tournament_id: UUID) -> LogHead:
     head = LogHead.objects.filter(tournament=tournament_id).first()
     if head is None:
-        raise DamagedLog(tournament_id, "its head is missing")
+        raise DamagedLog(tournament_id, phrase("its head is missing"))
     return head
 
 
@@ -167,5 +175,5 @@ def _checked_head(tournament_id: UUID) -> LogHead:
         adoption = LogLine.objects.filter(tournament=tournament_id, type=lines.TournamentAdopted.type)
         is_own = head.seq == 1 and adoption.filter(seq=1, hash=head.hash).exists()
     if not is_own:
-        raise DamagedLog(tournament_id, "its head is not signed by any of this server's keys")
+        raise DamagedLog(tournament_id, phrase("its head is not signed by any of this server's keys"))
     return head

@@ -6,7 +6,9 @@ from uuid import UUID
 
 from django.db.models import Model, QuerySet
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
+from games import translation
 from tournaments.models import Role, Tournament
 
 MOST_OF_A_KIND = 5
@@ -29,11 +31,13 @@ def in_room(tournament: Tournament, page: str = "", *ids: UUID) -> str:
 
 
 def first_few(rows: QuerySet[M], need_of: Callable[[M], Need], rest: str, rest_url: str) -> Iterator[Need]:
-    """A need for each of the first rows, and one for the others. `rest` is as in "paused tables"."""
+    """A need for each of the first rows, and one for the others. `rest` is as in `_("paused tables")`."""
     some = [need_of(row) for row in rows[: MOST_OF_A_KIND + 2]]
     if len(some) < MOST_OF_A_KIND + 2:
         yield from some
         return
     yield from some[:MOST_OF_A_KIND]
-    text = f"There are {rows.count() - MOST_OF_A_KIND:,} more {rest}."
-    yield Need(some[0].kind, text, "See them all", rest_url, some[0].role)
+    text = _("There are {count} more {rest}.").format(
+        count=translation.number(rows.count() - MOST_OF_A_KIND), rest=rest
+    )
+    yield Need(some[0].kind, text, _("See them all"), rest_url, some[0].role)

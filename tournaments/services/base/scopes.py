@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+from django.utils.translation import gettext as _
+
 from tournaments.log import lines
 from tournaments.log.concerns import Concern
 from tournaments.models import Dispute, Entry, Penalty, Round, Side, Table, Tournament
@@ -45,7 +47,7 @@ ending = _of_kinds(*_STATUS, lines.RoundSeated)
 def entry(row: Entry) -> Scope:
     def facts() -> list[Fact]:
         name = Entry.objects.values_list("name", flat=True).get(id=row.id)
-        return [Fact(name, f"The entry is now named {name}.")]
+        return [Fact(name, _("The entry is now named {name}.").format(name=name))]
 
     return Scope(row.tournament, partial(Concern, (lines.TournamentStarted,), entry=str(row.id)), facts)
 
@@ -71,7 +73,7 @@ def table(row: Table) -> Scope:
 def result(row: Table) -> Scope:
     def facts() -> list[Fact]:
         dealt = row.games.filter(game__round__gt=0).count()
-        return [Fact(dealt, "Cards have been dealt at this table. A typed result sets that game aside.")]
+        return [Fact(dealt, _("Cards have been dealt at this table. A typed result sets that game aside."))]
 
     return table(row)._replace(facts=facts)
 
@@ -89,9 +91,9 @@ def draft_facts(row: Round) -> list[Fact]:
     )
     seats = list(ordered.values_list("table__group", "table__number", "entry", "excused", "table__starts_at"))
     facts = [
-        Fact([seat[:3] for seat in seats], "The draft's players were swapped, or it was seated again."),
-        Fact([seat[2] for seat in seats if seat[3]], "Who is excused from the draft has changed."),
-        Fact([seat[4] for seat in seats], "The draft's times have changed."),
+        Fact([seat[:3] for seat in seats], _("The draft's players were swapped, or it was seated again.")),
+        Fact([seat[2] for seat in seats if seat[3]], _("Who is excused from the draft has changed.")),
+        Fact([seat[4] for seat in seats], _("The draft's times have changed.")),
     ]
     return facts if seats else []
 
@@ -99,4 +101,6 @@ def draft_facts(row: Round) -> list[Fact]:
 def _draft_table_facts(row: Table) -> list[Fact]:
     sides = Side.objects.filter(table=row, table__round__published=False).order_by("position")
     seats = list(sides.values_list("entry", "excused", "table__starts_at"))
-    return [Fact(seats, "This table's players, excuses or time have changed in the draft.")] if seats else []
+    return (
+        [Fact(seats, _("This table's players, excuses or time have changed in the draft."))] if seats else []
+    )

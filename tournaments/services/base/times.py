@@ -3,10 +3,14 @@
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from itertools import count
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from django.db.models import F, Q
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from games.translation import Phrase, phrase
 from tongist.accounts.models import User
 from tongist.core import wording, zones
 from tongist.core.problems import Invalid
@@ -18,6 +22,16 @@ JUST_NOW = timedelta(minutes=5)
 NOTICE = timedelta(days=1)
 
 
+class Moment(NamedTuple):
+    """A time that is worded when it is read, as a `Phrase` is."""
+
+    at: datetime
+    zone: ZoneInfo
+
+    def __str__(self) -> str:
+        return wording.when(self.at, self.zone)
+
+
 def start(league: League, time: datetime | None, field: str) -> datetime | None:
     """A new time for a table to open. One in the past would open it unawares, and forfeit its players."""
     if time is None:
@@ -25,20 +39,27 @@ def start(league: League, time: datetime | None, field: str) -> datetime | None:
     try:
         moment, now = schedule.moment(time, league.zone), timezone.now()
     except schedule.UnclearTime as unclear:
-        raise Invalid(field, str(unclear)) from None
+        raise Invalid(field, unclear.args[0]) from None
     if moment < now - JUST_NOW:
-        raise Invalid(field, f"{in_words(league, moment)} has passed. Give a later time, or none for now.")
+        raise Invalid(
+            field,
+            phrase("{time} has passed. Give a later time, or none for now.", time=told(league, moment)),
+        )
     return max(moment, now)
 
 
 def in_words(league: League, time: datetime | None, reader: User | None = None) -> str:
+    return str(told(league, time, reader))
+
+
+def told(league: League, time: datetime | None, reader: User | None = None) -> Moment | Phrase:
     """In the league's zone, unless it is for one `reader`, as mail is, who has their own."""
-    return "now" if time is None else wording.when(time, (reader and reader.zone) or league.zone)
+    return phrase("now") if time is None else Moment(time, (reader and reader.zone) or league.zone)
 
 
 def on_page(league: League, time: datetime | None) -> str:
     """For whoever reads the page that is being drawn."""
-    return "now" if time is None else wording.when(time, zones.of_page() or league.zone)
+    return _("now") if time is None else wording.when(time, zones.of_page() or league.zone)
 
 
 def round_start(tournament: Tournament, rounds_before: int) -> datetime | None:
@@ -143,8 +164,11 @@ def require_not_overtaken(tournament: Tournament) -> None:
     """A late start is ordinary. A first round that is a day or more in the past is a slip."""
     first = tournament.first_round_at
     if first is not None and first < timezone.now() - timedelta(days=1):
-        when = in_words(tournament.league, first)
-        raise Invalid("first_round_at", f"The first round is set for {when}, which has passed. Change it.")
+        when = told(tournament.league, first)
+        raise Invalid(
+            "first_round_at",
+            phrase("The first round is set for {when}, which has passed. Change it.", when=when),
+        )
 
 
 def open_window(tournament: Tournament, round_: Round) -> None:
@@ -159,17 +183,21 @@ def open_window(tournament: Tournament, round_: Round) -> None:
 def check_schedule(tournament: Tournament, rounds: int) -> None:
     if tournament.times_are_agreed and tournament.days_between_rounds is None:
         raise Invalid(
-            "days_between_rounds", "Give the days between rounds, within which players agree on their times."
+            "days_between_rounds",
+            phrase("Give the days between rounds, within which players agree on their times."),
         )
     # Players who choose their own times need no notice, so their schedule may count from the start.
     from_the_start = tournament.times_are_agreed and tournament.status == Tournament.Status.OPEN
     if tournament.days_between_rounds and tournament.first_round_at is None and not from_the_start:
         raise Invalid(
-            "first_round_at", "Give the first round's time, from which the days between rounds count."
+            "first_round_at", phrase("Give the first round's time, from which the days between rounds count.")
         )
     for rounds_before in range(1, rounds):
         if planned := round_start(tournament, rounds_before):
             try:
                 schedule.moment(planned.replace(tzinfo=None), tournament.league.zone)
             except schedule.UnclearTime as unclear:
-                raise Invalid("first_round_at", f"Round {rounds_before + 1}: {unclear}") from None
+                raise Invalid(
+                    "first_round_at",
+                    phrase("Round {number}: {reason}", number=rounds_before + 1, reason=unclear.args[0]),
+                ) from None

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from msgspec.structs import replace
 
 from games.models import Seat
+from games.translation import Phrase
 from tongist.accounts.models import User
 from tournaments.formats import dependence, standings
 from tournaments.formats.dependence import Where
@@ -72,9 +73,12 @@ class Consequences(NamedTuple):
 
     @property
     def digest(self) -> str:
-        """It leaves out scores, standings and ratings, which move with every deal and every other table."""
+        """It leaves out scores, standings and ratings, which move with every deal and every other table.
+
+        Labels are left out too, as they are in the reader's language.
+        """
         places = [(seat.place_before, seat.place_after) for seat in self.seats]
-        tables = [table._replace(after=None) for table in self.tables]
+        tables = [table._replace(label="", after=None) for table in self.tables]
         ending = [self.reopens, self.champion_before, self.champion_after]
         return digest_of([Fact([places, self.now_go_on, self.no_longer_go_on, tables, *ending], "")])
 
@@ -90,7 +94,7 @@ class Consequences(NamedTuple):
 
 class Seated(NamedTuple):
     table: UUID
-    label: str
+    label: Phrase
     published: bool
     entries: tuple[EntryId, ...]
 
@@ -145,7 +149,7 @@ class Snapshot:
         return Consequences(
             seats=[
                 SeatChange(player, name, score, new_score, place, new_place)
-                for (player, name, score, place), (*_, new_score, new_place) in zip(
+                for (player, name, score, place), (*__, new_score, new_place) in zip(
                     self.seats, after.seats, strict=True
                 )
             ],
@@ -198,12 +202,12 @@ class Snapshot:
     def _table_changes(self, tables: list[Affected]) -> list[TableChange]:
         rounds = {table.where.round for table in tables}
         seated, changes = _seated(self.tournament.tables.filter(round__number__in=rounds)), []
-        for at, label, entries, fate, *_ in tables:
+        for at, label, entries, fate, *__ in tables:
             now: list[str] | None = None if at[:2] in self.waiting else []
             if at in seated:
                 now = [self.names[entry] for entry in seated[at].entries]
             before = [self.names[entry] for entry in entries]
-            changes.append(TableChange(at.stage, at.round, label, fate, before, now))
+            changes.append(TableChange(at.stage, at.round, str(label), fate, before, now))
         return changes
 
 
@@ -218,7 +222,7 @@ def _seated(tables: QuerySet[Table]) -> dict[Where, Seated]:
     seated = {}
     for (*numbers, id_, label, published), sides in groupby(rows, key=lambda row: row[:-1]):
         at, entries = Where(*numbers), tuple(str(side[-1]) for side in sides)
-        seated[at] = Seated(id_, label or f"Table {at.number}", published, entries)
+        seated[at] = Seated(id_, kept_tables.name_of(label, at), published, entries)
     return seated
 
 

@@ -12,6 +12,7 @@ from games.engine import chain
 from games.models import Seat
 from games.services.rulings import terms_of
 from games.store import history
+from games.translation import Phrase, phrase
 from tongist.accounts.models import User
 from tournaments.formats import dependence
 from tournaments.models import Comment, Dispute, Entry, Ruling, Side, Tournament
@@ -26,7 +27,11 @@ class Verdict(NamedTuple):
     ruling: Ruling
     terms: dict[str, Any]
     summary: str  # with usernames, for the API
-    words: str  # with names
+    phrase: Phrase  # with names
+
+    @property
+    def words(self) -> str:
+        return str(self.phrase)
 
 
 def in_full(disputes: InStage[Dispute]) -> InStage[Dispute]:
@@ -125,25 +130,33 @@ def verdict_of(ruling: Ruling) -> Verdict:
     terms = {name: getattr(event, name) for name in terms_of(ruling.kind)}
     players = [seat.player for seat in Seat.objects.filter(game=ruling.game_id).select_related("player")]
     usernames, names = [player.username for player in players], [player.name for player in players]
-    return Verdict(
-        ruling, terms, in_words(ruling.kind, terms, usernames), in_words(ruling.kind, terms, names)
-    )
+    return Verdict(ruling, terms, in_words(ruling.kind, terms, usernames), _phrase(ruling.kind, terms, names))
 
 
 def in_words(kind: str, terms: dict[str, Any], names: list[str]) -> str:
     """`names` are the game's players, in seat order."""
+    return str(_phrase(kind, terms, names))
+
+
+def _phrase(kind: str, terms: dict[str, Any], names: list[str]) -> Phrase:
     match kind:
         case "adjust_score":
-            return f"The score of {names[terms['seat']]} changes by {terms['points']:+}."
+            return phrase(
+                "The score of {name} changes by {points}.",
+                name=names[terms["seat"]],
+                points=f"{terms['points']:+}",
+            )
         case "void_round":
-            return f"Round {terms['round']} is void, and is dealt again."
+            return phrase("Round {round} is void, and is dealt again.", round=terms["round"])
         case "forfeit":
-            return f"The seat of {names[terms['seat']]} is forfeited."
+            return phrase("The seat of {name} is forfeited.", name=names[terms["seat"]])
         case "reinstate":
-            return f"The seat of {names[terms['seat']]} is reinstated."
+            return phrase("The seat of {name} is reinstated.", name=names[terms["seat"]])
         case "set_places":
             places = sorted(zip(terms["places"], names, strict=True))
-            return f"The places are: {', '.join(f'{place}. {name}' for place, name in places)}."
+            return phrase(
+                "The places are: {places}.", places=", ".join(f"{place}. {name}" for place, name in places)
+            )
         case "replay":
-            return "The game is set aside, and counts for nothing."
-    return "The dispute is dismissed, and nothing changes."
+            return phrase("The game is set aside, and counts for nothing.")
+    return phrase("The dispute is dismissed, and nothing changes.")

@@ -7,6 +7,8 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Coalesce
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from games.models import Game, Seat
 from games.services import replays
@@ -24,7 +26,7 @@ from tournaments.services.disputes import dispute_notices, dispute_reading
 from tournaments.services.leagues import leagues
 from tournaments.services.play import holds, progress, tables
 from tournaments.services.play.propagation import Affected
-from tournaments.services.play.tables import describe
+from tournaments.services.play.tables import table_phrase
 
 MAX_TEXT_LENGTH = 2000
 # An open dispute holds tables back, so one player must not be able to do that for ever.
@@ -77,7 +79,7 @@ def open_at(table: Table) -> InStage[Dispute]:
 def link_of(game: Game) -> TableGame:
     link = TableGame.objects.filter(game=game).select_related("table__tournament").with_stage().first()
     if link is None:
-        raise Problem(409, "no_referee", "A friendly game has no referee. Anyone can verify its record.")
+        raise Problem(409, "no_referee", _("A friendly game has no referee. Anyone can verify its record."))
     return link
 
 
@@ -86,14 +88,16 @@ def open_dispute(
 ) -> Dispute:
     """On an event or on a round; with neither, on the game's latest event."""
     if not sits_in(player, game.id):
-        raise Problem(403, "not_seated", "Only a player at this table can dispute its game.")
+        raise Problem(403, "not_seated", _("Only a player at this table can dispute its game."))
     link, reason = link_of(game), read_text(reason, "reason")
     round, seq = replays.locate(game, round, seq)
     with locked(link.table.tournament_id) as tournament:
         link.refresh_from_db()
         require_amendable(tournament)
         if link.void:
-            raise Problem(409, "game_void", "This game counts for nothing, so there is nothing to dispute.")
+            raise Problem(
+                409, "game_void", _("This game counts for nothing, so there is nothing to dispute.")
+            )
         return add(player, tournament, link.table, reason, game, round, seq)
 
 
@@ -101,16 +105,19 @@ def add(
     player: User, tournament: Tournament, table: Table, reason: str, game: Game | None, round: int, seq: int
 ) -> Dispute:
     """With no game, it is about the table's result. The caller holds the lock."""
-    what = "game" if game else "result"
     own = Dispute.objects.filter(table=table, game=game, opened_by=player)
     if own.filter(status=Dispute.Status.OPEN).exists():
-        raise Problem(
-            409, "already_disputed", f"You have a dispute open on this {what}. Add a comment to it."
-        )
+        if game:
+            detail = _("You have a dispute open on this game. Add a comment to it.")
+        else:
+            detail = _("You have a dispute open on this result. Add a comment to it.")
+        raise Problem(409, "already_disputed", detail)
     if own.count() >= MOST_PER_PLAYER_AND_GAME:
-        raise Problem(
-            409, "too_many_disputes", f"You cannot dispute this {what} again. Speak to the organiser."
-        )
+        if game:
+            detail = _("You cannot dispute this game again. Speak to the organiser.")
+        else:
+            detail = _("You cannot dispute this result again. Speak to the organiser.")
+        raise Problem(409, "too_many_disputes", detail)
     lapse = tournament.dispute_lapse_seconds
     dispute = Dispute.objects.create(
         table=table,
@@ -121,7 +128,9 @@ def add(
         reason=Note.objects.create(author=player.id, text=reason),
         lapses_at=timezone.now() + timedelta(seconds=lapse) if lapse else None,
     )
-    journal.record(player, tournament, "disputed", "Opened a dispute at {}", describe(table))
+    journal.record(
+        player, tournament, "disputed", gettext_noop("Opened a dispute at {}"), table_phrase(table)
+    )
     holds.refresh(tournament)
     dispute_notices.tell_referees(dispute)
     return dispute
@@ -134,7 +143,7 @@ def comment(author: User, dispute: Dispute, text: str) -> Comment:
         seated = is_player(author, dispute)
         refereeing = not seated and may_answer(author, tournament, dispute)
         if not refereeing and not seated:
-            raise Problem(403, "forbidden", "Only the table's players and a referee may comment.")
+            raise Problem(403, "forbidden", _("Only the table's players and a referee may comment."))
         require_open(dispute)
         limits.COMMENTS.require_room(Comment.objects.filter(dispute=dispute, author=author))
         return _add_comment(author, dispute, text, is_answer=refereeing)
@@ -155,21 +164,27 @@ def name_referee(actor: User, dispute: Dispute, referee: User) -> Dispute:
         if dispute.game_id is None:
             if not may_answer(referee, tournament, dispute):
                 raise Invalid(
-                    "referee", "Only a referee of the league, from another table, can correct a result."
+                    "referee", _("Only a referee of the league, from another table, can correct a result.")
                 )
         elif sits_in(referee, dispute.game_id):
-            raise Invalid("referee", f"{referee.name} sits in this game, and so cannot rule on it.")
+            raise Invalid(
+                "referee",
+                _("{referee} sits in this game, and so cannot rule on it.").format(referee=referee.name),
+            )
         elif access.is_party(referee, tournament, entries_in(dispute.game_id)):
             raise Invalid(
-                "referee", f"{referee.name} plays for an entry in this game, and so cannot rule on it."
+                "referee",
+                _("{referee} plays for an entry in this game, and so cannot rule on it.").format(
+                    referee=referee.name
+                ),
             )
         former, dispute.referee = dispute.referee, referee
         dispute.save(update_fields=["referee"])
         leagues.revoke_invitation(referee, unless_from=tournament.league)
         for account in filter(None, (former, referee)):
             leagues.refresh_admin_access(account)
-        template = "Named {} to rule on the dispute at {}"
-        journal.record(actor, tournament, "referee_named", template, referee, describe(dispute.table))
+        template = gettext_noop("Named {} to rule on the dispute at {}")
+        journal.record(actor, tournament, "referee_named", template, referee, table_phrase(dispute.table))
         dispute_notices.tell_referees(dispute)
     return dispute
 
@@ -182,7 +197,7 @@ def type_result(
         affected = tables.type_result(actor, table, reason=reason, **result)
         if close_disputes:
             tournament.refresh_from_db()
-            settle(actor, tournament, open_at(table), reason or "The table's result was typed in.")
+            settle(actor, tournament, open_at(table), reason or journal.TYPED_IN)
             progress.advance_locked(tournament)
     return affected
 
@@ -192,14 +207,16 @@ def settle(actor: User, tournament: Tournament, answered: InStage[Dispute], reas
     for dispute in answered.select_related("table", "opened_by"):
         if not may_answer(actor, tournament, dispute):
             raise Problem(
-                403, "forbidden", f"Someone else must answer the dispute by {dispute.opened_by.name}."
+                403,
+                "forbidden",
+                _("Someone else must answer the dispute by {player}.").format(player=dispute.opened_by.name),
             )
         words = _add_comment(actor, dispute, read_text(reason, "text"), is_answer=True)
         dispute.status, dispute.closed_at = Dispute.Status.SETTLED, timezone.now()
         dispute.save(update_fields=["status", "closed_at"])
-        template = "Settled the dispute by {} at {}"
+        template = gettext_noop("Settled the dispute by {} at {}")
         journal.record(
-            actor, tournament, "dispute_settled", template, dispute.opened_by, describe(dispute.table)
+            actor, tournament, "dispute_settled", template, dispute.opened_by, table_phrase(dispute.table)
         )
         dispute_notices.tell_of_settling(dispute, words)
     holds.refresh(tournament)
@@ -225,8 +242,8 @@ def lapse_overdue(tournament_id: UUID | str) -> None:
         ]
         overdue = Dispute.objects.filter(id__in=ids)
         for dispute in overdue:
-            template = "A dispute at {} lapsed unanswered"
-            journal.record(None, tournament, "dispute_lapsed", template, describe(dispute.table))
+            template = gettext_noop("A dispute at {} lapsed unanswered")
+            journal.record(None, tournament, "dispute_lapsed", template, table_phrase(dispute.table))
             dispute_notices.tell_of_lapse(dispute)
         if overdue.update(status=Dispute.Status.LAPSED, closed_at=timezone.now()):
             holds.refresh(tournament)
@@ -236,14 +253,15 @@ def lapse_overdue(tournament_id: UUID | str) -> None:
 def require_open(dispute: Dispute) -> None:
     dispute.refresh_from_db()
     if dispute.status != Dispute.Status.OPEN:
-        done = "lapsed" if dispute.status == Dispute.Status.LAPSED else "been ruled on"
-        raise Problem(409, "dispute_closed", f"This dispute has already {done}.")
+        if dispute.status == Dispute.Status.LAPSED:
+            raise Problem(409, "dispute_closed", _("This dispute has already lapsed."))
+        raise Problem(409, "dispute_closed", _("This dispute has already been ruled on."))
 
 
 def read_text(text: str, field: str) -> str:
     text = text.replace("\r\n", "\n").strip()
     if not 0 < len(text) <= MAX_TEXT_LENGTH:
-        raise Invalid(field, f"Write 1 to {MAX_TEXT_LENGTH} characters.")
+        raise Invalid(field, _("Write 1 to {most} characters.").format(most=MAX_TEXT_LENGTH))
     return text
 
 

@@ -5,8 +5,11 @@ from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, gettext_noop
 
 from games.models import Game
+from games.translation import phrase
 from tongist.accounts.models import User
 from tongist.core.db.transactions import write_transaction
 from tongist.core.models import Note
@@ -21,16 +24,27 @@ from tournaments.services.disputes import dispute_notices, disputes
 from tournaments.services.disputes.consequences import Consequences, Snapshot
 from tournaments.services.leagues import ratings
 from tournaments.services.play import holds, matches, progress, propagation
-from tournaments.services.play.tables import describe
+from tournaments.services.play.tables import table_phrase
 
 KINDS = {
-    "dismiss": "Dismiss the dispute",
-    "adjust_score": "Adjust a score",
-    "void_round": "Void the round in play and deal again",
-    "forfeit": "Forfeit a seat",
-    "reinstate": "Reinstate a seat",
-    "set_places": "Set the places",
-    "replay": "Replay the table as a new game",
+    "dismiss": gettext_lazy("Dismiss the dispute"),
+    "adjust_score": gettext_lazy("Adjust a score"),
+    "void_round": gettext_lazy("Void the round in play and deal again"),
+    "forfeit": gettext_lazy("Forfeit a seat"),
+    "reinstate": gettext_lazy("Reinstate a seat"),
+    "set_places": gettext_lazy("Set the places"),
+    "replay": gettext_lazy("Replay the table as a new game"),
+}
+
+
+_IN_THE_JOURNAL = {
+    "dismiss": phrase("dismiss the dispute"),
+    "adjust_score": phrase("adjust a score"),
+    "void_round": phrase("void the round in play and deal again"),
+    "forfeit": phrase("forfeit a seat"),
+    "reinstate": phrase("reinstate a seat"),
+    "set_places": phrase("set the places"),
+    "replay": phrase("replay the table as a new game"),
 }
 
 
@@ -62,7 +76,7 @@ def preview(referee: User, game: Game, proposal: Proposal) -> Consequences:
         link = _lock(referee, game, proposal)
         seq = _require_own_table_fresh(link, proposal.seen)
         before = Snapshot(link)
-        _, affected = _apply(referee, link, proposal)
+        __, affected = _apply(referee, link, proposal)
         after = Snapshot(link)
         consequences = before.compared_with(after, affected)
         transaction.set_rollback(True)
@@ -84,10 +98,10 @@ def _reading_ahead(referee: User, game: Game, proposal: Proposal) -> AbstractCon
 def _lock(referee: User, game: Game, proposal: Proposal) -> TableGame:
     tournament = disputes.link_of(game).table.tournament
     if proposal.dispute and proposal.dispute.game_id != game.id:
-        raise Problem(404, "not_found", "This game has no such dispute.")
+        raise Problem(404, "not_found", _("This game has no such dispute."))
     if disputes.sits_in(referee, game.id):
         raise Problem(
-            403, "own_game", "Nobody rules on a game that they sit in. An organiser can name a referee."
+            403, "own_game", _("Nobody rules on a game that they sit in. An organiser can name a referee.")
         )
     # The ratings are brought up to date too, and their lock comes first.
     League.objects.select_for_update(no_key=True).get(id=tournament.league_id)
@@ -97,7 +111,7 @@ def _lock(referee: User, game: Game, proposal: Proposal) -> TableGame:
         if not disputes.may_rule(referee, tournament, game.id, proposal.dispute):
             if access.has_role(referee, tournament.league_id, Role.REFEREE):
                 access.require_impartial(referee, tournament, disputes.entries_in(game.id), Role.REFEREE)
-            raise Problem(403, "forbidden", "Only a referee or an organiser of this league may do that.")
+            raise Problem(403, "forbidden", _("Only a referee or an organiser of this league may do that."))
         # A game that has just ended is recorded first, so that the ruling corrects a settled result.
         progress.advance(tournament.id)
         ratings.catch_up(tournament.league_id)
@@ -123,9 +137,13 @@ def _require_as_previewed(
     reached = Concern(tables={table.where for table in affected})
     freshness.require_fresh(tournament, Seen(seen.seq), seq, reached.is_touched_by)
     if before and before.compared_with(Snapshot(link), affected).digest not in seen.digest.split():
-        notes = ["The ruling would now change something other than its preview showed."]
-        if started := [table.label for table in affected if table.fate is not propagation.Fate.RESEATED]:
-            notes.append(f"It reaches tables that have started: {', '.join(started[: freshness.MOST_TOLD])}.")
+        notes = [_("The ruling would now change something other than its preview showed.")]
+        if started := [str(table.label) for table in affected if table.fate is not propagation.Fate.RESEATED]:
+            notes.append(
+                _("It reaches tables that have started: {started}.").format(
+                    started=", ".join(started[: freshness.MOST_TOLD])
+                )
+            )
         raise Stale(tournament, Seen(seq), notes=notes)
 
 
@@ -133,7 +151,7 @@ def _apply(referee: User, link: TableGame, proposal: Proposal) -> tuple[Ruling, 
     table, tournament, kind = link.table, link.table.tournament, proposal.kind
     if link.void and kind != "dismiss":
         raise Problem(
-            409, "game_void", "This game counts for nothing, so a dispute about it can only be dismissed."
+            409, "game_void", _("This game counts for nothing, so a dispute about it can only be dismissed.")
         )
     if kind != "dismiss":
         require_amendable(tournament)
@@ -171,13 +189,18 @@ def _require_absent_last(link: TableGame) -> None:
         raise Problem(
             409,
             "bad_ruling",
-            "Someone who never sat down stays below those who did. Replay the table, or type in a walkover.",
+            _(
+                "Someone who never sat down stays below those who did. Replay the table, or type in a "
+                "walkover."
+            ),
         )
 
 
 def _tell_journal(
     referee: User, tournament: Tournament, table: Table, ruling: Ruling, affected: list[propagation.Affected]
 ) -> None:
-    subjects = describe(table), KINDS[ruling.kind].lower()
-    journal.record(referee, tournament, "ruled", "Ruled at {}: {}", *subjects, reason=ruling.reason)
+    subjects = table_phrase(table), _IN_THE_JOURNAL[ruling.kind]
+    journal.record(
+        referee, tournament, "ruled", gettext_noop("Ruled at {}: {}"), *subjects, reason=ruling.reason
+    )
     propagation.tell_journal(referee, tournament, affected)

@@ -3,8 +3,10 @@
 from uuid import UUID
 
 from django.db.models import Count, Exists, OuterRef, QuerySet
-from django.template.defaultfilters import pluralize
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop, ngettext
 
+from games import translation
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid
 from tournaments.formats import apart, stages
@@ -15,6 +17,7 @@ from tournaments.log import lines
 from tournaments.models import ApartPair, Entry, Round, Side, Table, Tournament
 from tournaments.services.base import journal, limits, reading, steps
 from tournaments.services.base.locking import acting, require_not_ended
+from tournaments.services.base.words import and_more
 from tournaments.services.play import seating
 
 MOST_NAMED = 10
@@ -28,13 +31,13 @@ def keep_apart(actor: User, first: Entry, second: Entry, reason: str = "") -> Ap
     with acting(actor, first.tournament) as tournament:
         require_not_ended(tournament)
         if first == second or first.tournament_id != second.tournament_id:
-            raise Invalid("second", "Choose two different entries of this tournament.")
+            raise Invalid("second", _("Choose two different entries of this tournament."))
         first, second = sorted((first, second), key=lambda entry: str(entry.id))
         if pair := pairs_of(tournament).filter(first=first, second=second).first():
             return pair
         limits.APART_PAIRS.require_room(pairs_of(tournament))
         pair = ApartPair.objects.create(first=first, second=second)
-        _record(actor, tournament, pair, "Asked to keep {} and {} apart", reason, is_apart=True)
+        _record(actor, tournament, pair, gettext_noop("Asked to keep {} and {} apart"), reason, is_apart=True)
     return pair
 
 
@@ -42,7 +45,14 @@ def let_meet(actor: User, pair: ApartPair, reason: str = "") -> None:
     with acting(actor, pair.first.tournament) as tournament:
         require_not_ended(tournament)
         if ApartPair.objects.filter(id=pair.id).delete()[0]:
-            _record(actor, tournament, pair, "Stopped keeping {} and {} apart", reason, is_apart=False)
+            _record(
+                actor,
+                tournament,
+                pair,
+                gettext_noop("Stopped keeping {} and {} apart"),
+                reason,
+                is_apart=False,
+            )
 
 
 def warning_for(tournament: Tournament, round_: Round) -> str:
@@ -59,11 +69,14 @@ def warning_for(tournament: Tournament, round_: Round) -> str:
     if not ids:
         return ""
     tables = Table.objects.filter(id__in=ids).values_list("number", "group")[:MOST_NAMED]
-    named = ", ".join(f"{number}" + f" of group {group}" * (stage.groups > 1) for number, group in tables)
-    more = f" and {len(ids) - MOST_NAMED:,} more" if len(ids) > MOST_NAMED else ""
-    return (
-        f"Not everyone could be kept apart in {round_.name}. "
-        f"Club-mates or a named pair meet at table{pluralize(len(ids))} {named}{more}."
+    place = _("{number} of group {group}") if stage.groups > 1 else "{number}"
+    named = ", ".join(place.format(number=number, group=group) for number, group in tables)
+    return ngettext(
+        "Not everyone could be kept apart in {round}. Club-mates or a named pair meet at table {tables}.",
+        "Not everyone could be kept apart in {round}. Club-mates or a named pair meet at tables {tables}.",
+        len(ids),
+    ).format(
+        round=round_.name, tables=and_more(named, len(ids) - MOST_NAMED) if len(ids) > MOST_NAMED else named
     )
 
 
@@ -73,14 +86,16 @@ def warning_before_start(tournament: Tournament, first_stage: StagePreview) -> s
     clubs = entered.exclude(club_number=None).order_by().values("club_number").annotate(size=Count("id"))
     largest = clubs.order_by("-size").values_list("size", flat=True).first() or 0
     if largest > 1 and not tournament.keep_clubs_apart:
-        return "Some entries share a club. To keep them apart, turn that on in the settings."
+        return _("Some entries share a club. To keep them apart, turn that on in the settings.")
     first = first_stage.rounds[0]
     if largest > (tables := len(first.tables) + first.byes):
-        return f"Not everyone can be kept apart: one club has {largest:,} entries, for {tables:,} tables."
+        return _(
+            "Not everyone can be kept apart: one club has {largest} entries, for {tables} tables."
+        ).format(largest=translation.number(largest), tables=translation.number(tables))
     if first_stage.entrants > steps.BIG or not (largest > 1 or pairs_of(tournament).exists()):
         return ""
     if round_ := _first_clash(tournament):
-        return f"In a trial draw, not everyone could be kept apart in round {round_}."
+        return _("In a trial draw, not everyone could be kept apart in round {round}.").format(round=round_)
     return ""
 
 

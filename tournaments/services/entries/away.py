@@ -3,6 +3,11 @@
 from collections import Counter
 from collections.abc import Collection
 
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from games.translation import joined, phrase
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid, Problem
 from tournaments import access
@@ -13,6 +18,7 @@ from tournaments.services.base import journal, limits, log, reading
 from tournaments.services.base.away_rounds import Choice, choices_of, stage_in_play
 from tournaments.services.base.layout import where
 from tournaments.services.base.locking import locked, require_not_ended
+from tournaments.services.base.words import entry_is
 from tournaments.services.play import matches, progress, seating
 
 
@@ -51,7 +57,7 @@ def set_all(
         require_not_ended(tournament)
         entry.refresh_from_db()
         if entry.status != Entry.Status.ENTERED:
-            raise Problem(409, "not_entered", f"{entry} is {entry.get_status_display().lower()}.")
+            raise Problem(409, "not_entered", entry_is(entry.name, entry.status))
         organises = access.has_role(actor, tournament.league_id, Role.ORGANISER)
         choices = choices_of(tournament, entry)
         for stage, rounds in by_stage.items():
@@ -77,7 +83,12 @@ def set_all(
         if again and any(one.seated for one in dropped):
             seating.seat_again(tournament, again, actor)
             journal.record(
-                actor, tournament, "reseated", "Seated round {} again with {}", again.number, entry
+                actor,
+                tournament,
+                "reseated",
+                gettext_noop("Seated round {} again with {}"),
+                again.number,
+                entry,
             )
         for table in tables:
             _leave_table(tournament, entry, table)
@@ -91,27 +102,37 @@ def _require_rounds(
 ) -> None:
     stage = next((one for one in tournament.stages.defer("field") if one.number == number), None)
     if stage is None:
-        raise Invalid("stage", f"This tournament has no stage {number}.")
+        raise Invalid("stage", _("This tournament has no stage {number}.").format(number=number))
     known = [choice.round for choice in choices if choice.stage == number]
     if not (unknown := set(rounds).difference(known)):
         return
     if format_of(stage).is_bracket:
-        detail = (
-            f"Nobody can be away from a {format_of(stage).label.lower()}: whoever misses a table is out. "
-            "Ask the organiser to move your table, or withdraw."
-        )
+        detail = _(
+            "Nobody can be away from a {format}: whoever misses a table is out. Ask the organiser to "
+            "move your table, or withdraw."
+        ).format(format=_(format_of(stage).label).lower())
         raise Problem(409, "not_in_a_bracket", detail)
     if not known:
-        raise Problem(409, "not_in_stage", f"This entry does not play in stage {number}.")
+        raise Problem(
+            409, "not_in_stage", _("This entry does not play in stage {number}.").format(number=number)
+        )
     raise Invalid(
-        "rounds", f"There is no round {min(unknown)}. As things stand, they run from 1 to {max(known)}."
+        "rounds",
+        _("There is no round {number}. As things stand, they run from 1 to {last}.").format(
+            number=min(unknown), last=max(known)
+        ),
     )
 
 
 def _require_within_limit(tournament: Tournament, kept: int, more: int) -> None:
     if more and kept + more > (most := tournament.away_limit):
-        rule = f"An entry may be away from {most} at most, and this would make {kept + more}."
-        detail = f"That is too many rounds. {rule}" if most else "The organiser allows no rounds away."
+        if most:
+            detail = _(
+                "That is too many rounds. An entry may be away from {most} at most, and this "
+                "would make {count}."
+            ).format(most=most, count=kept + more)
+        else:
+            detail = _("The organiser allows no rounds away.")
         raise Problem(409, "too_many_rounds_away", detail)
 
 
@@ -126,10 +147,10 @@ def _may_drop(choice: Choice, again: Round | None, seat_again: bool, *, asked: b
     if again is None or choice[:2] != (again.stage.number, again.number):
         return False
     if asked and not seat_again:
-        detail = (
-            f"{choice.name.capitalize()} has been seated without this entry. Until it opens, the "
-            "organiser can seat it again: tick the box that says so, or send seat_again."
-        )
+        detail = _(
+            "{round} has been seated without this entry. Until it opens, the organiser can seat "
+            "it again: tick the box that says so, or send seat_again."
+        ).format(round=capfirst(choice.name))
         raise Problem(409, "already_seated", detail)
     return seat_again
 
@@ -138,12 +159,22 @@ def _table_to_leave(actor: User, choice: Choice, organises: bool) -> Table:
     """Once a table is open, not coming is a no-show. Until the deal the organiser may still say otherwise."""
     table, name = choice.table, choice.name
     if table is None:
-        raise Problem(409, "already_seated", f"This entry has no table in {name}, which has been seated.")
+        raise Problem(
+            409,
+            "already_seated",
+            _("This entry has no table in {round}, which has been seated.").format(round=name),
+        )
     if table.status == Table.Status.FINISHED:
-        raise Problem(409, "already_played", f"{name.capitalize()} has a result for this entry.")
+        raise Problem(
+            409,
+            "already_played",
+            _("{round} has a result for this entry.").format(round=capfirst(name)),
+        )
     has_played = table.games.filter(void=False, game__ended_at__isnull=False).exists()
     if has_played or not (choice.is_open or organises) or not matches.take_back_undealt_game(actor, table):
-        detail = f"The table of {name} has opened. A referee can excuse an absence from it."
+        detail = _("The table of {round} has opened. A referee can excuse an absence from it.").format(
+            round=name
+        )
         raise Problem(409, "already_started", detail)
     return table
 
@@ -161,9 +192,16 @@ def _save(
         rows = list(entry.away.filter(stage=stage))
         numbers = tuple(row.round for row in rows)
         line = lines.AwaySet(str(entry.id), stage, numbers, for_them=actor.id not in entry.account_ids)
-        named = ", ".join(map(str, rows)) or "no round"
+        named = joined(row.name_phrase for row in rows) if rows else phrase("no round")
         journal.record(
-            actor, tournament, "away", "Said that {} is away from {}", entry, named, reason=reason, line=line
+            actor,
+            tournament,
+            "away",
+            gettext_noop("Said that {} is away from {}"),
+            entry,
+            named,
+            reason=reason,
+            line=line,
         )
 
 
@@ -176,4 +214,11 @@ def _leave_table(tournament: Tournament, entry: Entry, table: Table) -> None:
     Table.objects.filter(id=table.id).update(status=status, announced=False)
     if spared and spared.id == table.round_id:
         seating.seat_again(tournament, spared)
-        journal.record(None, tournament, "reseated", "Seated round {} again without {}", spared.number, entry)
+        journal.record(
+            None,
+            tournament,
+            "reseated",
+            gettext_noop("Seated round {} again without {}"),
+            spared.number,
+            entry,
+        )

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from django.utils.translation import gettext_noop
+
 from tongist.accounts.models import User
 from tongist.core.db import bulk
 from tournaments.log import lines
@@ -34,5 +36,5 @@ def give_clubs(actor: User, tournament: Tournament, clubs: Mapping[Entry, str]) 
     number_clubs(tournament, entries)
     bulk.update(Entry, ["club", "club_number"], [(one.club, one.club_number, one.id) for one in entries])
     log.append(tournament, *(lines.ClubSet(str(one.id), one.club_number) for one in entries), by=actor)
-    journal.record_each(actor, tournament, "club_set", "Changed the club of {}", entries)
+    journal.record_each(actor, tournament, "club_set", gettext_noop("Changed the club of {}"), entries)
     seating.refresh_draft(tournament)

@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
 from games.services import officiating
 from tongist.accounts.models import User
 from tongist.accounts.services import hold_unerased
@@ -29,7 +32,9 @@ def withdraw_whatever_the_role(actor: User, entry: Entry, reason: str = "") -> E
         entry.refresh_from_db()
         if entry.is_live:
             line = lines.EntryWithdrawn(str(entry.id))
-            journal.record(actor, tournament, "withdrawn", "Withdrew {}", entry, reason=reason, line=line)
+            journal.record(
+                actor, tournament, "withdrawn", gettext_noop("Withdrew {}"), entry, reason=reason, line=line
+            )
             _leave(actor, tournament, entry, Entry.Status.WITHDRAWN)
             partners.tell_of_withdrawal(actor, entry)
     return entry
@@ -40,14 +45,23 @@ def decline(actor: User, entry: Entry) -> Entry:
     with locked(entry.tournament_id) as tournament:
         entry.refresh_from_db()
         if actor.id not in entry.unasked_ids:
-            raise Problem(403, "forbidden", "Only a player whom someone else put in this team may decline.")
+            raise Problem(
+                403, "forbidden", _("Only a player whom someone else put in this team may decline.")
+            )
         require_not_ended(tournament)
         if entry.is_live:
             if not partners.declinable(actor, [entry]):
-                raise Problem(409, "already_played", "You have played for this team. To leave it, withdraw.")
+                raise Problem(
+                    409, "already_played", _("You have played for this team. To leave it, withdraw.")
+                )
             line = lines.EntryWithdrawn(str(entry.id))
             journal.record(
-                actor, tournament, "declined", "Declined to play for {}, which withdraws it", entry, line=line
+                actor,
+                tournament,
+                "declined",
+                gettext_noop("Declined to play for {}, which withdraws it"),
+                entry,
+                line=line,
             )
             _leave(actor, tournament, entry, Entry.Status.WITHDRAWN)
             partners.tell_of_declining(actor, entry)
@@ -64,7 +78,13 @@ def disqualify(actor: User, entry: Entry, reason: str) -> Entry:
         if entry.status != Entry.Status.DISQUALIFIED:
             line = lines.EntryDisqualified(str(entry.id))
             journal.record(
-                actor, tournament, "disqualified", "Disqualified {}", entry, reason=reason, line=line
+                actor,
+                tournament,
+                "disqualified",
+                gettext_noop("Disqualified {}"),
+                entry,
+                reason=reason,
+                line=line,
             )
             _leave(actor, tournament, entry, Entry.Status.DISQUALIFIED)
     return entry
@@ -76,14 +96,14 @@ def reinstate(actor: User, entry: Entry, reason: str = "") -> Entry:
         require_amendable(tournament)
         entry.refresh_from_db()
         if entry.status != Entry.Status.DISQUALIFIED:
-            raise Problem(409, "not_disqualified", f"{entry} is not disqualified.")
+            raise Problem(409, "not_disqualified", _("{entry} is not disqualified.").format(entry=entry))
         if tournament.ended_at is None:
             return entries.admit(actor, entry, reason)
         access.require_impartial(actor, tournament, [entry.id], Role.ORGANISER)
         line = lines.EntryReinstated(str(entry.id), _status_to_restore(tournament, str(entry.id)))
         entry.status = line.status
         entry.save(update_fields=["status"])
-        template = "Took back the disqualification of {}"
+        template = gettext_noop("Took back the disqualification of {}")
         journal.record(actor, tournament, "reinstated", template, entry, reason=reason, line=line)
     return entry
 
@@ -98,14 +118,18 @@ def substitute(
         if leaving is None and entry.partner is None:
             leaving = entry.player
         if leaving is None or leaving.id not in entry.account_ids:
-            raise Invalid("leaving", f"Say which player of {entry} is leaving.")
+            raise Invalid("leaving", _("Say which player of {entry} is leaving.").format(entry=entry))
         hold_unerased([joining])
         holder = entries.holders_of_accounts(tournament, [joining.id]).get(joining.id)
         if holder and holder != entry and holder.status == Entry.Status.WAITING and not holder.partner_id:
-            withdraw(actor, holder, "Came off the waiting list as a substitute.")
+            withdraw(actor, holder, journal.SUBSTITUTED)
         elif holder:
             raise Problem(
-                409, "already_entered", f"{joining.name} is already in this tournament, as {holder}."
+                409,
+                "already_entered",
+                _("{joining} is already in this tournament, as {holder}.").format(
+                    joining=joining.name, holder=holder
+                ),
             )
         named_after_players = entry.partner is None or entry.name == entries.name_for(
             [entry.player, entry.partner]
@@ -126,7 +150,7 @@ def substitute(
             actor,
             tournament,
             "substituted",
-            "Brought {} in for {}",
+            gettext_noop("Brought {} in for {}"),
             joining,
             leaving,
             reason=reason,

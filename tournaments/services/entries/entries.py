@@ -6,7 +6,10 @@ from uuid import UUID
 
 from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, gettext_noop
 
+from games.translation import phrase
 from tongist.accounts.models import User
 from tongist.accounts.services import hold_unerased
 from tongist.core import web_processes
@@ -21,12 +24,13 @@ from tournaments.models.tournament import MAX_ENTRIES
 from tournaments.services.base import away_rounds, journal, limits, log, log_parts, reading, times
 from tournaments.services.base.checks import fill
 from tournaments.services.base.locking import acting, locked, require_not_ended, require_open
+from tournaments.services.base.words import entry_is
 from tournaments.services.entries import clubs, invitations, partners
 from tournaments.services.play import no_shows, progress, seating
 
 Status = Entry.Status
-MOVED_UP = "{} moved up from the waiting list"
-SEATING_AGAIN = "Any table may change, and the round's swaps, excuses and table times are lost."
+MOVED_UP = gettext_noop("{} moved up from the waiting list")
+SEATING_AGAIN = gettext_lazy("Any table may change, and the round's swaps, excuses and table times are lost.")
 
 
 class Newcomer(NamedTuple):
@@ -103,11 +107,15 @@ def entering(
     def write() -> list[Entry]:
         create()
         if len(entries) == 1:
-            template = "Entered {}" if places else "Put {} on the waiting list"
+            template = gettext_noop("Entered {}") if places else gettext_noop("Put {} on the waiting list")
             journal.record(actor, tournament, "entered", template, entries[0], reason=reason, line=line)
         elif entries:
             house = all(newcomer.are_house_bots for newcomer in newcomers)
-            template = "Filled {} places with house bots" if house else "Added {} entries"
+            template = (
+                gettext_noop("Filled {} places with house bots")
+                if house
+                else gettext_noop("Added {} entries")
+            )
             journal.record(actor, tournament, "entered", template, len(entries), reason=reason, line=line)
         if tournament.under_way and entries[:places]:
             _join_late(actor, tournament, entries[:places], seat_again)
@@ -129,18 +137,20 @@ def admit(actor: User, entry: Entry, reason: str = "", *, seat_again: bool = Fal
         hold_unerased(filter(None, (entry.player, entry.partner)))
         if (entry.partner_id is not None) != tournament.teams:
             raise Problem(
-                409, "wrong_kind_of_entry", "Whether this is a team event has changed. Enter them anew."
+                409, "wrong_kind_of_entry", _("Whether this is a team event has changed. Enter them anew.")
             )
         holders = holders_of_accounts(tournament, entry.account_ids)
         for account in entry.account_ids:
             if holders.get(account, entry) != entry:
-                raise Problem(409, "already_entered", f"{holders[account]} is already entered.")
+                raise Problem(409, "already_entered", entry_is(holders[account].name, Status.ENTERED))
         limits.ENTRIES.require_room(counted(tournament).exclude(id=entry.id))
         had_left = not entry.is_live
         entry.status, entry.checked_in = Status.ENTERED, True
         entry.save()
         line = lines.EntryAdmitted(str(entry.id), entry.checked_in)
-        journal.record(actor, tournament, "admitted", "Let {} in", entry, reason=reason, line=line)
+        journal.record(
+            actor, tournament, "admitted", gettext_noop("Let {} in"), entry, reason=reason, line=line
+        )
         no_shows.warn_afresh(tournament, entry)
         if tournament.under_way and not any(
             str(entry.id) in group for group in tournament.stages.all()[0].field
@@ -163,13 +173,15 @@ def check_in(actor: User, entry: Entry, present: bool = True) -> Entry:
         require_open(tournament)
         entry.refresh_from_db()
         if not entry.is_live:
-            raise Problem(409, "not_entered", f"{entry} is {entry.status}.")
+            raise Problem(409, "not_entered", entry_is(entry.name, entry.status))
         if entry.checked_in != present:
             if not access.has_role(actor, tournament.league_id, Role.REFEREE):
                 _require_may_check_in(actor, tournament, present)
             entry.checked_in = present
             entry.save(update_fields=["checked_in"])
-            template = "Checked {} in" if present else "Took back the check-in of {}"
+            template = (
+                gettext_noop("Checked {} in") if present else gettext_noop("Took back the check-in of {}")
+            )
             line = lines.EntryCheckedIn(str(entry.id), present)
             journal.record(actor, tournament, "checked_in", template, entry, line=line)
     return entry
@@ -187,13 +199,13 @@ def change_entry(actor: User, entry: Entry, **values: object) -> Entry:
                 actor,
                 tournament,
                 "seeded",
-                "Set the seed of {} to {}",
+                gettext_noop("Set the seed of {} to {}"),
                 entry,
-                entry.seed or "none",
+                entry.seed or phrase("none"),
                 line=line,
             )
         if "name" in changed:
-            journal.record(actor, tournament, "renamed", "Renamed an entry to {}", entry)
+            journal.record(actor, tournament, "renamed", gettext_noop("Renamed an entry to {}"), entry)
             if entry.partner_id is None:
                 # The name came from a roster, and its player has not yet had a chance to mend it.
                 unclaimed = invitations.unclaimed(tournament).filter(account=entry.player_id)
@@ -265,7 +277,7 @@ def require_check_ins_answered(tournament: Tournament) -> None:
         unanswered = web_processes.unanswered()
         named = tournament.entries.filter(id__in=unanswered.arrived_before(closed))
         if unanswered.holds(closed, tournament.id) or named.exists():
-            advice = "Check-ins that came in time are still being answered. Try again in a moment."
+            advice = _("Check-ins that came in time are still being answered. Try again in a moment.")
             raise Problem(409, "check_in_open", advice)
 
 
@@ -273,9 +285,9 @@ def _require_may_enter(actor: User, tournament: Tournament, newcomers: Sequence[
     if access.has_role(actor, tournament.league_id, Role.ORGANISER):
         return
     if len(newcomers) != 1 or actor not in newcomers[0].accounts or newcomers[0].seed is not None:
-        raise Problem(403, "forbidden", "You may only enter yourself, and with no seed.")
+        raise Problem(403, "forbidden", _("You may only enter yourself, and with no seed."))
     if not tournament.self_entry:
-        raise Problem(403, "forbidden", "Entry to this tournament is through its organiser.")
+        raise Problem(403, "forbidden", _("Entry to this tournament is through its organiser."))
     require_open(tournament)
     if tournament.check_in_has_closed:
         raise _check_in_closed(tournament)
@@ -297,7 +309,9 @@ def _require_may_check_in(player: User, tournament: Tournament, present: bool) -
 
 def _check_in_closed(tournament: Tournament) -> Problem:
     when = times.in_words(tournament.league, tournament.check_in_until)
-    return Problem(409, "check_in_closed", f"Check-in closed on {when}. Speak to the organiser.")
+    return Problem(
+        409, "check_in_closed", _("Check-in closed on {when}. Speak to the organiser.").format(when=when)
+    )
 
 
 def free_places(tournament: Tournament) -> int:
@@ -310,15 +324,15 @@ def _draft(
     tournament: Tournament, newcomer: Newcomer, holders: Mapping[UUID, Entry], **values: object
 ) -> Entry:
     if tournament.teams and newcomer.partner in (None, newcomer.player):
-        raise Invalid("partner", f"This is a team event, so {newcomer.player.name} needs a partner.")
+        raise Invalid(
+            "partner",
+            phrase("This is a team event, so {player} needs a partner.", player=newcomer.player.name),
+        )
     if not tournament.teams and newcomer.partner is not None:
-        raise Invalid("partner", "This event is for single players.")
+        raise Invalid("partner", phrase("This event is for single players."))
     for account in newcomer.accounts:
         if holder := holders.get(account.id):
-            state = (
-                "already entered" if holder.status == Status.ENTERED else holder.get_status_display().lower()
-            )
-            raise Problem(409, "already_entered", f"{account.name} is {state}.")
+            raise Problem(409, "already_entered", entry_is(account.name, holder.status))
     entry = Entry(tournament=tournament, player=newcomer.player, partner=newcomer.partner)
     entry.checked_in = newcomer.are_house_bots
     fill(
@@ -341,15 +355,19 @@ def _join_late(actor: User, tournament: Tournament, entries: Sequence[Entry], se
         raise Problem(
             409,
             "too_late",
-            f"Round 1 is published, and only seating it again can make room. {SEATING_AGAIN} "
-            "To go ahead, tick the box that says so, or send seat_again.",
+            _(
+                "Round 1 is published, and only seating it again can make room. {warning} To go "
+                "ahead, tick the box that says so, or send seat_again."
+            ).format(warning=SEATING_AGAIN),
         )
     if is_too_late(tournament) and not unopened:
         raise Problem(
             409,
             "too_late",
-            "Once play has begun, late entries can only join a first stage that is Swiss. "
-            "Importing them puts them on the waiting list, from which they can come in as a substitute.",
+            _(
+                "Once play has begun, late entries can only join a first stage that is Swiss. Importing "
+                "them puts them on the waiting list, from which they can come in as a substitute."
+            ),
         )
     last = tournament.entries.aggregate(last=Max("position"))["last"]
     for position, entry in enumerate(entries, start=last + 1):
@@ -367,4 +385,6 @@ def _join_late(actor: User, tournament: Tournament, entries: Sequence[Entry], se
 
 def _seat_again_with(actor: User, tournament: Tournament, round_: Round) -> None:
     seating.seat_again(tournament, round_, actor)
-    journal.record(actor, tournament, "reseated", "Seated round {} again for a late entry", round_.number)
+    journal.record(
+        actor, tournament, "reseated", gettext_noop("Seated round {} again for a late entry"), round_.number
+    )

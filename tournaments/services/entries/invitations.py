@@ -13,10 +13,13 @@ from django.http.response import HttpResponseBase
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from tongist.accounts.models import LoginLink, User, digest_of
 from tongist.accounts.services import mail_is_set_up
 from tongist.accounts.services.notices import Notice, emit
+from tongist.core import languages
 from tongist.core.db import bulk
 from tongist.core.db.transactions import give_way, write_transaction
 from tongist.core.http import spreadsheets
@@ -27,16 +30,13 @@ from tournaments.services.base.locking import acting_in_league
 
 MAILED_TOGETHER = 200
 LIFETIME = timedelta(weeks=6)
-LETTER = """Hello {name},
-
-{league} has added you to {tournament}, and made you an account with the username {username}.
-
-Choose a password here. The link works once, for {weeks} weeks:
-
-{link}
-
-If you were not expecting this, you can ignore it.
-"""
+# Erasure finds the league's name by the blank line before it.
+# Translators: begin the second paragraph with {league} and a space.
+LETTER = gettext_noop(
+    "Hello {name},\n\n{league} has added you to {tournament}, and made you an account with the username "
+    "{username}.\n\nChoose a password here. The link works once, for {weeks} weeks:\n\n{link}\n\nIf you were "
+    "not expecting this, you can ignore it.\n"
+)
 
 
 class Link(NamedTuple):
@@ -57,7 +57,9 @@ def inviting(actor: User, tournament: Tournament, accounts: Sequence[User]) -> b
 
     def write() -> None:
         create()
-        _tell_journal(actor, tournament, _mail(tournament, now) + sum(one.mail_due for one in invitations))
+        _tell_journal(
+            actor, tournament, _mail(actor, tournament, now) + sum(one.mail_due for one in invitations)
+        )
 
     return write
 
@@ -67,12 +69,14 @@ def add_addresses(actor: User, tournament: Tournament, addresses: Mapping[UUID, 
     if not addresses:
         return
     bulk.update(User, ["email"], [(email, account) for account, email in addresses.items()])
-    journal.record(actor, tournament, "addresses_added", "Added e-mail addresses: {}", len(addresses))
+    journal.record(
+        actor, tournament, "addresses_added", gettext_noop("Added e-mail addresses: {}"), len(addresses)
+    )
     invited = Invitation.objects.filter(account__in=list(addresses))
     if mail_is_set_up() and len(addresses) > MAILED_TOGETHER:
         _tell_journal(actor, tournament, invited.update(mail_due=True))
     else:
-        _tell_journal(actor, tournament, _mail(tournament, list(invited.select_related("account"))))
+        _tell_journal(actor, tournament, _mail(actor, tournament, list(invited.select_related("account"))))
 
 
 def mail_due() -> None:
@@ -84,7 +88,7 @@ def mail_due() -> None:
             some = list(due.select_for_update(no_key=True)[:MAILED_TOGETHER])
             Invitation.objects.filter(account__in=[one.account_id for one in some]).update(mail_due=False)
             unused = [one for one in some if not one.account.has_password and not one.account.last_login]
-            _mail(tournament, [one for one in unused if one.account.is_active])
+            _mail(_inviter(tournament), tournament, [one for one in unused if one.account.is_active])
         give_way()
 
 
@@ -100,20 +104,32 @@ def _put_off_if_many(invitations: Sequence[Invitation]) -> Sequence[Invitation]:
 
 def _tell_journal(actor: User, tournament: Tournament, mailed: int) -> None:
     if mailed:
-        journal.record(actor, tournament, "invited", "Mailed invitations: {}", mailed)
+        journal.record(actor, tournament, "invited", gettext_noop("Mailed invitations: {}"), mailed)
 
 
-def _mail(tournament: Tournament, invitations: Sequence[Invitation]) -> int:
+def _inviter(tournament: Tournament) -> User | None:
+    order = tournament.journal.filter(action="invited").select_related("actor").first()
+    return order.actor if order else None
+
+
+def _mail(inviter: User | None, tournament: Tournament, invitations: Sequence[Invitation]) -> int:
     # The others' links are made when they are first exported.
     to_mail = [invitation for invitation in invitations if mail_is_set_up() and invitation.account.email]
     if not to_mail:
         return 0
-    about = {"league": tournament.league, "tournament": tournament, "weeks": LIFETIME.days // 7}
-    subject = f"Your invitation to {tournament}"
+    usual = inviter.mail_language if inviter else languages.ENGLISH
+    links = _open_links(to_mail, mailed=True)
     return emit(
-        Notice(invitation.account, "account", subject, LETTER.format(**link._asdict(), **about), secret=True)
-        for invitation, link in zip(to_mail, _open_links(to_mail, mailed=True), strict=True)
+        _letter(one.account, tournament, link, usual) for one, link in zip(to_mail, links, strict=True)
     )
+
+
+def _letter(account: User, tournament: Tournament, link: Link, language: str) -> Notice:
+    """`language` is for a newcomer, who has none of their own yet."""
+    about = {"league": tournament.league, "tournament": tournament, "weeks": LIFETIME.days // 7}
+    with languages.override(account.language or account.browser_language or language):
+        subject = _("Your invitation to {tournament}").format(tournament=tournament)
+        return Notice(account, "account", subject, _(LETTER).format(**link._asdict(), **about), secret=True)
 
 
 def unclaimed_in(league_id: UUID, reader: User | None = None) -> QuerySet[Invitation]:
@@ -150,7 +166,11 @@ def _holds_no_more_than(league_id: UUID, reader: User | None) -> Q:
 
 def awaits_link(account: User) -> Tournament | None:
     """The tournament that invited them, if they have neither a password nor a link to choose one."""
-    if account.has_password or account.login_links.filter(expires_at__gt=timezone.now()).exists():
+    if (
+        account.has_password
+        or account.last_login
+        or account.login_links.filter(expires_at__gt=timezone.now()).exists()
+    ):
         return None
     return Tournament.objects.filter(invitations__account=account).first()
 
@@ -178,7 +198,7 @@ def export_links(actor: User, tournament: Tournament) -> list[Link]:
             lapsed, batch_size=500, update_conflicts=True, unique_fields=["account"], update_fields=["nonce"]
         )
         if invitations:
-            template = "Exported invitation links: {}"
+            template = gettext_noop("Exported invitation links: {}")
             journal.record(actor, tournament, "invitations_exported", template, len(invitations))
         return _open_links(invitations)
 

@@ -7,8 +7,11 @@ from django.conf import settings
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from games.models import Seat
+from games.translation import Phrase, joined, phrase
 from tongist.accounts.models import User
 from tongist.accounts.services.notices import Notice, emit
 from tongist.core.problems import Problem
@@ -20,11 +23,15 @@ from tournaments.services.entries import invitations
 def require_may_name(actor: User, tournament: Tournament, partner: User) -> None:
     """For a player who enters their own team."""
     if partner.is_house_bot and tournament.over_the_board:
-        raise Problem(409, "wrong_kind_of_entry", "House bots cannot play over the board.")
+        raise Problem(409, "wrong_kind_of_entry", _("House bots cannot play over the board."))
     together = tournament.entries.filter(Q(player=actor, partner=partner) | Q(player=partner, partner=actor))
     if journal.about(together).filter(action="declined", actor=partner).exists():
         raise Problem(
-            409, "partner_declined", f"{partner.name} has declined. If that changes, they can enter you both."
+            409,
+            "partner_declined",
+            _("{partner} has declined. If that changes, they can enter you both.").format(
+                partner=partner.name
+            ),
         )
 
 
@@ -59,16 +66,24 @@ def tell_unasked(
 
 def tell_of_declining(leaver: User, entry: Entry) -> None:
     tournament = entry.tournament
-    subject = f"{tournament}: {leaver.name} has declined"
-    body = f"{leaver.name} has declined to be your partner, so your team is withdrawn from {tournament}."
+    subject = phrase("{tournament}: {leaver} has declined", tournament=tournament, leaver=leaver.name)
+    body = phrase(
+        "{leaver} has declined to be your partner, so your team is withdrawn from {tournament}.",
+        leaver=leaver.name,
+        tournament=tournament,
+    )
     emit(Notice(one, "partner", subject, body, _home()) for one, other in _pairs(entry) if other == leaver)
 
 
 def tell_of_withdrawal(leaver: User, entry: Entry) -> None:
     """If `leaver` is one of a team. Once a day, as with entering."""
     tournament = entry.tournament
-    subject = f"{tournament}: {leaver.name} has withdrawn your team"
-    body = f"{leaver.name} has withdrawn your team from {tournament}."
+    subject = phrase(
+        "{tournament}: {leaver} has withdrawn your team", tournament=tournament, leaver=leaver.name
+    )
+    body = phrase(
+        "{leaver} has withdrawn your team from {tournament}.", leaver=leaver.name, tournament=tournament
+    )
     key = f"withdrawn:{tournament.id}:{leaver.id}:{timezone.now():%F}"
     emit(
         Notice(one, "partner", subject, body, _home(), key) for one, other in _pairs(entry) if other == leaver
@@ -79,18 +94,31 @@ def _of_entering(actor: User, tournament: Tournament, entries: Sequence[Entry]) 
     # They cannot log in yet. Their invitation tells them, and leads to their home page.
     invited = set(invitations.unclaimed_in(tournament.league_id).values_list("account", flat=True))
     for entry in entries:
-        where = "on the waiting list for" if entry.status == Entry.Status.WAITING else "in"
         for member, other in _pairs(entry):
             if member.id in entry.unasked_ids and member.id not in invited and member != actor:
-                whose = "their partner" if other == actor else f"the partner of {other.name}"
-                body = (
-                    f"{actor.name} has put you {where} {tournament}, as {whose}.\n"
-                    "To play, you need not answer. If you would rather not, decline on your home page."
-                )
+                body = _of_being_put_in(actor, tournament, entry, other)
                 # Once a day, so that entering and withdrawing over and over fills nobody's mailbox.
                 key = f"partner:{tournament.id}:{other.id}:{timezone.now():%F}"
-                subject = f"{tournament}: you are the partner of {other.name}"
+                subject = phrase(
+                    "{tournament}: you are the partner of {other}", tournament=tournament, other=other.name
+                )
                 yield Notice(member, "partner", subject, body, _home(), key)
+
+
+def _of_being_put_in(actor: User, tournament: Tournament, entry: Entry, other: User) -> Phrase:
+    waits = entry.status == Entry.Status.WAITING
+    if waits and other == actor:
+        news = gettext_noop("{actor} has put you on the waiting list for {tournament}, as their partner.")
+    elif waits:
+        news = gettext_noop(
+            "{actor} has put you on the waiting list for {tournament}, as the partner of {other}."
+        )
+    elif other == actor:
+        news = gettext_noop("{actor} has put you in {tournament}, as their partner.")
+    else:
+        news = gettext_noop("{actor} has put you in {tournament}, as the partner of {other}.")
+    advice = phrase("To play, you need not answer. If you would rather not, decline on your home page.")
+    return joined([phrase(news, actor=actor.name, tournament=tournament, other=other.name), advice], "\n")
 
 
 def _pairs(entry: Entry) -> list[tuple[User, User]]:

@@ -4,6 +4,8 @@ from decimal import Decimal
 
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid, Problem
@@ -19,7 +21,7 @@ from tournaments.services.play import propagation, seating
 def penalise(actor: User, entry: Entry, points: Decimal, reason: str) -> Penalty:
     journal.require_reason(reason)
     if points <= 0:
-        raise Invalid("points", "Give the points to take off, as a number above 0.")
+        raise Invalid("points", _("Give the points to take off, as a number above 0."))
     with acting(actor, entry.tournament, Role.REFEREE) as tournament:
         require_amendable(tournament)
         access.require_impartial(actor, tournament, [entry.id], Role.REFEREE)
@@ -27,7 +29,7 @@ def penalise(actor: User, entry: Entry, points: Decimal, reason: str) -> Penalty
         begun = tournament.stages.filter(Q(number=1) | Q(seated_rounds__published=True)).distinct()
         reached = [stage for stage in begun if any(str(entry.id) in group for group in stage.field)]
         if not reached:
-            raise Problem(409, "not_started", f"{entry} has not taken part yet.")
+            raise Problem(409, "not_started", _("{entry} has not taken part yet.").format(entry=entry))
         limits.PENALTIES.require_room(entry.penalties.all())
         penalty = Penalty(entry=entry, stage=reached[-1])
         fill(penalty, {"points": points, "reason": reason})
@@ -39,7 +41,7 @@ def penalise(actor: User, entry: Entry, points: Decimal, reason: str) -> Penalty
             actor,
             tournament,
             "penalised",
-            "Took {} point off {}" if points == 1 else "Took {} points off {}",
+            gettext_noop("Took {} point off {}") if points == 1 else gettext_noop("Took {} points off {}"),
             _points(penalty),
             entry,
             reason=reason,
@@ -58,7 +60,10 @@ def revoke(actor: User, penalty: Penalty, reason: str = "") -> Penalty:
         if penalty.revoked_at is None:
             penalty.revoked_at = timezone.now()
             penalty.save(update_fields=["revoked_at"])
-            template = f"Took back the penalty of {{}} {'point' if penalty.points == 1 else 'points'} on {{}}"
+            if penalty.points == 1:
+                template = gettext_noop("Took back the penalty of {} point on {}")
+            else:
+                template = gettext_noop("Took back the penalty of {} points on {}")
             line = lines.PenaltyLifted(str(penalty.id))
             journal.record(
                 actor,

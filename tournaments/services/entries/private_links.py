@@ -13,6 +13,8 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, gettext_noop
 
 from tongist.accounts.models import Token, User, digest_of
 from tongist.core.problems import Invalid, Problem
@@ -29,7 +31,7 @@ TOPIC = "private links"
 # Long enough to look a result up and dispute it.
 AFTER_THE_END = timedelta(weeks=1)
 
-DEAD = (
+DEAD = gettext_lazy(
     "This private link does not work any more. Ask the organiser for a new one or, with an account, log in."
 )
 
@@ -56,7 +58,7 @@ def entries_with_slips(actor: User, tournament: Tournament) -> QuerySet[Entry]:
 def links_of(entries: Iterable[Entry]) -> list[Link]:
     """One for each member. Select `player` and `partner`."""
     seats = [(one, member) for one in entries for member in (one.player, one.partner) if member]
-    holders = Token.objects.filter(user__in=[member.id for _, member in seats])
+    holders = Token.objects.filter(user__in=[member.id for __, member in seats])
     with_tokens = set(holders.order_by().values_list("user", flat=True))
     return [
         Link(one, member, _key(one, member) if _is_unused(member) and member.id not in with_tokens else None)
@@ -83,13 +85,19 @@ def replace(actor: User, entry: Entry, player: User | None = None) -> Link:
         if player is None and entry.partner is None:
             player = entry.player
         if player is None or player.id not in entry.account_ids:
-            raise Invalid("player", f"Say which player of {entry} needs a new link.")
+            raise Invalid("player", _("Say which player of {entry} needs a new link.").format(entry=entry))
         end_link(entry, player)
         (link,) = (link for link in links_of([entry]) if link.account == player)
         if link.key is None:
-            raise Problem(409, "has_account", f"{player.name} has an account, and logs in with that.")
+            raise Problem(
+                409,
+                "has_account",
+                _("{player} has an account, and logs in with that.").format(player=player.name),
+            )
         entry.save(update_fields=["player_links", "partner_links"])
-        journal.record(actor, tournament, "link_replaced", "Replaced the private link of {}", player)
+        journal.record(
+            actor, tournament, "link_replaced", gettext_noop("Replaced the private link of {}"), player
+        )
     return link
 
 
@@ -141,5 +149,5 @@ def _key(entry: Entry, member: User) -> str:
 
 def _require_over_the_board(tournament: Tournament) -> None:
     if not tournament.over_the_board:
-        advice = "Private links are for play over the board. Online, send each player their invitation."
+        advice = _("Private links are for play over the board. Online, send each player their invitation.")
         raise Problem(409, "played_online", advice)

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from django.conf import settings
 from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from tongist.accounts.models import User
 from tongist.accounts.names import username_key
@@ -18,9 +20,10 @@ from tournaments.services.base.locking import locked
 from tournaments.services.entries import entries, invitations, private_links
 
 FIELDS = ("name", "partner")
-NAME_TAKEN = (
-    "This league has a player named {}. For someone else, add a surname or an initial. Otherwise log in or, "
-    "with no account, say at the poster's code that you have played here before, or ask the organiser."
+NAME_TAKEN = gettext_lazy(
+    "This league has a player named {name}. For someone else, add a surname or an initial. Otherwise log "
+    "in or, with no account, say at the poster's code that you have played here before, or ask the "
+    "organiser."
 )
 
 
@@ -53,7 +56,7 @@ def walk_in(
 ) -> private_links.Link:
     """As `arrive`. A newcomer gets an account as from a roster, which they may take up later."""
     if not takes_names(tournament, code):
-        raise Problem(403, "forbidden", "You need an account to enter here. Log in, or ask the organiser.")
+        raise Problem(403, "forbidden", _("You need an account to enter here. Log in, or ask the organiser."))
     names = [clean(one) for one in ([name, partner] if partner or tournament.teams else [name])]
     # A name proves nothing, so it is taken for a known player's only from someone who stands at the door.
     known = _known(tournament, names, returning and is_door_code(tournament, code))
@@ -77,12 +80,15 @@ def _known(tournament: Tournament, names: Sequence[str], returning: bool) -> lis
     found: list[User | None] = []
     for field, name in zip(FIELDS, names, strict=False):
         if not name or (found and name_key(name) == name_key(names[0])):
-            raise Invalid(field, "Give a name of their own.")
+            raise Invalid(field, _("Give a name of their own."))
         same = list(User.objects.filter(id__in=namesakes[name_key(name)]))
         if same and (not returning or same[1:] or not private_links.may_have_one(same[0])):
-            raise Invalid(field, NAME_TAKEN.format(name))
+            raise Invalid(field, NAME_TAKEN.format(name=name))
         if same and entries.holders_of_accounts(tournament, [same[0].id]):
-            raise Invalid(field, f"{name} is entered already. Ask the organiser for the private slip.")
+            raise Invalid(
+                field,
+                _("{name} is entered already. Ask the organiser for the private slip.").format(name=name),
+            )
         found.append(same[0] if same else None)
     return found
 

@@ -9,6 +9,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import Min, OuterRef, Q, QuerySet, Subquery
+from django.utils.translation import gettext_noop
 
 from games.engine.state import Status
 from games.models import Game, Seat
@@ -71,7 +72,10 @@ def rebuild(actor: User | None, league: League) -> int:
             board_ratings.note_older_results(league)
         _claim_pending(league)
         games = _replay(league, THE_BEGINNING)
-        template = "Rebuilt the ratings from {} game" + ("" if games == 1 else "s")
+        if games == 1:
+            template = gettext_noop("Rebuilt the ratings from {} game")
+        else:
+            template = gettext_noop("Rebuilt the ratings from {} games")
         journal.record(actor, league, "ratings_rebuilt", template, games)
     return games
 

@@ -9,9 +9,13 @@ from uuid import UUID
 
 from django.db.models import Max, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
+from games.translation import joined, phrase
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid, Problem
+from tournaments.log.setting_names import setting_phrase
 from tournaments.models import Division, DivisionMember, Entry, League, Season, Tournament
 from tournaments.services.base import journal, limits
 from tournaments.services.base.checks import fill
@@ -21,6 +25,12 @@ from tournaments.services.entries import entries
 from tournaments.services.leagues import freshness, season_tables
 
 MAX_DIVISIONS = 50
+_MOVES = {
+    ("promoted", False): gettext_noop("Promoted {} to {}"),
+    ("promoted", True): gettext_noop("Promoted {} to {}, by lot"),
+    ("relegated", False): gettext_noop("Relegated {} to {}"),
+    ("relegated", True): gettext_noop("Relegated {} to {}, by lot"),
+}
 
 
 def create_season(actor: User, league: League, divisions: Sequence[str] = (), **values: Any) -> Season:
@@ -29,7 +39,7 @@ def create_season(actor: User, league: League, divisions: Sequence[str] = (), **
         season = _add_season(league, values)
         for name in divisions or ["Division 1"]:
             _add_division(season, name, "divisions")
-        journal.record(actor, league, "season_created", "Created the season {}", season.name)
+        journal.record(actor, league, "season_created", gettext_noop("Created the season {}"), season.name)
     return season
 
 
@@ -37,8 +47,13 @@ def change_season(actor: User, season: Season, **values: Any) -> Season:
     with _changing(actor, season):
         if changed := fill(season, values):
             season.save()
-            what = ", ".join(f"{name.replace('_', ' ')} to {getattr(season, name)}" for name in changed)
-            journal.record(actor, season.league, "season_changed", "Changed {}: {}", season.name, what)
+            what = joined(
+                phrase("{setting} to {value}", setting=setting_phrase(name), value=getattr(season, name))
+                for name in changed
+            )
+            journal.record(
+                actor, season.league, "season_changed", gettext_noop("Changed {}: {}"), season.name, what
+            )
     return season
 
 
@@ -46,7 +61,9 @@ def add_division(actor: User, season: Season, name: str) -> Division:
     """Below the others."""
     with _changing(actor, season):
         division = _add_division(season, name, "name")
-        journal.record(actor, season.league, "division_added", "Added the division {}", division)
+        journal.record(
+            actor, season.league, "division_added", gettext_noop("Added the division {}"), division
+        )
     return division
 
 
@@ -55,23 +72,27 @@ def rename_division(actor: User, division: Division, name: str) -> Division:
         before = str(division)
         if _name(division, name, "name"):
             division.save()
-            journal.record(actor, league, "division_renamed", "Renamed {} to {}", before, division.name)
+            journal.record(
+                actor, league, "division_renamed", gettext_noop("Renamed {} to {}"), before, division.name
+            )
     return division
 
 
 def remove_division(actor: User, division: Division) -> None:
     with _changing_division(actor, division) as league:
         if division.tournaments.exists() or season_tables.table_of(division).rows:
-            raise Problem(409, "division_in_use", "Move this division's members and tournaments out first.")
+            raise Problem(
+                409, "division_in_use", _("Move this division's members and tournaments out first.")
+            )
         if division.season.divisions.count() == 1:
-            raise Problem(409, "last_division", "A season needs at least one division.")
+            raise Problem(409, "last_division", _("A season needs at least one division."))
         division.members.all().delete()  # Only those who were taken out are left.
         Division.objects.filter(id=division.id).delete()
         # One at a time, from the top, so that no two share a level on the way.
         for lower in division.season.divisions.filter(level__gt=division.level):
             lower.level -= 1
             lower.save(update_fields=["level"])
-        journal.record(actor, league, "division_removed", "Removed the division {}", division)
+        journal.record(actor, league, "division_removed", gettext_noop("Removed the division {}"), division)
 
 
 def place_members(actor: User, division: Division, players: Sequence[User], reason: str = "") -> None:
@@ -93,7 +114,15 @@ def place_members(actor: User, division: Division, players: Sequence[User], reas
                 member.brought = sorted({*member.brought, *counting})
             member.division, member.taken_out = division, False
             member.save()
-            journal.record(actor, league, "member_placed", "Placed {} in {}", player, division, reason=reason)
+            journal.record(
+                actor,
+                league,
+                "member_placed",
+                gettext_noop("Placed {} in {}"),
+                player,
+                division,
+                reason=reason,
+            )
 
 
 def remove_members(actor: User, division: Division, players: Sequence[User], reason: str = "") -> None:
@@ -103,14 +132,26 @@ def remove_members(actor: User, division: Division, players: Sequence[User], rea
         begun = _begun_by_player(division.season)
         for player in dict.fromkeys(players):
             if player not in present:
-                raise Problem(404, "not_found", f"{player.name} is not a member of {division.name}.")
+                raise Problem(
+                    404,
+                    "not_found",
+                    _("{player} is not a member of {division}.").format(
+                        player=player.name, division=division.name
+                    ),
+                )
             if begun[player.id]:
                 # With no row, their results would make them a member again.
                 division.members.update_or_create(player=player, defaults={"taken_out": True})
             else:
                 division.members.filter(player=player).delete()
             journal.record(
-                actor, league, "member_removed", "Took {} out of {}", player, division, reason=reason
+                actor,
+                league,
+                "member_removed",
+                gettext_noop("Took {} out of {}"),
+                player,
+                division,
+                reason=reason,
             )
 
 
@@ -136,11 +177,11 @@ def members_to_enter(tournament: Tournament) -> list[User]:
     """Everyone in its division's table, but for those who have an entry already, even a withdrawn one."""
     if tournament.division is None:
         raise Problem(
-            409, "no_division", "This tournament counts for no division. Choose one in its settings."
+            409, "no_division", _("This tournament counts for no division. Choose one in its settings.")
         )
     if tournament.teams:
         raise Problem(
-            409, "wrong_kind_of_entry", "This is a team event. Enter each pair, or import a roster."
+            409, "wrong_kind_of_entry", _("This is a team event. Enter each pair, or import a roster.")
         )
     entered = set(tournament.entries.values_list("player_id", flat=True))
     rows = season_tables.table_of(tournament.division).staying
@@ -187,7 +228,11 @@ def end_season(actor: User, season: Season, name: str = "", reason: str = "", di
         list(season_tables.tournaments_of(season).select_for_update(no_key=True))
         if busy := under_way(season):
             names = ", ".join(map(str, busy))
-            raise Problem(409, "tournaments_under_way", f"Still under way: {names}. Finish or cancel first.")
+            raise Problem(
+                409,
+                "tournaments_under_way",
+                _("Still under way: {names}. Finish or cancel first.").format(names=names),
+            )
         tables = season_tables.tables_of(season)
         moves = season_tables.moves_of(tables)
         freshness.require_fresh(ending_facts(moves, not_started(season)), digest)
@@ -196,7 +241,13 @@ def end_season(actor: User, season: Season, name: str = "", reason: str = "", di
         carried = {"best_results": season.best_results, "promoted": season.promoted, "follows": season}
         following = _add_season(league, {"name": name.strip() or next_name(season), **carried})
         journal.record(
-            actor, league, "season_ended", "Ended {} and began {}", season, following, reason=reason
+            actor,
+            league,
+            "season_ended",
+            gettext_noop("Ended {} and began {}"),
+            season,
+            following,
+            reason=reason,
         )
         _carry_over(actor, season, following, tables, moves)
     return following
@@ -214,7 +265,7 @@ def _carry_over(
     for move in moves:
         homes[move.player] = heirs[move.destination]
         action = "promoted" if move.direction == "up" else "relegated"
-        template = f"{action.title()} {{}} to {{}}" + (", by lot" if move.by_lot else "")
+        template = _MOVES[action, move.by_lot]
         journal.record(actor, season.league, action, template, move.player, homes[move.player])
     DivisionMember.objects.bulk_create(
         DivisionMember(division=division, player=player) for player, division in homes.items()
@@ -223,7 +274,9 @@ def _carry_over(
         for tournament in not_started(season).filter(division=division):
             tournament.division = heir
             tournament.save(update_fields=["division"])
-            journal.record(actor, tournament, "carried_over", "Moved the tournament to {}", heir)
+            journal.record(
+                actor, tournament, "carried_over", gettext_noop("Moved the tournament to {}"), heir
+            )
 
 
 @contextmanager
@@ -231,7 +284,9 @@ def _changing(actor: User, season: Season) -> Iterator[League]:
     with acting_in_league(actor, season.league) as league:
         season.refresh_from_db()
         if season.closed_at:
-            raise Problem(409, "season_closed", f"{season} has ended, and its table is final.")
+            raise Problem(
+                409, "season_closed", _("{season} has ended, and its table is final.").format(season=season)
+            )
         yield league
 
 
@@ -239,7 +294,7 @@ def _changing(actor: User, season: Season) -> Iterator[League]:
 def _changing_division(actor: User, division: Division) -> Iterator[League]:
     with _changing(actor, division.season) as league:
         if not Division.objects.filter(id=division.id).exists():
-            raise Problem(404, "not_found", "This division has been removed.")
+            raise Problem(404, "not_found", _("This division has been removed."))
         division.refresh_from_db()
         yield league
 
@@ -255,7 +310,7 @@ def _add_season(league: League, values: dict[str, Any]) -> Season:
 def _add_division(season: Season, name: str, field: str) -> Division:
     division = Division(season=season, level=season.divisions.count() + 1)
     if division.level > MAX_DIVISIONS:
-        raise Invalid(field, f"A season takes {MAX_DIVISIONS} divisions at most.")
+        raise Invalid(field, _("A season takes {most} divisions at most.").format(most=MAX_DIVISIONS))
     _name(division, name, field)
     division.save()
     return division
@@ -268,5 +323,7 @@ def _name(division: Division, name: str, field: str) -> bool:
         raise Invalid(field, fault.reason) from None
     others = division.season.divisions.exclude(id=division.id)
     if any(other.name.casefold() == division.name.casefold() for other in others):
-        raise Invalid(field, f"This season already has a division named {division.name}.")
+        raise Invalid(
+            field, _("This season already has a division named {division}.").format(division=division.name)
+        )
     return bool(changed)

@@ -8,7 +8,9 @@ from uuid import UUID
 
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
+from games.translation import joined, phrase
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid, Problem
 from tournaments.models import Division, DivisionMember, Entry, League, Season, Stage, Tournament
@@ -45,7 +47,9 @@ def copy_season(
     with acting_in_league(actor, source.league) as league:
         source, originals = Season.objects.get(id=source.id), tournaments_in(source)
         if len(originals) > MOST_IN_A_SEASON:
-            detail = f"A season with more than {MOST_IN_A_SEASON} tournaments cannot be copied."
+            detail = phrase(
+                "A season with more than {most} tournaments cannot be copied.", most=MOST_IN_A_SEASON
+            )
             raise Problem(409, "too_many_tournaments", detail)
         first = times.start(league, first_round_at, "first_round_at")
         shift = _shift(league, originals, first)
@@ -67,7 +71,7 @@ def copy_season(
             try:
                 _copy(actor, league, original, changes, entries)
             except Invalid as fault:
-                raise Invalid(fault.field, f"{original}: {fault.reason}") from None
+                raise Invalid(fault.field, joined([original.name, fault.reason], ": ")) from None
     return season
 
 
@@ -131,7 +135,7 @@ def _copy(
     settings = {name: getattr(source, name) for name in declared_settings(Tournament)}
     stages = list(source.stages.values(*declared_settings(Stage)))
     copy = setup.create_tournament(actor, stages, league, **deepcopy(settings) | changes)
-    journal.record(actor, copy, "copied", "Copied it from {}", source.name)
+    journal.record(actor, copy, "copied", gettext_noop("Copied it from {}"), source.name)
     if entries and (originals := _entries_to_copy(source)):
         newcomers = [Newcomer(one.player, one.partner, one.name, one.seed, one.club) for one in originals]
         heirs = dict(zip(originals, enter(actor, copy, newcomers), strict=True))

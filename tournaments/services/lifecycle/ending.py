@@ -4,7 +4,9 @@ import time
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext_noop
 
+from games.translation import phrase
 from tongist.accounts.models import User
 from tongist.core.background import enqueue
 from tongist.core.db.transactions import give_way, sole_worker
@@ -41,7 +43,7 @@ def cancel(actor: User, tournament: Tournament, aborted: int, reason: str) -> No
         _cancel(actor, tournament, aborted, reason)
         _tell(tournament)
         return
-    template = "Began to cancel the tournament. Tables to abort: {}"
+    template = gettext_noop("Began to cancel the tournament. Tables to abort: {}")
     journal.record(actor, tournament, "cancelling", template, aborted, reason=reason)
     tournament.cancelling = True
     tournament.save(update_fields=["cancelling"])
@@ -93,13 +95,13 @@ def _stop_some(actor: User, tournament: Tournament) -> bool:
 
 def _cancel(actor: User, tournament: Tournament, aborted: object, reason: str | Note | None) -> None:
     end(actor, tournament, Tournament.Status.CANCELLED)
-    template, line = "Cancelled the tournament. Tables aborted: {}", lines.TournamentCancelled()
+    template, line = gettext_noop("Cancelled the tournament. Tables aborted: {}"), lines.TournamentCancelled()
     journal.record(actor, tournament, "cancelled", template, aborted, reason=reason, line=line)
 
 
 def _tell(tournament: Tournament) -> None:
-    body = f"{tournament} has been cancelled. Nothing more is played."
-    notices.tell_entrants(tournament, "cancelled", body, key=f"cancelled:{tournament.id}")
+    body = phrase("{tournament} has been cancelled. Nothing more is played.", tournament=tournament)
+    notices.tell_entrants(tournament, phrase("cancelled"), body, key=f"cancelled:{tournament.id}")
 
 
 def _unfinished(tournament: Tournament) -> InStage[Table]:

@@ -1,5 +1,8 @@
 """Carries a new First round setting over to a first round that has been seated."""
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid
 from tournaments.models import Round, Tournament
@@ -16,7 +19,7 @@ def check(tournament: Tournament) -> None:
             tournament.league, tournament.first_round_at, "first_round_at"
         )
     elif tournament.days_between_rounds is None:
-        raise Invalid("first_round_at", "The first round has opened. Reschedule a table or a later round.")
+        raise Invalid("first_round_at", _("The first round has opened. Reschedule a table or a later round."))
 
 
 def follow_setting(actor: User, tournament: Tournament) -> None:
@@ -24,8 +27,10 @@ def follow_setting(actor: User, tournament: Tournament) -> None:
     first = _first(tournament)
     if first and _can_move(tournament, first):
         start_times.move_round(tournament, first, tournament.first_round_at, start_times.Why(actor))
-        when = times.in_words(tournament.league, first.starts_at)
-        journal.record(actor, tournament, "rescheduled", "Moved round {} to {}", first.number, when)
+        when = times.told(tournament.league, first.starts_at)
+        journal.record(
+            actor, tournament, "rescheduled", gettext_noop("Moved round {} to {}"), first.number, when
+        )
         progress.advance_locked(tournament)
 
 
@@ -34,10 +39,10 @@ def effect_in_words(tournament: Tournament) -> str:
     if (first := _first(tournament)) is None:
         return ""
     if _can_move(tournament, first):
-        return "A new time moves the first round's tables, but for any with a time of their own."
-    return (
-        "The first round has opened. Rounds that are not seated yet count their days from this time. "
-        "A round that is seated keeps its time until you reschedule it."
+        return _("A new time moves the first round's tables, but for any with a time of their own.")
+    return _(
+        "The first round has opened. Rounds that are not seated yet count their days from this time. A "
+        "round that is seated keeps its time until you reschedule it."
     )
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import F
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from games.services import recovery as games
 from tongist.accounts.services import recovery as accounts
@@ -16,7 +17,7 @@ from tournaments.models import Dispute, Table, TableGame, Tournament
 from tournaments.services.base import journal
 from tournaments.services.base.locking import locked
 from tournaments.services.play import progress
-from tournaments.services.play.tables import describe
+from tournaments.services.play.tables import table_phrase
 
 
 class Recovered(NamedTuple):
@@ -47,7 +48,11 @@ def recover(*, pause: bool = False, revoke_tokens: bool = False) -> Recovered:
 
 def _replay(tournament: Tournament, pause: bool) -> int:
     journal.record(
-        None, tournament, "restored", "The server was restored from a backup", line=lines.ServerRestored()
+        None,
+        tournament,
+        "restored",
+        gettext_noop("The server was restored from a backup"),
+        line=lines.ServerRestored(),
     )
     if pause and tournament.status == Tournament.Status.RUNNING:
         tournament.status = Tournament.Status.PAUSED
@@ -56,7 +61,7 @@ def _replay(tournament: Tournament, pause: bool) -> int:
             None,
             tournament,
             "paused",
-            "Paused the tournament after the restore",
+            gettext_noop("Paused the tournament after the restore"),
             line=lines.TournamentPaused(),
         )
     replayed = 0
@@ -66,8 +71,8 @@ def _replay(tournament: Tournament, pause: bool) -> int:
             link.void, link.cause, link.rated = True, TableGame.Cause.RESTORED, False
             link.save(update_fields=["void", "cause", "rated"])
             Table.objects.filter(id=link.table_id).update(announced=False)
-            template = "Set aside the unfinished game at {}, to be replayed with new cards"
-            journal.record(None, tournament, "replayed_after_restore", template, describe(link.table))
+            template = gettext_noop("Set aside the unfinished game at {}, to be replayed with new cards")
+            journal.record(None, tournament, "replayed_after_restore", template, table_phrase(link.table))
             replayed += 1
     progress.advance_locked(tournament)
     return replayed

@@ -13,7 +13,10 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
+from games.translation import Phrase, joined, phrase
 from tongist.accounts.models import User
 from tongist.accounts.services.notices import Notice, emit
 from tongist.core.db.transactions import write_transaction
@@ -55,7 +58,10 @@ def set_repeat(actor: User, source: Source, next_at: datetime | None = None, **c
         repeat.organiser, repeat.trouble = actor, ""
         repeat.days_ahead = min(repeat.days_ahead, repeat.every_days)
         _book(repeat)
-        template, first = "Set {} to repeat every {} days, next on {}", times.in_words(league, repeat.next_at)
+        template, first = (
+            gettext_noop("Set {} to repeat every {} days, next on {}"),
+            times.told(league, repeat.next_at),
+        )
         journal.record(actor, _scope(repeat), "repeat_set", template, repeat.source, repeat.every_days, first)
     return repeat
 
@@ -66,7 +72,9 @@ def stop(actor: User, source: Source) -> None:
         if (repeat := repeat_of(source)) and repeat.is_on:
             repeat.due_at, repeat.trouble = None, ""
             repeat.save()
-            journal.record(actor, _scope(repeat), "repeat_stopped", "Stopped repeating {}", repeat.source)
+            journal.record(
+                actor, _scope(repeat), "repeat_stopped", gettext_noop("Stopped repeating {}"), repeat.source
+            )
 
 
 def stop_those_of(organiser: User) -> None:
@@ -80,6 +88,16 @@ def to_show(league: League) -> QuerySet[Repeat]:
     return (
         league.repeats.exclude(due_at=None, trouble="").select_related("tournament", "season").order_by("id")
     )
+
+
+def trouble_of(repeat: Repeat) -> str:
+    """In the reader's language. The row has the English, and the journal has the phrase."""
+    if repeat.trouble:
+        told = repeat.league.journal.filter(action="repeat_failed", subjects__1__1__startswith=repeat.trouble)
+        match told.values_list("subjects", flat=True).first():
+            case [list(), ["text", str(), {"parts": [trouble, dict()]}]]:
+                return str(Phrase.from_stored(trouble))
+    return repeat.trouble
 
 
 def starts_by_itself(tournament: Tournament) -> bool:
@@ -101,11 +119,17 @@ def sweep() -> None:
 def _plan(repeat: Repeat, given: datetime | None) -> None:
     league, last = repeat.league, repeat.made_until
     if given and last and given <= last:
-        raise Invalid("next_at", f"There is a copy for {times.in_words(league, last)}. Give a later time.")
+        raise Invalid(
+            "next_at",
+            _("There is a copy for {time}. Give a later time.").format(time=times.told(league, last)),
+        )
     first = given or last or copying.first_time(copying.tournaments_in(repeat.source))
     if first is None:
         raise Invalid(
-            "next_at", f"{repeat.source} has no time for its first round. Say when the next begins."
+            "next_at",
+            _("{source} has no time for its first round. Say when the next begins.").format(
+                source=repeat.source
+            ),
         )
     repeat.first_at, repeat.passed = first, 0 if given else 1
     if not given:
@@ -140,24 +164,29 @@ def _make(repeat_id: str) -> None:
         if not _may_organise(repeat):
             _orphan(repeat)
             return
-        when, repeat.trouble = times.in_words(repeat.league, repeat.next_at), ""
+        when, trouble = times.told(repeat.league, repeat.next_at), None
         if repeat.next_at <= timezone.now():
-            others = _skip_past(repeat) - 1
-            which = f"{when}, or the {others} after it" if others else when
-            repeat.trouble = f"No copy was made for {which}: the server was not running in time."
+            if others := _skip_past(repeat) - 1:
+                missed = gettext_noop(
+                    "No copy was made for {when}, or the {others} after it: the server was not "
+                    "running in time."
+                )
+            else:
+                missed = gettext_noop("No copy was made for {when}: the server was not running in time.")
+            trouble = phrase(missed, when=when, others=others)
         else:
             try:
                 with transaction.atomic():
                     _copy(repeat)
             except Problem as problem:
-                repeat.trouble = f"No copy was made for {when}. {_why(problem)}"
+                trouble = phrase("No copy was made for {when}. {why}", when=when, why=_why(problem))
             repeat.passed += 1
+        repeat.trouble = trouble.english if trouble else ""
         _book(repeat)
-        if repeat.trouble:
-            advice = f"The next is for {times.in_words(repeat.league, repeat.next_at)}."
-            _tell(
-                repeat, _scope(repeat), f"{repeat.source}: a copy was not made", f"{repeat.trouble} {advice}"
-            )
+        if trouble:
+            advice = phrase("The next is for {time}.", time=times.told(repeat.league, repeat.next_at))
+            subject = phrase("{source}: a copy was not made", source=repeat.source)
+            _tell(repeat, _scope(repeat), subject, joined([trouble, advice], " "))
 
 
 def _copy(repeat: Repeat) -> None:
@@ -190,10 +219,11 @@ def _start(tournament_id: str) -> None:
         return
     tournament, repeat = copy.tournament, copy.repeat
     assert tournament.first_round_at is not None
+    why: object
     if not _may_organise(repeat):
-        why = "Whoever set it to repeat is no longer an organiser."
+        why = phrase("Whoever set it to repeat is no longer an organiser.")
     elif timezone.now() - tournament.first_round_at > LATEST_START:
-        why = "Its time had passed by over an hour, and its players would not know to come."
+        why = phrase("Its time had passed by over an hour, and its players would not know to come.")
     else:
         try:
             running.start(repeat.organiser, tournament)
@@ -205,8 +235,12 @@ def _start(tournament_id: str) -> None:
     with locked(tournament_id) as tournament:
         is_first = RepeatCopy.objects.filter(tournament=tournament, to_start=True).update(to_start=False)
         if is_first and why and tournament.status == Tournament.Status.OPEN:
-            text = f"{tournament} could not start by itself. {why} Start it yourself, or cancel it."
-            _tell(repeat, tournament, f"{tournament} has not started", text)
+            text = phrase(
+                "{tournament} could not start by itself. {why} Start it yourself, or cancel it.",
+                tournament=tournament,
+                why=why,
+            )
+            _tell(repeat, tournament, phrase("{tournament} has not started", tournament=tournament), text)
 
 
 def _may_organise(repeat: Repeat) -> bool:
@@ -214,13 +248,14 @@ def _may_organise(repeat: Repeat) -> bool:
 
 
 def _orphan(repeat: Repeat) -> None:
-    repeat.due_at, repeat.trouble = None, "It has stopped, since whoever set it is no longer an organiser."
+    trouble = phrase("It has stopped, since whoever set it is no longer an organiser.")
+    repeat.due_at, repeat.trouble = None, trouble.english
     repeat.save()
-    text = f"{repeat.trouble} Any organiser can set it going again."
-    _tell(repeat, _scope(repeat), f"{repeat.source} no longer repeats", text)
+    text = joined([trouble, phrase("Any organiser can set it going again.")], " ")
+    _tell(repeat, _scope(repeat), phrase("{source} no longer repeats", source=repeat.source), text)
 
 
-def _tell(repeat: Repeat, scope: League | Tournament, subject: str, text: str) -> None:
+def _tell(repeat: Repeat, scope: League | Tournament, subject: Phrase, text: Phrase) -> None:
     """In the journal, and to the organiser or, if they have gone, to the owners."""
     journal.record(None, scope, "repeat_failed", "{}. {}", subject, text)
     owners = User.objects.filter(league_roles__league=repeat.league_id, league_roles__role=Role.OWNER)
@@ -235,5 +270,5 @@ def _scope(repeat: Repeat) -> League | Tournament:
     return repeat.tournament or repeat.league
 
 
-def _why(problem: Problem) -> str:
-    return problem.reason if isinstance(problem, Invalid) else problem.detail
+def _why(problem: Problem) -> object:
+    return problem.reason if isinstance(problem, Invalid) else problem.args[2]

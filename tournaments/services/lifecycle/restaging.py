@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from django.utils.translation import gettext_noop
+
+from games.translation import phrase
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid, Problem
 from tournaments.formats import stages as pure_stages
@@ -81,7 +84,13 @@ def _drop(actor: User, tournament: Tournament, round_: Round) -> bool:
         return False
     matches.set_games_aside(actor, tables, TableGame.Cause.DROPPED)
     seating.discard(tournament, tables, "dropped", actor)
-    journal.record(actor, tournament, "round_dropped", "Dropped {}, which was published", round_.name)
-    text = f"The organiser has dropped {round_.name}. Its tables are not played."
-    notices.tell_entrants(tournament, f"{round_.name} is dropped", text)
+    journal.record(
+        actor,
+        tournament,
+        "round_dropped",
+        gettext_noop("Dropped {}, which was published"),
+        round_.name_phrase,
+    )
+    text = phrase("The organiser has dropped {round}. Its tables are not played.", round=round_.name_phrase)
+    notices.tell_entrants(tournament, phrase("{round} is dropped", round=round_.name_phrase), text)
     return True

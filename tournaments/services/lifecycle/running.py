@@ -7,7 +7,10 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
+from games.translation import phrase
 from tongist.accounts.models import User
 from tongist.core.db import bulk
 from tongist.core.problems import Problem
@@ -30,11 +33,11 @@ def preview_of(tournament: Tournament, entrants: int | None = None) -> list[Stag
     """The rounds and tables that this many entries would play: by default, those entered now."""
     count = reading.taking_part(tournament).count() if entrants is None else entrants
     if count < 2:
-        raise Problem(409, "too_few_entries", "A tournament needs at least two entries.")
+        raise Problem(409, "too_few_entries", phrase("A tournament needs at least two entries."))
     try:
         return preview([reading.settings_of(tournament, stage) for stage in tournament.stages.all()], count)
     except stages.Unworkable as unworkable:
-        raise Problem(409, unworkable.code, str(unworkable)) from None
+        raise Problem(409, unworkable.code, unworkable.args[0]) from None
 
 
 class Start(NamedTuple):
@@ -54,10 +57,12 @@ def start(actor: User, tournament: Tournament, seen: Seen = UNCHECKED) -> Tourna
     with steps.prepared(tournament, partial(_plan_start, actor), guard) as (tournament, plan):
         plan.new_lines.save()
         journal.record_each(
-            actor, tournament, "left_out", "Left out {}, who had not checked in", plan.left_out
+            actor, tournament, "left_out", gettext_noop("Left out {}, who had not checked in"), plan.left_out
         )
         journal.record_each(None, tournament, "admitted", entries.MOVED_UP, plan.let_in)
-        journal.record(actor, tournament, "started", "Started the tournament with {} entries", plan.entered)
+        journal.record(
+            actor, tournament, "started", gettext_noop("Started the tournament with {} entries"), plan.entered
+        )
         for write in plan.writes:
             write()
         tournament.status, tournament.draw = Tournament.Status.RUNNING, plan.draw
@@ -77,7 +82,9 @@ def _plan_start(actor: User, tournament: Tournament) -> Start:
     statuses = dict.fromkeys(left_out, Entry.Status.WITHDRAWN) | dict.fromkeys(let_in, Entry.Status.ENTERED)
     entered = [entry for entry in live if statuses.get(entry, entry.status) == Entry.Status.ENTERED]
     if left_out and len(entered) < 2:
-        raise Problem(409, "too_few_entries", "A tournament needs at least two entries that have checked in.")
+        raise Problem(
+            409, "too_few_entries", phrase("A tournament needs at least two entries that have checked in.")
+        )
     new = log.NewLines(tournament)
     if tournament.times_are_agreed and tournament.first_round_at is None:
         tournament.first_round_at = timezone.now().replace(second=0, microsecond=0)
@@ -102,8 +109,10 @@ def _after_check_in(tournament: Tournament, live: list[Entry]) -> tuple[list[Ent
     entered = [entry for entry in live if entry.status == Entry.Status.ENTERED]
     unchecked = [entry for entry in entered if not entry.checked_in]
     if unchecked and tournament.check_in_until and not tournament.check_in_has_closed:
-        when = times.in_words(tournament.league, tournament.check_in_until)
-        advice = f"Check-in is open until {when}, and not all have come. Wait, or change when it closes."
+        when = times.told(tournament.league, tournament.check_in_until)
+        advice = phrase(
+            "Check-in is open until {when}, and not all have come. Wait, or change when it closes.", when=when
+        )
         raise Problem(409, "check_in_open", advice)
     entries.require_check_ins_answered(tournament)
     places = max(0, (tournament.capacity or MAX_ENTRIES) - len(entered) + len(unchecked))
@@ -120,7 +129,7 @@ def pause(actor: User, tournament: Tournament, reason: str = "") -> Tournament:
                 actor,
                 tournament,
                 "paused",
-                "Paused the tournament",
+                gettext_noop("Paused the tournament"),
                 reason=reason,
                 line=lines.TournamentPaused(),
             )
@@ -145,7 +154,7 @@ def resume(actor: User, tournament: Tournament, reason: str = "") -> Tournament:
                 actor,
                 tournament,
                 "resumed",
-                "Resumed the tournament",
+                gettext_noop("Resumed the tournament"),
                 reason=reason,
                 line=lines.TournamentResumed(),
             )
@@ -165,8 +174,10 @@ def close(actor: User, tournament: Tournament, reason: str = "") -> Tournament:
             raise Problem(
                 409,
                 "tables_playing",
-                f"Tables still playing: {count}. Wait for them, type in their results, or cancel. "
-                "If no cards have been dealt, pause the tournament and then close it.",
+                _(
+                    "Tables still playing: {count}. Wait for them, type in their results, or cancel. If no "
+                    "cards have been dealt, pause the tournament and then close it."
+                ).format(count=count),
             )
         ending.end(actor, tournament, Tournament.Status.FINISHED)
         tournament.closed_early = True
@@ -175,7 +186,7 @@ def close(actor: User, tournament: Tournament, reason: str = "") -> Tournament:
             actor,
             tournament,
             "closed",
-            "Closed the tournament early",
+            gettext_noop("Closed the tournament early"),
             reason=reason,
             line=lines.TournamentClosed(),
         )

@@ -3,13 +3,18 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
 from games.engine.rules import MIN_PLAYERS
 from games.services.creation import rules_for
+from games.translation import joined
 from tongist.accounts.models import User
 from tongist.core.db.transactions import write_transaction
 from tongist.core.problems import Invalid
 from tournaments import access
 from tournaments.log import lines
+from tournaments.log.setting_names import setting_phrase
 from tournaments.models import Entry, League, Role, Stage, Tournament
 from tournaments.models.settings import declared_settings
 from tournaments.services.base import journal, limits, log_parts, times
@@ -41,7 +46,9 @@ def create_tournament(
             _follow_format(tournament)
         _check_together(tournament)
         line = lines.TournamentCreated(str(tournament.id), *log_parts.settings(tournament))
-        journal.record(actor, tournament, "tournament_created", "Created {}", tournament.name, line=line)
+        journal.record(
+            actor, tournament, "tournament_created", gettext_noop("Created {}"), tournament.name, line=line
+        )
     return tournament
 
 
@@ -54,7 +61,7 @@ def change_tournament(
         if tournament.status != Tournament.Status.OPEN:
             fixed = [name for name in changed if declared_settings(Tournament)[name].fixed_at_start]
             if fixed:
-                raise Invalid(fixed[0], "This cannot be changed once the tournament has started.")
+                raise Invalid(fixed[0], _("This cannot be changed once the tournament has started."))
         if "first_round_at" in changed:
             first_round.check(tournament)
         tournament.save()
@@ -64,13 +71,13 @@ def change_tournament(
             changed += _follow_format(tournament)
         _check_together(tournament)
         if changed:
-            what = ", ".join(name.replace("_", " ") for name in changed)
+            what = joined(map(setting_phrase, changed))
             line = lines.SettingsChanged(tuple(changed), *log_parts.settings(tournament))
             journal.record(
                 actor,
                 tournament,
                 "settings_changed",
-                "Changed the settings: {}",
+                gettext_noop("Changed the settings: {}"),
                 what,
                 reason=reason,
                 line=line,
@@ -113,10 +120,13 @@ def _follow_format(tournament: Tournament) -> list[str]:
 def _check_together(tournament: Tournament) -> None:
     taking_part = tournament.entries.filter(status__in=[Entry.Status.ENTERED, Entry.Status.WAITING])
     if taking_part.filter(partner__isnull=tournament.teams).exists():
-        kind = "single players" if tournament.teams else "teams"
-        raise Invalid("rules.teams", f"The entries are {kind}. Withdraw them before you change this.")
+        if tournament.teams:
+            advice = _("The entries are single players. Withdraw them before you change this.")
+        else:
+            advice = _("The entries are teams. Withdraw them before you change this.")
+        raise Invalid("rules.teams", advice)
     closes, first = tournament.check_in_until, tournament.first_round_at
     checking_in = tournament.check_in and tournament.status == Tournament.Status.OPEN
     if checking_in and closes and first and first < closes:
-        raise Invalid("check_in_until", "Check-in must close by the time of the first round.")
+        raise Invalid("check_in_until", _("Check-in must close by the time of the first round."))
     times.check_schedule(tournament, sum(stage.rounds or 1 for stage in tournament.stages.all()))

@@ -4,6 +4,9 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
 from tongist.core.problems import Invalid
 from tournaments.formats.base import Format
 from tournaments.formats.registry import FORMATS, format_of
@@ -13,7 +16,13 @@ from tournaments.models.settings import declared_settings
 from tournaments.services.base.checks import fill_settings
 
 MAX_STAGES = 5
-_IN_WORDS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six"}
+_SIDES = {
+    2: gettext_noop("{format} has two sides a table: {seats} seats."),
+    3: gettext_noop("{format} has three sides a table: {seats} seats."),
+    4: gettext_noop("{format} has four sides a table: {seats} seats."),
+    5: gettext_noop("{format} has five sides a table: {seats} seats."),
+    6: gettext_noop("{format} has six sides a table: {seats} seats."),
+}
 
 
 def formats_taking(name: str) -> list[Format]:
@@ -26,18 +35,20 @@ def formats_taking(name: str) -> list[Format]:
 
 def read_stages(tournament: Tournament, given: Sequence[Mapping[str, Any]]) -> list[Stage]:
     if not 1 <= len(given) <= MAX_STAGES:
-        raise Invalid("stages", f"Give 1 to {MAX_STAGES} stages.")
+        raise Invalid("stages", _("Give 1 to {most} stages.").format(most=MAX_STAGES))
     stages = [_read_stage(tournament, index, values) for index, values in enumerate(given)]
     for index, (stage, following) in enumerate(pairwise(stages)):
         if stage.advance is None:
-            raise Invalid(f"stages.{index}.advance", "Say how many go on to the next stage.")
+            raise Invalid(f"stages.{index}.advance", _("Say how many go on to the next stage."))
         if stage.advance < stage.groups:
             raise Invalid(
-                f"stages.{index}.advance", f"Let at least one go on from each of the {stage.groups} groups."
+                f"stages.{index}.advance",
+                _("Let at least one go on from each of the {groups} groups.").format(groups=stage.groups),
             )
         if stage.advance < 2 * following.groups:
             raise Invalid(
-                f"stages.{index + 1}.groups", f"{stage.advance} entries cannot fill that many groups."
+                f"stages.{index + 1}.groups",
+                _("{advance} entries cannot fill that many groups.").format(advance=stage.advance),
             )
     return stages
 
@@ -55,19 +66,21 @@ def _read_stage(tournament: Tournament, index: int, values: Mapping[str, Any]) -
             and name not in format_.options
             and getattr(stage, name) != getattr(Stage(), name)
         ):
-            raise Invalid(path + name, f"A {format_.label.lower()} stage does not use this.")
+            raise Invalid(
+                path + name, _("A {format} stage does not use this.").format(format=_(format_.label).lower())
+            )
     if tournament.teams and stage.table_size not in (4, 6):
-        raise Invalid(path + "table_size", "Teams need four or six seats at a table.")
+        raise Invalid(path + "table_size", _("Teams need four or six seats at a table."))
     sides = stage.table_size // seats_a_side
     if format_.sides and sides != format_.sides:
-        needed = f"{_IN_WORDS[format_.sides]} sides a table: {format_.sides * seats_a_side} seats"
-        raise Invalid(path + "table_size", f"{format_.label} has {needed}.")
+        needed = _(_SIDES[format_.sides]).format(format=_(format_.label), seats=format_.sides * seats_a_side)
+        raise Invalid(path + "table_size", needed)
     if "advance_per_table" in format_.options:
         stage.advance_per_table = stage.advance_per_table or sides // 2
         if stage.advance_per_table >= sides:
             raise Invalid(
                 path + "advance_per_table",
-                f"Every table must drop somebody, so at most {sides - 1} can go on.",
+                _("Every table must drop somebody, so at most {most} can go on.").format(most=sides - 1),
             )
     return stage
 

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext_noop
 
 from games.engine.state import Status
+from games.translation import Phrase, joined, phrase
 from tongist.accounts.models import User
 from tongist.accounts.services.notices import Notice, can_notify, emit
 from tongist.core.db.faults import is_outage
@@ -30,17 +32,20 @@ def announce(actor: User, tournament: Tournament, subject: str, text: str) -> An
         announcement = Announcement(tournament=tournament, author=actor)
         fill(announcement, {"subject": " ".join(subject.split()), "text": text})
         announcement.save()
-        journal.record(actor, tournament, "announced", "Made an announcement", reason=announcement.subject)
-        sender = f"Sent by {actor.name} for {tournament.league}."
-        tell_entrants(tournament, announcement.subject, f"{announcement.text}\n\n{sender}")
+        journal.record(
+            actor, tournament, "announced", gettext_noop("Made an announcement"), reason=announcement.subject
+        )
+        sender = phrase("Sent by {actor} for {league}.", actor=actor.name, league=tournament.league)
+        tell_entrants(tournament, announcement.subject, joined([announcement.text, sender], "\n\n"))
     return announcement
 
 
-def tell_entrants(tournament: Tournament, subject: str, body: str, key: str = "") -> None:
+def tell_entrants(tournament: Tournament, subject: str | Phrase, body: Phrase, key: str = "") -> None:
     entries = tournament.entries.filter(status__in=[Entry.Status.ENTERED, Entry.Status.WAITING])
     readers = User.objects.filter(Q(id__in=entries.values("player")) | Q(id__in=entries.values("partner")))
     link = addresses.of_tournament(tournament.id)
-    emit(Notice(reader, "announcement", f"{tournament}: {subject}", body, link, key) for reader in readers)
+    title = joined([tournament, subject], ": ")
+    emit(Notice(reader, "announcement", title, body, link, key) for reader in readers)
 
 
 def sweep() -> None:
@@ -100,37 +105,60 @@ def _tell_of_tables(tournament: Tournament, untold: QuerySet[Table]) -> None:
 
 def _notices(tournament: Tournament, table: Table) -> Iterator[Notice]:
     sides = reminders.expected_at(table)
-    where = reminders.place_of(table)
+    place = reminders.place_phrase(table)
     for side in sides:
         for player in filter(None, (side.player, side.partner)):
             if len(table.sides.all()) == 1:
-                subject = f"{tournament}: you have a bye in {table.round.name}"
-                body = f"You have a bye in {table.round.name}, so there is no game for you to play."
+                subject = phrase(
+                    "{tournament}: you have a bye in {round}",
+                    tournament=tournament,
+                    round=table.round.name_phrase,
+                )
+                body = phrase(
+                    "You have a bye in {round}, so there is no game for you to play.",
+                    round=table.round.name_phrase,
+                )
             else:
-                subject = f"{tournament}: you are at {where}"
-                body = f"You are at {where}.\n{_company(side, sides)}\n{_when(tournament, table, player)}"
+                subject = phrase("{tournament}: you are at {place}", tournament=tournament, place=place)
+                body = phrase(
+                    "You are at {place}.\n{company}\n{when}",
+                    place=place,
+                    company=_company(side, sides),
+                    when=_when(tournament, table, player),
+                )
             key = f"{table.id}:{uuid.uuid4().hex}"
             yield Notice(player, "table", subject, body, addresses.of_table(table), key)
 
 
-def _company(side: Side, sides: list[Side]) -> str:
+def _company(side: Side, sides: list[Side]) -> Phrase:
     others = ", ".join(other.entry.name for other in sides if other != side)
-    return f"You play against {others}." if others else "Nobody else is expected there."
+    return (
+        phrase("You play against {others}.", others=others)
+        if others
+        else phrase("Nobody else is expected there.")
+    )
 
 
-def _when(tournament: Tournament, table: Table, reader: User) -> str:
+def _when(tournament: Tournament, table: Table, reader: User) -> Phrase:
     league = tournament.league
     if table.awaits_time:
-        first, last = (times.in_words(league, time, reader) for time in (table.round.starts_at, table.due_at))
-        return f"Agree on a time from {first} to {last}.\n{time_notices.rule_in_words(tournament)}"
+        first, last = (times.told(league, time, reader) for time in (table.round.starts_at, table.due_at))
+        return phrase(
+            "Agree on a time from {first} to {last}.\n{rule}",
+            first=first,
+            last=last,
+            rule=time_notices.rule_phrase(tournament),
+        )
     if table.status == Table.Status.SEATED:
         if table.queued:
-            return "It opens once all its players have finished at other tables."
+            return phrase("It opens once all its players have finished at other tables.")
         if table.starts_at is None:
-            return "It opens when the organiser lets play go on."
-        return f"It starts on {times.in_words(league, table.starts_at, reader)}."
+            return phrase("It opens when the organiser lets play go on.")
+        return phrase("It starts on {time}.", time=times.told(league, table.starts_at, reader))
     for link in table.games.all():
         if link.game.status == Status.WAITING and link.game.deadline:
-            deadline = times.in_words(league, link.game.deadline, reader)
-            return f"It is open now. Take your seat by {deadline}, or you forfeit it."
-    return "It is open now."
+            deadline = times.told(league, link.game.deadline, reader)
+            return phrase(
+                "It is open now. Take your seat by {deadline}, or you forfeit it.", deadline=deadline
+            )
+    return phrase("It is open now.")

@@ -6,8 +6,10 @@ from itertools import chain
 
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from games.engine.state import Status
+from games.translation import Phrase, joined, phrase
 from tongist.accounts.models import User
 from tongist.accounts.services.notices import Notice, told_since
 from tournaments.models import Entry, Side, Table, TableGame, Tournament
@@ -28,9 +30,16 @@ def expected_at(table: Table) -> list[Side]:
 
 
 def place_of(table: Table) -> str:
-    group = f" of group {table.group}" if table.round.stage.groups > 1 else ""
-    label = f" ({table.label})" if table.label else ""
-    return f"table {table.number}{group} in {table.round.name}{label}"
+    return str(place_phrase(table))
+
+
+def place_phrase(table: Table) -> Phrase:
+    if table.round.stage.groups > 1:
+        message = gettext_noop("table {number} of group {group} in {round}")
+    else:
+        message = gettext_noop("table {number} in {round}")
+    place = phrase(message, number=table.number, group=table.group, round=table.round.name_phrase)
+    return joined([place, " (", table.label_phrase, ")"], "") if table.label else place
 
 
 def _before_starts(among: QuerySet[Tournament], now: datetime) -> Iterator[Notice]:
@@ -56,12 +65,14 @@ def _before_starts(among: QuerySet[Tournament], now: datetime) -> Iterator[Notic
         if start is None or len(sides) < 2 or table.awaits_time:
             continue
         page, key = addresses.of_tournament(table.tournament_id), f"start:{table.id}:{start.timestamp()}"
-        subject = f"{table.tournament}: your table starts soon"
+        subject = phrase("{tournament}: your table starts soon", tournament=table.tournament)
         for player in (player for side in sides for player in (side.player, side.partner) if player):
             told = told_at.get((str(table.id), player.id))
             if told is None or told < start - BEFORE_START:
-                when = times.in_words(table.tournament.league, start, player)
-                text = f"You are at {place_of(table)}, which starts on {when}."
+                when = times.told(table.tournament.league, start, player)
+                text = phrase(
+                    "You are at {place}, which starts on {when}.", place=place_phrase(table), when=when
+                )
                 yield Notice(player, "reminder", subject, text, page, key, start)
 
 
@@ -69,11 +80,17 @@ def _before_start_deadlines(among: QuerySet[Tournament], now: datetime) -> Itera
     for link in _open_games(among, Status.WAITING).filter(game__due_at__range=(now, now + LONGEST_WARNING)):
         game, table = link.game, link.table
         if game.due_at and game.due_at - now <= timedelta(seconds=table.tournament.start_seconds / 2):
-            subject, page = f"{table.tournament}: time to sit down", addresses.of_game(game.id)
+            subject, page = (
+                phrase("{tournament}: time to sit down", tournament=table.tournament),
+                addresses.of_game(game.id),
+            )
             for player in _awaited(link):
-                deadline = times.in_words(table.tournament.league, game.due_at, player)
-                text = f"Your game at {place_of(table)} is waiting for you.\n"
-                text += f"Be ready by {deadline}, or you forfeit it."
+                deadline = times.told(table.tournament.league, game.due_at, player)
+                text = phrase(
+                    "Your game at {place} is waiting for you.\nBe ready by {deadline}, or you forfeit it.",
+                    place=place_phrase(table),
+                    deadline=deadline,
+                )
                 yield Notice(player, "reminder", subject, text, page, f"sit:{game.id}", game.due_at)
 
 

@@ -1,13 +1,15 @@
 """Reminds those who keep a table from getting its time, and calls back those who left it before the deal."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import datetime
 from functools import partial
 
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from games.engine.state import Status
 from games.models import Game
+from games.translation import Phrase, phrase
 from tongist.accounts.models import User
 from tongist.accounts.services.notices import Notice, emit
 from tongist.core.db.transactions import give_way
@@ -17,7 +19,7 @@ from tournaments.models import Entry, Table, TableGame, Tournament
 from tournaments.services.base import arrangements, times
 from tournaments.services.base.locking import locked
 from tournaments.services.notify import addresses
-from tournaments.services.notify.reminders import place_of
+from tournaments.services.notify.reminders import place_phrase
 from tournaments.services.play import time_notices
 
 TABLES_A_STEP = 50
@@ -60,15 +62,18 @@ def _next_time(table: Table, now: datetime) -> datetime | None:
 
 
 def _reminders(table: Table, now: datetime) -> Iterator[Notice]:
-    def body(when: Callable[[datetime | None], str]) -> str:
+    def body(when: time_notices.When) -> Phrase:
         if table.time_set:
-            stays = f"Unless all accept, it stays on {when(table.starts_at)}."
-            return f"Another time is proposed for {place_of(table)}. {stays}"
-        rule = time_notices.rule_in_words(table.tournament)
-        return f"There is no time yet for {place_of(table)}. Play it by {when(table.due_at)}.\n{rule}"
+            message = gettext_noop(
+                "Another time is proposed for {place}. Unless all accept, it stays on {when}."
+            )
+            return phrase(message, place=place_phrase(table), when=when(table.starts_at))
+        rule = time_notices.rule_phrase(table.tournament)
+        message = gettext_noop("There is no time yet for {place}. Play it by {when}.\n{rule}")
+        return phrase(message, place=place_phrase(table), when=when(table.due_at), rule=rule)
 
     late = [entry for entry in arrangements.people_at(table) if _keeps_others_waiting(table, entry, now)]
-    return time_notices.to_sides(table, late, "agree on a time", body, kind="reminder")
+    return time_notices.to_sides(table, late, phrase("agree on a time"), body, kind="reminder")
 
 
 def _keeps_others_waiting(table: Table, entry: Entry, now: datetime) -> bool:
@@ -95,6 +100,11 @@ def _call_back() -> None:
 
 def _called(link: TableGame, player: User) -> Notice:
     tournament = link.table.tournament
-    text = f"The cards are dealt at {place_of(link.table)}. Come back to your seat now."
-    subject, page = f"{tournament}: the others have come", addresses.of_game(link.game_id)
+    text = phrase(
+        "The cards are dealt at {place}. Come back to your seat now.", place=place_phrase(link.table)
+    )
+    subject, page = (
+        phrase("{tournament}: the others have come", tournament=tournament),
+        addresses.of_game(link.game_id),
+    )
     return Notice(player, "table", subject, text, page, f"back:{link.game_id}")

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import NamedTuple
 from uuid import UUID
+from zoneinfo import ZoneInfo
 
 from cachetools import LRUCache
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
@@ -16,12 +17,13 @@ from games.engine import events
 from games.engine.chain import read_event
 from games.engine.state import Status
 from games.models import Event, Game
+from games.translation import joined, phrase
 from tongist.accounts.services.notices import Notice, emit
-from tongist.core import wording
 from tongist.core.retries import each_in_turn
 from tournaments.models import Table, TableGame
+from tournaments.services.base.times import Moment
 from tournaments.services.notify import addresses
-from tournaments.services.notify.reminders import LONGEST_WARNING, place_of
+from tournaments.services.notify.reminders import LONGEST_WARNING, place_phrase
 
 # A game is slow if a turn may take this long or, in a tournament, for ever.
 SLOW_TURN_SECONDS = 3600
@@ -130,7 +132,7 @@ def _with_turns(ids: list[UUID]) -> QuerySet[Game]:
 def _turn_in(game: Game) -> Turn:
     """For a game of `_with_turns`."""
     found = vars(game)
-    (created, _), (_, since) = read_event(found["creation"]), read_event(found["turn_text"])
+    (created, __), (__, since) = read_event(found["creation"]), read_event(found["turn_text"])
     assert isinstance(created, events.GameCreated)
     seconds = created.rules.turn_seconds
     if seconds is None or game.due_at is None:
@@ -147,17 +149,18 @@ def _notices(game: Game, table: Table | None, turn: Turn, now: datetime) -> Iter
     """If an outage has lasted until the warning, that says all there is to say."""
     if now < turn.told_at or (game.due_at and game.due_at <= now):
         return
-    subject, key = "it is your turn", f"turn:{game.id}:{turn.seq}"
+    subject, key = phrase("it is your turn"), f"turn:{game.id}:{turn.seq}"
     if now >= turn.warned_at:
-        subject, key = "your time is running out", f"{key}:late"
+        subject, key = phrase("your time is running out"), f"{key}:late"
+    title = joined([table.tournament if table else phrase("Friendly game"), subject], ": ")
     seats = list(game.seats.all())
     for seat in (seat for seat in seats if game.awaits(seat.number)):
         if table:
-            title, text = str(table.tournament), f"It is your turn at {place_of(table)}."
+            text = phrase("It is your turn at {place}.", place=place_phrase(table))
         else:
             others = ", ".join(other.player.name for other in seats if other != seat)
-            title, text = "Friendly game", f"It is your turn in your game with {others}."
+            text = phrase("It is your turn in your game with {others}.", others=others)
         if game.due_at:
-            zone = seat.player.zone or (table.tournament.league.zone if table else UTC)
-            text += f"\nMove by {wording.when(game.due_at, zone)}."
-        yield Notice(seat.player, "turn", f"{title}: {subject}", text, addresses.of_game(game.id), key)
+            zone = seat.player.zone or (table.tournament.league.zone if table else ZoneInfo("UTC"))
+            text = joined([text, phrase("Move by {when}.", when=Moment(game.due_at, zone))], "\n")
+        yield Notice(seat.player, "turn", title, text, addresses.of_game(game.id), key)

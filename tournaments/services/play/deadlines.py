@@ -10,6 +10,7 @@ from uuid import UUID
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from tongist.core import heartbeat, web_processes
 from tongist.core.models import Outage
@@ -188,8 +189,8 @@ def _settle_overdue(tournament: Tournament, overdue: QuerySet[Table]) -> None:
 
 def _settle(tournament: Tournament, table: Table) -> None:
     at, house, now = where(table), arrangements.house_at(table), timezone.now()
-    template = "Settled table {} of {} at its deadline"
-    journal.record(None, tournament, "table_settled", template, table.number, table.round.name)
+    template = gettext_noop("Settled table {} of {} at its deadline")
+    journal.record(None, tournament, "table_settled", template, table.number, table.round.name_phrase)
     if tournament.deadline_rule == Tournament.DeadlineRule.PLAY:
         agreed_times.set_time(table, now)
         log.append(tournament, lines.TableSettled(*at, "play", starts_at=now))

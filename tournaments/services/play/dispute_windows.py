@@ -4,7 +4,9 @@ from datetime import datetime
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
+from games.translation import Phrase, phrase
 from tongist.core import heartbeat, web_processes
 from tongist.core.models import Outage
 from tournaments.models import Round, Table, TableGame, Tournament
@@ -58,7 +60,11 @@ def _settle_own_windows(tournament: Tournament) -> Q:
         if ends > was:
             for table in tables.filter(starts_at__gte=was, starts_at__lt=ends).with_stage():
                 start_times.move_table(tournament, table, ends, start_times.Why(cause="outage"))
-                _tell_journal(tournament, f"table {table.number} of {table.round.name}", ends)
+                _tell_journal(
+                    tournament,
+                    phrase("table {number} of {round}", number=table.number, round=table.round.name_phrase),
+                    ends,
+                )
         if ends <= known_until and not _dispute_may_be_waiting(tournament, ends):
             tables.update(window_since=None, window_ends_at=None)
             continue
@@ -85,10 +91,10 @@ def _put_off(tournament: Tournament, round_: Round, was: datetime, ends: datetim
         start_times.move_round(tournament, round_, ends, why)
     for table in too_soon:
         start_times.move_table(tournament, table, ends, why)
-    _tell_journal(tournament, round_.name, ends)
+    _tell_journal(tournament, round_.name_phrase, ends)
 
 
-def _tell_journal(tournament: Tournament, what: str, ends: datetime) -> None:
-    template = "Put {} off to {}, since an outage took some of the time for disputes"
-    when = times.in_words(tournament.league, ends)
+def _tell_journal(tournament: Tournament, what: Phrase, ends: datetime) -> None:
+    template = gettext_noop("Put {} off to {}, since an outage took some of the time for disputes")
+    when = times.told(tournament.league, ends)
     journal.record(None, tournament, "window_extended", template, what, when)

@@ -6,6 +6,7 @@ from itertools import combinations
 
 import msgspec
 from django.db.models import Max
+from django.utils.translation import gettext_noop
 
 from tournaments.formats import swaps
 from tournaments.formats.swaps import Swap
@@ -15,7 +16,8 @@ from tournaments.models import Entry, Round, Side, Table, Tournament
 from tournaments.services.base import journal
 
 MENDED = "draft_mended"
-KEPT, UNDONE = "is kept", "is undone, as it no longer fits the seating"
+KEPT = gettext_noop("The swap of {} and {} is kept")
+UNDONE = gettext_noop("The swap of {} and {} is undone, as it no longer fits the seating")
 Seated = dict[Table, tuple[EntryId, ...]]
 
 
@@ -49,7 +51,7 @@ def note_swap(draft: Round, first: EntryId, second: EntryId) -> None:
     """Before the rows change. Swapping the same two straight back leaves no swap."""
     if draft.swaps is None and draft.edited:
         return
-    made, (_, swap) = swaps_in(draft, ()), swaps.swapped(seatings_in(draft), first, second)
+    made, (__, swap) = swaps_in(draft, ()), swaps.swapped(seatings_in(draft), first, second)
     assert swap is not None  # The caller has found both.
     undoes = made and {made[-1].first, made[-1].second} == {first, second}
     _store(draft, made[:-1] if undoes else [*made, swap])
@@ -65,10 +67,11 @@ def changes_to(round_: Round) -> list[str]:
         return []
     rows = round_.tournament.journal.select_related("actor", "reason", "tournament")
     since = rows.filter(action__in=("round_seated", "reseated")).aggregate(last=Max("id"))["last"] or 0
-    latest_first = journal.lines(rows.filter(action=MENDED, id__gt=since).order_by("-id"))
-    told: dict[str, str] = {}
-    for line in latest_first:  # Only a swap's latest fate is still true.
-        told.setdefault(line.text.removesuffix(KEPT).removesuffix(UNDONE), line.text)
+    latest_first = list(rows.filter(action=MENDED, id__gt=since).order_by("-id"))
+    told: dict[tuple[str, ...], str] = {}
+    for row, line in zip(latest_first, journal.lines(latest_first), strict=True):
+        about = KEPT if row.template == UNDONE else row.template  # Only a swap's latest fate is still true.
+        told.setdefault((about, *(subject[1] for subject in row.subjects)), line.text)
     return list(told.values())[::-1]
 
 
@@ -160,31 +163,34 @@ class _Teller:
             for seated in (before, after)
         )
         moved = [entry for entry in now if entry in then and now[entry] != then[entry]]
-        self._list("No longer in the draft of {}", [entry for entry in then if entry not in now])
-        self._list("Now in the draft of {}", [entry for entry in now if entry not in then])
-        self._list("Now with other opponents in {}", moved)
+        self._list(
+            gettext_noop("No longer in the draft of {}: {}"), [entry for entry in then if entry not in now]
+        )
+        self._list(gettext_noop("Now in the draft of {}: {}"), [entry for entry in now if entry not in then])
+        self._list(gettext_noop("Now with other opponents in {}: {}"), moved)
         if then == now and set(before.values()) != set(after.values()):
-            self._say("The order of seats in {} has changed", self.draft.name)
+            self._say(gettext_noop("The order of seats in {} has changed"), self.draft.name_phrase)
 
     def of_swaps(self, made: Sequence[Swap], kept: Sequence[Swap]) -> None:
         for swap in made:
             fate = KEPT if swap in kept else UNDONE
-            self._say("The swap of {} and {} " + fate, self.entries[swap.first], self.entries[swap.second])
+            self._say(fate, self.entries[swap.first], self.entries[swap.second])
 
     def of_times(self, before: Seated, after: Seated) -> None:
         for table, at_table in before.items():
             if table.starts_at == self.draft.starts_at:
                 continue
             if table not in after:
-                self._list("A table of {} is gone, and its own time with it. It seated", at_table)
+                self._list(
+                    gettext_noop("A table of {} is gone, and its own time with it. It seated: {}"), at_table
+                )
             elif set(after[table]) != set(at_table):
-                self._list("A table of {} keeps its own time, and now seats", after[table])
+                self._list(gettext_noop("A table of {} keeps its own time, and now seats: {}"), after[table])
 
     def _list(self, template: str, ids: Iterable[EntryId]) -> None:
         if listed := [self.entries[id_] for id_ in ids]:
             named, rest = listed[:MOST_NAMED], len(listed) - MOST_NAMED
-            names = ", ".join("{}" for _ in named) + (f" and {rest} more" if rest > 0 else "")
-            self._say(f"{template}: {names}", self.draft.name, *named)
+            self._say(journal.listing(template, len(named), more=rest), self.draft.name_phrase, *named)
 
     def _say(self, template: str, *subjects: object) -> None:
         journal.record(None, self.tournament, MENDED, template, *subjects)

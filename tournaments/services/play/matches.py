@@ -9,12 +9,14 @@ from uuid import UUID
 
 from django.db.models import F, Prefetch, Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from games.engine.state import Status
 from games.models import Game
 from games.services import officiating
 from games.services import rulings as game_rulings
 from games.services.creation import create_games, rules_for
+from games.translation import english
 from tongist.accounts.models import User
 from tongist.core.db import bulk
 from tongist.core.models import Note
@@ -181,15 +183,16 @@ def set_games_aside(actor: User, tables: Sequence[Table], cause: TableGame.Cause
     # The engine takes no ruling from someone who sits in the game.
     to_rule_on = links.filter(played).exclude(game__seats__player=actor)
     for link in to_rule_on.select_related("table__tournament").with_stage():
-        reason = Note.objects.create(author=actor.id, text=cause.label)
+        with english():
+            reason = Note.objects.create(author=actor.id, text=str(cause.label))
         rule_on(actor, link, "replay", {}, reason)
         journal.record(
             actor,
             link.table.tournament,
             "ruled",
-            "Set aside a game at {} of {}",
-            str(link.table),
-            link.table.round.name,
+            gettext_noop("Set aside a game at {} of {}"),
+            link.table.name_phrase,
+            link.table.round.name_phrase,
             reason=reason,
         )
     for game in open_games(tables):

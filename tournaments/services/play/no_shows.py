@@ -9,7 +9,9 @@ from uuid import UUID, uuid4
 from django.conf import settings
 from django.db.models import Count, Q, QuerySet
 from django.urls import reverse
+from django.utils.translation import gettext_noop
 
+from games.translation import Phrase, joined, nphrase, phrase
 from tongist.accounts.services.notices import Notice, emit
 from tongist.core.db import bulk
 from tournaments.formats.registry import FORMATS
@@ -71,33 +73,40 @@ def _warn(tournament: Tournament, entries: Sequence[Entry], counts: dict[UUID, i
     bulk.update(Entry, ["no_shows_warned"], [(counts[entry.id], entry.id) for entry in entries])
     log.append(tournament, *(lines.NoShowsWarned(str(entry.id), counts[entry.id]) for entry in entries))
     warned = [entry for entry in entries if counts[entry.id] and not entry.no_shows_warned]
-    journal.record_each(None, tournament, "warned", "Warned {} that one more no-show withdraws them", warned)
-    advice = " If you cannot play a round, say beforehand that you are away." * bool(tournament.away_limit)
-    body = f"If you miss one more table, you are withdrawn.{advice} If this is a mistake, tell a referee."
-    emit(_notices(tournament, warned, counts, "one more no-show withdraws you", body))
+    journal.record_each(
+        None, tournament, "warned", gettext_noop("Warned {} that one more no-show withdraws them"), warned
+    )
+    body = [phrase("If you miss one more table, you are withdrawn.")]
+    if tournament.away_limit:
+        body.append(phrase("If you cannot play a round, say beforehand that you are away."))
+    body.append(phrase("If this is a mistake, tell a referee."))
+    emit(_notices(tournament, warned, counts, phrase("one more no-show withdraws you"), joined(body, " ")))
 
 
 def _withdraw(tournament: Tournament, leavers: Sequence[Entry], counts: dict[UUID, int]) -> None:
     values = [(Entry.Status.WITHDRAWN, counts[entry.id], entry.id) for entry in leavers]
     bulk.update(Entry, ["status", "no_shows_warned"], values)
     log.append(tournament, *(lines.EntryWithdrawn(str(entry.id), counts[entry.id]) for entry in leavers))
-    journal.record_each(None, tournament, WITHDRAWN, "Withdrew {} by the rule on no-shows", leavers)
+    journal.record_each(
+        None, tournament, WITHDRAWN, gettext_noop("Withdrew {} by the rule on no-shows"), leavers
+    )
     away_rounds.forget_to_come(tournament, leavers)
     seating.refresh_draft(tournament)
     seated = Side.objects.filter(entry__in=leavers, table__status=Table.Status.SEATED).select_related("entry")
     if side := seated.first():
         seating.spare_a_bye(tournament, side.entry)
     deadlines.follow(tournament)
-    body = "So you are withdrawn. Your results stand, and the organiser can let you back in."
-    emit(_notices(tournament, leavers, counts, "you are withdrawn for not coming", body))
+    body = phrase("So you are withdrawn. Your results stand, and the organiser can let you back in.")
+    emit(_notices(tournament, leavers, counts, phrase("you are withdrawn for not coming"), body))
 
 
 def _notices(
-    tournament: Tournament, entries: Sequence[Entry], counts: dict[UUID, int], subject: str, body: str
+    tournament: Tournament, entries: Sequence[Entry], counts: dict[UUID, int], subject: Phrase, body: Phrase
 ) -> Iterator[Notice]:
     link = settings.PUBLIC_URL + reverse("tournaments:tournament", args=[tournament.id])
     for entry in entries:
         count = counts[entry.id]
-        missed = f"You did not come to {count} table{'s' * (count > 1)}."
+        missed = nphrase("You did not come to {count} table.", "You did not come to {count} tables.", count)
+        title, text = joined([tournament, subject], ": "), joined([missed, body], " ")
         for player in filter(None, (entry.player, entry.partner)):
-            yield Notice(player, "table", f"{tournament}: {subject}", f"{missed} {body}", link, uuid4().hex)
+            yield Notice(player, "table", title, text, link, uuid4().hex)

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from games.models import Game
 from tongist.core.background import enqueue
@@ -184,7 +185,11 @@ def _seat(tournament: Tournament, plan: seating.Plan) -> None:
     if seating.seat_next_round(tournament, plan) is None:
         end(tournament, Tournament.Status.FINISHED)
         journal.record(
-            None, tournament, "finished", "The tournament finished", line=lines.TournamentFinished()
+            None,
+            tournament,
+            "finished",
+            gettext_noop("The tournament finished"),
+            line=lines.TournamentFinished(),
         )
 
 

@@ -10,7 +10,10 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from django.db.models import Q
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
+from games.translation import Phrase, joined
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid, Problem
 from tournaments import access
@@ -48,15 +51,15 @@ class Fate(StrEnum):
 
 
 _JOURNAL = {
-    Fate.RESEATED: "After the correction, these are seated again: {}",
-    Fate.STANDS: "Let these stand despite the correction: {}",
-    Fate.REPLAYED: "Voided these, to be replayed after the correction: {}",
+    Fate.RESEATED: gettext_noop("After the correction, these are seated again: {}"),
+    Fate.STANDS: gettext_noop("Let these stand despite the correction: {}"),
+    Fate.REPLAYED: gettext_noop("Voided these, to be replayed after the correction: {}"),
 }
 
 
 class Affected(NamedTuple):
     where: Where
-    label: str
+    label: Phrase
     entries: tuple[EntryId, ...]
     fate: Fate
     own: bool  # whoever makes the correction has played here
@@ -69,7 +72,7 @@ def correcting(
 ) -> Iterator[list[Affected]]:
     """Change `table`'s result inside. Afterwards the list holds the later tables that this reached."""
     if later_tables not in (None, *LaterTables):
-        raise Invalid("later_tables", "Give stand or replay.")
+        raise Invalid("later_tables", _("Give stand or replay."))
     affected: list[Affected] = []
     if table.status != Table.Status.FINISHED:
         yield affected
@@ -83,7 +86,7 @@ def correcting(
     may_play_on = tournament.status != Tournament.Status.CANCELLED and not tournament.closed_early
     if not may_play_on and (later_tables == LaterTables.REPLAY or table.status != Table.Status.FINISHED):
         raise Problem(
-            409, "already_ended", "This tournament was ended early, so nothing in it can be replayed."
+            409, "already_ended", _("This tournament was ended early, so nothing in it can be replayed.")
         )
     if tournament.status != Tournament.Status.CANCELLED:
         _Propagation(actor, tournament, later_tables == LaterTables.REPLAY, affected).spread(table, before)
@@ -99,35 +102,47 @@ def keep_cut(actor: User, tournament: Tournament, stage: int) -> None:
     layout = layout_of(tournament.tables.filter(round__stage__number=stage + 1, round__published=True))
     if not layout:
         return
-    missed, _ = against_the_cut(reading.competition_of(tournament), stage + 1)
-    missed -= {entry for one, _ in kept_tables.told(tournament) for entry in one.stayed}
+    missed, __ = against_the_cut(reading.competition_of(tournament), stage + 1)
+    missed -= {entry for one, __ in kept_tables.told(tournament) for entry in one.stayed}
     affected = []
     for place, placed in sorted(layout.items()):
         if not missed.isdisjoint(placed.entries):
             missed.difference_update(placed.entries)
             log.append(tournament, lines.TableKept(*place), by=actor)
-            label = kept_tables.label_of(placed.table.label, place)
+            label = kept_tables.phrase_of(placed.table.label, place)
             affected.append(Affected(place, label, placed.entries, Fate.STANDS, own=False))
     tell_journal(actor, tournament, affected)
 
 
 def require_choice(affected: list[Affected], later_tables: str | None, may_choose: bool) -> None:
-    started = [table.label for table in affected if table.needs_choice]
-    reach = f"This changes who should have sat at tables that have started: {', '.join(started[:10])}."
+    started = [str(table.label) for table in affected if table.needs_choice]
+    reach = _("This changes who should have sat at tables that have started: {started}.").format(
+        started=", ".join(started[:10])
+    )
     if any(table.own for table in affected):
         raise Problem(
-            403, "own_game", f"{reach} You sit at one, so another organiser or a named referee must decide."
+            403,
+            "own_game",
+            _("{reach} You sit at one, so another organiser or a named referee must decide.").format(
+                reach=reach
+            ),
         )
     if started and not may_choose:
-        raise Problem(403, "forbidden", f"{reach} An organiser must decide what becomes of them.")
+        raise Problem(
+            403, "forbidden", _("{reach} An organiser must decide what becomes of them.").format(reach=reach)
+        )
     if started and later_tables is None:
-        raise Problem(409, "choice_needed", f"{reach} Say whether those later tables stand or are replayed.")
+        raise Problem(
+            409,
+            "choice_needed",
+            _("{reach} Say whether those later tables stand or are replayed.").format(reach=reach),
+        )
 
 
 def tell_journal(actor: User, tournament: Tournament, affected: list[Affected]) -> None:
     for fate, template in _JOURNAL.items():
         if labels := [table.label for table in affected if table.fate is fate]:
-            journal.record(actor, tournament, "corrected", template, ", ".join(labels))
+            journal.record(actor, tournament, "corrected", template, joined(labels))
 
 
 def _result(competition: Competition, place: Where) -> Result | None:
@@ -146,7 +161,7 @@ def _reopen(tournament: Tournament) -> None:
             None,
             tournament,
             "reopened",
-            "The tournament was reopened by a correction",
+            gettext_noop("The tournament was reopened by a correction"),
             line=lines.TournamentReopened(),
         )
 
@@ -188,7 +203,9 @@ class _Propagation:
         if not stages.seat_round(reading.competition_of(self.tournament), stage.number, number):
             return False
         self._leave_gaps(Round.objects.create(stage=stage, number=number))
-        journal.record(None, self.tournament, "round_seated", "Added the reset to stage {}", stage.number)
+        journal.record(
+            None, self.tournament, "round_seated", gettext_noop("Added the reset to stage {}"), stage.number
+        )
         return True
 
     def _mend(self, round_: Round, before: Competition, after: Competition, *, after_a_cut: bool) -> None:
@@ -228,12 +245,12 @@ class _Propagation:
 
     def _let_stand(self, place: Where, placed: Placed) -> None:
         """Nobody need be asked."""
-        label = kept_tables.label_of(placed.table.label, place)
+        label = kept_tables.phrase_of(placed.table.label, place)
         self.affected.append(Affected(place, label, placed.entries, Fate.STANDS, own=False))
         log.append(self.tournament, lines.TableKept(*place), by=self.actor)
 
     def _take_away(self, place: Where, placed: Placed) -> None:
-        table, label = placed.table, kept_tables.label_of(placed.table.label, place)
+        table, label = placed.table, kept_tables.phrase_of(placed.table.label, place)
         if_started = Fate.REPLAYED if self.replay else Fate.STANDS
         fate = if_started if placed.started else Fate.RESEATED
         if placed.started:

@@ -8,6 +8,7 @@ from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
 from tongist.accounts.models import User
 from tongist.core import arrivals, wording
@@ -49,7 +50,7 @@ def propose(
                 return other
         _require_unbegun(table)
         if at_once and table.status == Table.Status.PLAYING:
-            raise Problem(409, "already_started", "This table is open already.")
+            raise Problem(409, "already_started", _("This table is open already."))
         limits.PROPOSALS.require_room(table.proposals.filter(entry=entry))
         id_ = uuid.uuid4()
         at = _log(
@@ -71,7 +72,7 @@ def answer(actor: User, table: Table, proposal_id: UUID, *, accepted: bool) -> T
     with _arranging(actor, table) as (tournament, table, entry):
         proposal = next((one for one in table.proposals.all() if one.id == proposal_id), None)
         if proposal is None:
-            raise Problem(404, "not_found", "There is no such proposal at this table.")
+            raise Problem(404, "not_found", _("There is no such proposal at this table."))
         return _answer(actor, tournament, table, entry, proposal, accepted=accepted)
 
 
@@ -82,7 +83,9 @@ def leave_note(actor: User, table: Table, text: str) -> TableNote:
         if not arrangements.entry_of(actor, table) and not access.has_role(
             actor, tournament.league_id, Role.REFEREE
         ):
-            raise Problem(403, "not_seated", "Only this table's players and the referees may leave a note.")
+            raise Problem(
+                403, "not_seated", _("Only this table's players and the referees may leave a note.")
+            )
         _require_unfinished(table)
         limits.TABLE_NOTES.require_room(table.notes.filter(author=actor))
         note = TableNote(table=table, author=actor)
@@ -98,14 +101,14 @@ def _arranging(actor: User, table: Table) -> Iterator[tuple[Tournament, Table, E
         table = _fresh(tournament, table)
         entry = arrangements.entry_of(actor, table)
         if entry is None:
-            raise Problem(403, "not_seated", "Only this table's players agree on its time.")
+            raise Problem(403, "not_seated", _("Only this table's players agree on its time."))
         _require_unfinished(table)
         if entry not in arrangements.expected(table):
             raise Problem(
-                409, "not_expected", "You are excused from this table, or have left the tournament."
+                409, "not_expected", _("You are excused from this table, or have left the tournament.")
             )
         if len(arrangements.expected(table)) < 2:
-            raise Problem(409, "no_opponent", "Nobody else is expected at this table.")
+            raise Problem(409, "no_opponent", _("Nobody else is expected at this table."))
         if table.due_at is None:
             deadlines.follow(tournament)
             table = _fresh(tournament, table)
@@ -114,23 +117,23 @@ def _arranging(actor: User, table: Table) -> Iterator[tuple[Tournament, Table, E
 
 def _fresh(tournament: Tournament, table: Table) -> Table:
     if not tournament.times_are_agreed:
-        raise Problem(409, "times_are_fixed", "In this tournament, the organiser sets the times.")
+        raise Problem(409, "times_are_fixed", _("In this tournament, the organiser sets the times."))
     require_under_way(tournament)
     standing = tournament.tables.filter(id=table.id, round__published=True).exclude(status=Table.Status.VOID)
     found = arrangements.in_full(standing).first()
     if found is None:
-        raise Problem(409, "table_gone", "This table has been seated again, or is not published yet.")
+        raise Problem(409, "table_gone", _("This table has been seated again, or is not published yet."))
     return found
 
 
 def _require_unfinished(table: Table) -> None:
     if table.status not in seating.UNFINISHED:
-        raise Problem(409, "table_finished", "This table has finished.")
+        raise Problem(409, "table_finished", _("This table has finished."))
 
 
 def _require_unbegun(table: Table) -> None:
     if has_begun(table):
-        raise Problem(409, "already_started", "Play has begun at this table, so its time cannot be moved.")
+        raise Problem(409, "already_started", _("Play has begun at this table, so its time cannot be moved."))
 
 
 def has_begun(table: Table) -> bool:
@@ -143,19 +146,28 @@ def _checked_time(table: Table, given: datetime | None, zone: ZoneInfo) -> tuple
     """The time, and whether it is the end of an offer to start at once."""
     now, opens, due_at = arrivals.moment(), table.round.starts_at, table.due_at
     if due_at is None or due_at <= now:
-        raise Problem(409, "deadline_passed", "This table's deadline has passed. Ask a referee for a time.")
+        raise Problem(
+            409, "deadline_passed", _("This table's deadline has passed. Ask a referee for a time.")
+        )
     try:
         time = now if given is None else schedule.moment(given, zone)
     except schedule.UnclearTime as unclear:
         raise Invalid("starts_at", str(unclear)) from None
     if time < now - times.JUST_NOW:
-        raise Invalid("starts_at", f"{wording.when(time, zone)} has passed. Give a later time.")
+        raise Invalid(
+            "starts_at", _("{when} has passed. Give a later time.").format(when=wording.when(time, zone))
+        )
     if opens and max(time, now) < opens:
         raise Invalid(
-            "starts_at", f"This round begins on {wording.when(opens, zone)}. Give a time from then on."
+            "starts_at",
+            _("This round begins on {when}. Give a time from then on.").format(
+                when=wording.when(opens, zone)
+            ),
         )
     if time > due_at:
-        raise Invalid("starts_at", f"Give a time up to the deadline, {wording.when(due_at, zone)}.")
+        raise Invalid(
+            "starts_at", _("Give a time up to the deadline, {when}.").format(when=wording.when(due_at, zone))
+        )
     return (time, False) if time > now else (min(now + arranging.AT_ONCE, due_at), True)
 
 
@@ -168,18 +180,19 @@ def _answer(
     if repeated and proposal.status != Status.OPEN:
         return proposal
     if proposal.status == Status.AGREED:
-        raise Problem(409, "time_agreed", "This time is agreed. To move it, propose another.")
+        raise Problem(409, "time_agreed", _("This time is agreed. To move it, propose another."))
     if not stands:
-        why = (
-            "was taken back"
-            if proposal.status == Status.TAKEN_BACK
-            else "was closed when another time was set"
-        )
-        raise Problem(409, "proposal_closed", f"This proposal {why}. Propose the time again if it suits you.")
+        if proposal.status == Status.TAKEN_BACK:
+            detail = _("This proposal was taken back. Propose the time again if it suits you.")
+        else:
+            detail = _(
+                "This proposal was closed when another time was set. Propose the time again if it suits you."
+            )
+        raise Problem(409, "proposal_closed", detail)
     if proposal.starts_at <= arrivals.moment():
-        raise Problem(409, "proposal_closed", "This proposal's time has passed. Propose another.")
+        raise Problem(409, "proposal_closed", _("This proposal's time has passed. Propose another."))
     if accepted and not _is_in_the_round(table, proposal):
-        raise Problem(409, "proposal_closed", "The round was moved, and this time is no longer in it.")
+        raise Problem(409, "proposal_closed", _("The round was moved, and this time is no longer in it."))
     _require_unbegun(table)
     if not repeated:
         count = earlier.count + 1 if earlier else 1
@@ -208,7 +221,7 @@ def _agree_if_all_accept(actor: User, tournament: Tournament, table: Table, prop
     if TimeProposal.objects.filter(arrangements.lacking_a_side(), id=proposal.id).exists():
         return False
     if not matches.take_back_undealt_game(actor, table, TableGame.Cause.RESCHEDULED):
-        raise Problem(409, "already_started", "The cards have just been dealt at this table.")
+        raise Problem(409, "already_started", _("The cards have just been dealt at this table."))
     agreed_times.agree(tournament, table, proposal)
     if proposal.at_once:
         progress.advance_locked(tournament)

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from uuid import UUID, uuid4
 
 from django.db.models import Exists, OuterRef, Q
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 from msgspec.structs import astuple, replace
 
 from tongist.accounts.models import User
@@ -111,7 +113,10 @@ def _begin(tournament: Tournament, round_: Round, tables: NewTables, groups: Gro
     times.set_opening(tournament, round_)
     round_.save()
     _add_tables(tournament, round_, tables, groups)
-    template = "Seated round {} of stage {}" + ("" if round_.published else ", as a draft")
+    if round_.published:
+        template = gettext_noop("Seated round {} of stage {}")
+    else:
+        template = gettext_noop("Seated round {} of stage {}, as a draft")
     journal.record(None, tournament, "round_seated", template, round_.number, round_.stage.number)
 
 
@@ -120,9 +125,9 @@ def line_to_publish(tournament: Tournament, draft: Round) -> lines.RoundSeated:
     require_no_gaps(tournament)
     following = _due_in_place_of(tournament, draft)
     if following is None:
-        raise Problem(409, "draft_outdated", "Too few entries are left to play this round.")
+        raise Problem(409, "draft_outdated", _("Too few entries are left to play this round."))
     if _members(following.seatings) != _members(drafts.seatings_in(draft)):
-        raise Problem(409, "draft_outdated", "This draft does not seat those who are in. Seat it again.")
+        raise Problem(409, "draft_outdated", _("This draft does not seat those who are in. Seat it again."))
     swaps = tuple((swap.first, swap.second) for swap in drafts.swaps_in(draft, following.seatings))
     field = Stage.objects.values_list("field", flat=True).get(id=draft.stage_id)
     is_first = not Round.objects.filter(stage=draft.stage_id, number__lt=draft.number).exists()
@@ -243,7 +248,13 @@ def refresh_draft(tournament: Tournament) -> None:
 
 def remove_draft(draft: Round) -> None:
     tournament, stage = draft.tournament, draft.stage
-    journal.record(None, tournament, "draft_removed", "The draft of {} is no longer needed", draft.name)
+    journal.record(
+        None,
+        tournament,
+        "draft_removed",
+        gettext_noop("The draft of {} is no longer needed"),
+        draft.name_phrase,
+    )
     draft.tables.all().delete()
     draft.delete()
     if stage.number > 1 and not stage.seated_rounds.exists():
@@ -261,8 +272,10 @@ def require_no_gaps(tournament: Tournament, *, but_for_feeders: bool = False) ->
         raise Problem(
             409,
             "awaiting_replay",
-            "After a correction, tables wait to be seated again. They are once any replayed table has "
-            "finished, unless the tournament is paused.",
+            _(
+                "After a correction, tables wait to be seated again. They are once any replayed table has "
+                "finished, unless the tournament is paused."
+            ),
         )
 
 
@@ -288,7 +301,12 @@ def spare_a_bye(tournament: Tournament, leaver: Entry) -> None:
     if round_ := round_to_spare_a_bye(tournament, leaver):
         seat_again(tournament, round_)
         journal.record(
-            None, tournament, "reseated", "Seated round {} again without {}", round_.number, leaver
+            None,
+            tournament,
+            "reseated",
+            gettext_noop("Seated round {} again without {}"),
+            round_.number,
+            leaver,
         )
 
 
@@ -334,7 +352,7 @@ def remove(
 def new_tables(tournament: Tournament, seatings: Sequence[Seating]) -> NewTables:
     rows = Entry.objects.filter(tournament=tournament).order_by().values_list("id", "player_id", "partner_id")
     accounts = {str(row[0]): row for row in rows} if seatings else {}
-    ids = sorted(uuid4() for _ in seatings)  # An index takes them quicker in order.
+    ids = sorted(uuid4() for __ in seatings)  # An index takes them quicker in order.
     sides = [
         (table, position, *accounts[entry])
         for table, seating in zip(ids, seatings, strict=True)

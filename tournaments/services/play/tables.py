@@ -6,9 +6,12 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 from msgspec.structs import replace
 
 from games.services import officiating
+from games.translation import Phrase, phrase
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid, Problem
 from tournaments import access
@@ -39,9 +42,17 @@ class TypedResult(NamedTuple):
 
 
 def describe(table: Table) -> str:
+    return str(table_phrase(table))
+
+
+def table_phrase(table: Table) -> Phrase:
     stage = table.round.stage
-    group = f"group {table.group}, " if stage.groups > 1 else ""
-    return f"table {table.number} (stage {stage.number}, {group}round {table.round.number})"
+    place = {"number": table.number, "stage": stage.number, "round": table.round.number}
+    if stage.groups > 1:
+        return phrase(
+            "table {number} (stage {stage}, group {group}, round {round})", group=table.group, **place
+        )
+    return phrase("table {number} (stage {stage}, round {round})", **place)
 
 
 def pause(actor: User, table: Table, reason: str = "") -> Table:
@@ -51,7 +62,14 @@ def pause(actor: User, table: Table, reason: str = "") -> Table:
             _save(table, paused=True, queued=False)
             for game in matches.open_games([table]):
                 officiating.pause(game.id, actor)
-            journal.record(actor, tournament, "table_paused", "Paused {}", describe(table), reason=reason)
+            journal.record(
+                actor,
+                tournament,
+                "table_paused",
+                gettext_noop("Paused {}"),
+                table_phrase(table),
+                reason=reason,
+            )
     return table
 
 
@@ -64,7 +82,14 @@ def resume(actor: User, table: Table, reason: str = "") -> Table:
                 if tournament.status == Tournament.Status.RUNNING:
                     for game in matches.open_games([table]):
                         officiating.resume(game.id, actor)
-            journal.record(actor, tournament, "table_resumed", "Resumed {}", describe(table), reason=reason)
+            journal.record(
+                actor,
+                tournament,
+                "table_resumed",
+                gettext_noop("Resumed {}"),
+                table_phrase(table),
+                reason=reason,
+            )
     return table
 
 
@@ -73,10 +98,16 @@ def add_time(actor: User, table: Table, seconds: int, reason: str = "") -> Table
     with _refereeing(actor, table) as tournament:
         game = matches.open_games([table]).first()
         if game is None:
-            raise Problem(409, "not_in_play", "No game is open at this table.")
+            raise Problem(409, "not_in_play", _("No game is open at this table."))
         officiating.add_time(game.id, actor, seconds)
         journal.record(
-            actor, tournament, "time_added", "Added {} s at {}", seconds, describe(table), reason=reason
+            actor,
+            tournament,
+            "time_added",
+            gettext_noop("Added {} s at {}"),
+            seconds,
+            table_phrase(table),
+            reason=reason,
         )
     return table
 
@@ -91,13 +122,17 @@ def reschedule(
         _require_unfinished(table)
         starts_at = times.start(tournament.league, starts_at, "starts_at")
         if not matches.take_back_undealt_game(actor, table, TableGame.Cause.RESCHEDULED):
-            raise Problem(409, "already_started", "The cards have been dealt here. Pause the table instead.")
+            raise Problem(
+                409, "already_started", _("The cards have been dealt here. Pause the table instead.")
+            )
         why = start_times.Why(actor, journal.note(actor, reason))
         start_times.move_table(tournament, table, starts_at, why)
         _keep_as_arranged(table)
-        when = times.in_words(tournament.league, starts_at)
-        template = "Moved {} to {}"
-        journal.record(actor, tournament, "rescheduled", template, describe(table), when, reason=why.reason)
+        when = times.told(tournament.league, starts_at)
+        template = gettext_noop("Moved {} to {}")
+        journal.record(
+            actor, tournament, "rescheduled", template, table_phrase(table), when, reason=why.reason
+        )
     return table
 
 
@@ -120,12 +155,16 @@ def excuse(actor: User, table: Table, entry: Entry, reason: str) -> Table:
     with _refereeing(actor, table) as tournament:
         side = table.sides.filter(entry=entry).first()
         if side is None:
-            raise Invalid("entry", f"{entry} is not at this table.")
+            raise Invalid("entry", _("{entry} is not at this table.").format(entry=entry))
         _require_impartial(actor, tournament, table)
         if side.excused:
             return table
         if not side.absent and (has_played(table) or not matches.take_back_undealt_game(actor, table)):
-            raise Problem(409, "not_absent", f"Play has begun here, and {entry} is not recorded as absent.")
+            raise Problem(
+                409,
+                "not_absent",
+                _("Play has begun here, and {entry} is not recorded as absent.").format(entry=entry),
+            )
         table.sides.filter(id=side.id).update(excused=True)
         _keep_as_arranged(table)
         line = _unless_draft(table, lines.AbsenceExcused(*where(table), str(entry.id), True))
@@ -133,9 +172,9 @@ def excuse(actor: User, table: Table, entry: Entry, reason: str) -> Table:
             actor,
             tournament,
             "excused",
-            "Excused {} from {}",
+            gettext_noop("Excused {} from {}"),
             entry,
-            describe(table),
+            table_phrase(table),
             reason=reason,
             line=line,
         )
@@ -149,20 +188,20 @@ def unexcuse(actor: User, table: Table, entry: Entry, reason: str = "") -> Table
     with _refereeing(actor, table) as tournament:
         excused = table.sides.filter(entry=entry, excused=True)
         if not excused.exists():
-            raise Invalid("entry", f"{entry} is not excused from this table.")
+            raise Invalid("entry", _("{entry} is not excused from this table.").format(entry=entry))
         _require_impartial(actor, tournament, table)
         unfinished = table.status in seating.UNFINISHED
         if unfinished and (has_played(table) or not matches.take_back_undealt_game(actor, table)):
             raise Problem(
-                409, "already_started", "Play has begun here. Try again once the table has finished."
+                409, "already_started", _("Play has begun here. Try again once the table has finished.")
             )
         excused.update(excused=False)
         if unfinished:
             _save(table, announced=False)
-        template = "Took back the excuse of {} from {}"
+        template = gettext_noop("Took back the excuse of {} from {}")
         line = _unless_draft(table, lines.AbsenceExcused(*where(table), str(entry.id), False))
         journal.record(
-            actor, tournament, "unexcused", template, entry, describe(table), reason=reason, line=line
+            actor, tournament, "unexcused", template, entry, table_phrase(table), reason=reason, line=line
         )
         propagation.keep_cut(actor, tournament, table.round.stage.number)
         seating.refresh_draft(tournament)
@@ -190,13 +229,13 @@ def type_result(
     It may also put a result right, which propagates as a ruling does. Gives the later tables reached.
     """
     if source not in (Table.Source.WALKOVER, Table.Source.OVER_THE_BOARD):
-        raise Invalid("source", "Give walkover or over_the_board.")
+        raise Invalid("source", _("Give walkover or over_the_board."))
     with _refereeing(actor, table) as tournament:
         if not table.round.published:
-            raise Problem(409, "not_published", "Publish the round first.")
+            raise Problem(409, "not_published", _("Publish the round first."))
         if table.games.filter(void=False, game__round__gt=0, game__seats__player=actor).exists():
             raise Problem(
-                403, "own_game", "Nobody sets aside a game that they sit in. Open a dispute instead."
+                403, "own_game", _("Nobody sets aside a game that they sit in. Open a dispute instead.")
             )
         _require_impartial(actor, tournament, table)
         corrected = table.status == Table.Status.FINISHED
@@ -211,11 +250,11 @@ def type_result(
         propagation.require_choice(
             affected, later_tables, access.has_role(actor, tournament.league_id, Role.ORGANISER)
         )
-        template = "Typed in the result of {} ({}): " + ", ".join("{} {}" for _ in results)
-        places = [part for result in results for part in (result.entry, result.place or "absent")]
-        kind = Table.Source(source).label.lower()
+        template = journal.listing(gettext_noop("Typed in the result of {} ({}): {}"), len(results), "{} {}")
+        places = [part for result in results for part in (result.entry, result.place or phrase("absent"))]
+        kind = phrase("walkover") if source == Table.Source.WALKOVER else phrase("over the board")
         journal.record(
-            actor, tournament, "result_typed", template, describe(table), kind, *places, reason=words
+            actor, tournament, "result_typed", template, table_phrase(table), kind, *places, reason=words
         )
         propagation.tell_journal(actor, tournament, affected)
     return affected
@@ -226,7 +265,7 @@ def _refereeing(actor: User, table: Table) -> Iterator[Tournament]:
     with acting(actor, table.tournament, Role.REFEREE) as tournament:
         require_amendable(tournament)
         if not tournament.tables.filter(id=table.id).exclude(status=Table.Status.VOID).exists():
-            raise Problem(409, "table_gone", "This table has been seated again. Reload the page.")
+            raise Problem(409, "table_gone", _("This table has been seated again. Reload the page."))
         table.refresh_from_db()
         yield tournament
         progress.advance_locked(tournament)
@@ -255,18 +294,26 @@ def _keep_as_arranged(table: Table) -> None:
 
 def _require_unfinished(table: Table) -> None:
     if table.status not in seating.UNFINISHED:
-        raise Problem(409, "table_finished", "This table has finished.")
+        raise Problem(409, "table_finished", _("This table has finished."))
 
 
 def _outcomes(table: Table, results: Sequence[TypedResult]) -> list[Outcome]:
     seated = [side.entry for side in table.sides.select_related("entry")]
     if sorted(result.entry.id for result in results) != sorted(entry.id for entry in seated):
-        raise Invalid("results", f"Give one result for each of {', '.join(map(str, seated))}.")
+        raise Invalid(
+            "results", _("Give one result for each of {names}.").format(names=", ".join(map(str, seated)))
+        )
     places = [result.place for result in results if result.place is not None]
     if any(not 1 <= place <= len(results) for place in places) or min(places, default=1) != 1:
-        raise Invalid("results", f"Places run from 1 to {len(results)}, and somebody must be first.")
+        raise Invalid(
+            "results",
+            _("Places run from 1 to {count}, and somebody must be first.").format(count=len(results)),
+        )
     if any(abs(result.score) > MAX_SCORE or not 0 <= result.tricks <= MAX_SCORE for result in results):
-        raise Invalid("results", f"Scores and tricks go up to {MAX_SCORE}, and tricks cannot be negative.")
+        raise Invalid(
+            "results",
+            _("Scores and tricks go up to {most}, and tricks cannot be negative.").format(most=MAX_SCORE),
+        )
     # People write a shared second place as 1, 2, 2, 3 as often as 1, 2, 2, 4.
     return [
         Outcome(

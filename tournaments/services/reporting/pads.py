@@ -5,6 +5,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 import msgspec
+from django.utils.translation import gettext as _
 
 from tongist.accounts.models import User
 from tongist.core.problems import Invalid, Problem
@@ -35,7 +36,7 @@ class Pad:
             self.row.entries, self.row.games = ids, []
             self.row.absent = [str(side.entry_id) for side in self.sides if side.excused]
         self.games = msgspec.convert(self.row.games, list[list[list[Hand]]])
-        self.games += [[] for _ in range(table.round.stage.games_per_table - len(self.games))]
+        self.games += [[] for __ in range(table.round.stage.games_per_table - len(self.games))]
 
     @property
     def here(self) -> list[Side]:
@@ -73,7 +74,10 @@ def write_deal(
         if len(pad.here) < 2 or set(hands) != {one.id for one in players}:
             names = ", ".join(one.name for one in players)
             raise Invalid(
-                "players", f"A deal needs two sides, and figures for each of those who came: {names}."
+                "players",
+                _("A deal needs two sides, and figures for each of those who came: {names}.").format(
+                    names=names
+                ),
             )
         new = [hands[one.id] for one in players]
         if fault := score_pad.why_impossible(pad.rules, new, [one.name for one in players]):
@@ -81,16 +85,22 @@ def write_deal(
         if 1 <= deal <= len(deals):
             if deals[deal - 1] == new:
                 return False
-            _require_seen(pad, version, f"Somebody has entered other figures for deal {deal}")
+            _require_seen(
+                pad, version, _("Somebody has entered other figures for deal {deal}.").format(deal=deal)
+            )
             deals[deal - 1] = new
         elif pad.next != (game, deal):
             due = (
-                f"The next is deal {pad.next.deal} of game {pad.next.game}." if pad.next else "Play is over."
+                _("The next is deal {deal} of game {game}.").format(deal=pad.next.deal, game=pad.next.game)
+                if pad.next
+                else _("Play is over.")
             )
-            raise Problem(409, "not_next_deal", f"That deal is not the next one. {due}")
+            raise Problem(409, "not_next_deal", _("That deal is not the next one. {due}").format(due=due))
         elif deal > MOST_DEALS:
             raise Problem(
-                409, "too_many_deals", f"A game takes {MOST_DEALS} deals. Report its scores instead."
+                409,
+                "too_many_deals",
+                _("A game takes {most} deals. Report its scores instead.").format(most=MOST_DEALS),
             )
         else:
             deals.append(new)
@@ -101,9 +111,9 @@ def write_deal(
 
 def remove_deal(seat: Seat, game: int, deal: int, version: int) -> Pad:
     def change(pad: Pad) -> bool:
-        _require_seen(pad, version, "The pad has changed since you looked")
+        _require_seen(pad, version, _("The pad has changed since you looked."))
         if not 1 <= deal <= len(deals := _deals(pad, game)):
-            raise Invalid("deal", f"The pad has no deal {deal} in this game.")
+            raise Invalid("deal", _("The pad has no deal {deal} in this game.").format(deal=deal))
         del deals[deal - 1]
         return True
 
@@ -115,13 +125,13 @@ def set_absent(seat: Seat, entries: Collection[str]) -> Pad:
         if set(entries) == set(pad.row.absent):
             return False
         if not set(entries) <= set(pad.row.entries):
-            raise Invalid("absent", "Name only entries of this table.")
+            raise Invalid("absent", _("Name only entries of this table."))
         if len(set(pad.row.entries) - set(entries)) < 2:
             raise Invalid(
-                "absent", "A game needs two sides. If you are alone, report that the others did not come."
+                "absent", _("A game needs two sides. If you are alone, report that the others did not come.")
             )
         if any(pad.games):
-            raise Problem(409, "pad_begun", "The pad has deals already. Remove them to change who plays.")
+            raise Problem(409, "pad_begun", _("The pad has deals already. Remove them to change who plays."))
         pad.row.absent = sorted(set(entries))
         return True
 
@@ -131,7 +141,9 @@ def set_absent(seat: Seat, entries: Collection[str]) -> Pad:
 def _changed(seat: Seat, change: Callable[[Pad], bool]) -> Pad:
     with seats.sitting(seat) as tournament:
         if not tournament.over_the_board:
-            raise Problem(409, "not_over_the_board", "This table is played online, and keeps its own score.")
+            raise Problem(
+                409, "not_over_the_board", _("This table is played online, and keeps its own score.")
+            )
         seats.require_in_play(seat.table)
         pad = Pad(seat.table)
         before = pad.result
@@ -166,10 +178,14 @@ def _follow_with_report(seat: Seat, ids: list[str], before: Games | None, after:
 
 def _deals(pad: Pad, game: int) -> list[list[Hand]]:
     if not 1 <= game <= len(pad.games):
-        raise Invalid("game", f"This table has no game {game}.")
+        raise Invalid("game", _("This table has no game {game}.").format(game=game))
     return pad.games[game - 1]
 
 
 def _require_seen(pad: Pad, version: int | None, what: str) -> None:
     if version != pad.row.version:
-        raise Problem(409, "pad_changed", f"{what}. Look at the pad again, and mend it if it is wrong.")
+        raise Problem(
+            409,
+            "pad_changed",
+            _("{what} Look at the pad again, and mend it if it is wrong.").format(what=what),
+        )

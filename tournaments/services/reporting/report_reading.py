@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from games.translation import Phrase, joined, phrase
 from tournaments.formats import reported
 from tournaments.formats.values import Outcome
 from tournaments.models import Report, Side, Table
@@ -51,9 +52,13 @@ def ranked(report: Report, sides: list[Side]) -> list[Row]:
 
 
 def in_words(report: Report, sides: list[Side]) -> str:
-    return ", ".join(
-        f"{side.entry} {'absent' if outcome.absent else outcome.score}"
-        for side, outcome, _ in ranked(report, sides)
+    return str(phrase_of(report, sides))
+
+
+def phrase_of(report: Report, sides: list[Side]) -> Phrase:
+    return joined(
+        joined([row.side.entry, phrase("absent") if row.outcome.absent else row.outcome.score], " ")
+        for row in ranked(report, sides)
     )
 
 

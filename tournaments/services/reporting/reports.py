@@ -5,6 +5,8 @@ from uuid import UUID
 
 import msgspec
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 from msgspec.structs import replace
 
 from tongist.accounts.models import User
@@ -16,7 +18,7 @@ from tournaments.models import Entry, Report, Table, Tournament
 from tournaments.services.base import journal, limits, log
 from tournaments.services.base.layout import where
 from tournaments.services.play import board_results, matches, progress
-from tournaments.services.play.tables import describe
+from tournaments.services.play.tables import table_phrase
 from tournaments.services.reporting import report_notices, report_reading, scores, seats
 from tournaments.services.reporting.seats import Seat
 
@@ -48,8 +50,10 @@ def report(seat: Seat, given: scores.Given) -> Report:
                 raise Problem(
                     409,
                     "already_reported",
-                    f"{latest.entry} has reported other scores: {report_reading.in_words(latest, sides)}. "
-                    "Confirm those if they are right. If not, contest them, and then report yours.",
+                    _(
+                        "{entry} has reported other scores: {scores}. Confirm those if they are right. If "
+                        "not, contest them, and then report yours."
+                    ).format(entry=latest.entry, scores=report_reading.in_words(latest, sides)),
                 )
         limits.REPORTS.require_room(table.reports.filter(entry=seat.entry))
         table.reports.update(status=Status.REPLACED, counted_from=None)
@@ -79,14 +83,18 @@ def confirm(seat: Seat, seen: UUID | None = None) -> Report:
             return latest
         latest = to_answer(seat.table, latest, seen)
         if latest.entry_id == seat.entry.id:
-            raise Problem(403, "own_report", "Your side made this report, so another side must confirm it.")
+            raise Problem(
+                403, "own_report", _("Your side made this report, so another side must confirm it.")
+            )
         if not may_confirm(str(seat.entry.id), str(latest.entry_id), latest.objectors):
             who = Entry.objects.filter(id__in=latest.objectors).exclude(id=latest.entry_id)
             raise Problem(
                 409,
                 "contested",
-                f"This table's scores were contested, so it is for {' or '.join(map(str, who))} "
-                "to confirm them, or for a referee to decide.",
+                _(
+                    "This table's scores were contested, so it is for {names} to confirm them, or for a "
+                    "referee to decide."
+                ).format(names=_(" or ").join(map(str, who))),
             )
         line = lines.ReportConfirmed(*where(seat.table), str(latest.id), str(seat.entry.id))
         log.append(tournament, line, by=seat.account)
@@ -99,7 +107,7 @@ def contest(seat: Seat, seen: UUID | None = None, reason: str = "") -> Report:
     with seats.sitting(seat) as tournament:
         latest, entry = to_answer(seat.table, report_reading.latest(seat.table), seen), str(seat.entry.id)
         if latest.entry_id == seat.entry.id:
-            raise Problem(403, "own_report", "Your side made this report. Change it, or take it back.")
+            raise Problem(403, "own_report", _("Your side made this report. Change it, or take it back."))
         if latest.status == Status.CONTESTED and entry in latest.objectors:
             return latest
         words = journal.note(seat.account, reason)
@@ -107,13 +115,13 @@ def contest(seat: Seat, seen: UUID | None = None, reason: str = "") -> Report:
         latest.objectors, latest.objection = sorted({*latest.objectors, entry}), words or latest.objection
         latest.save()
         line = lines.ReportContested(*where(seat.table), str(latest.id), entry)
-        template = "Contested the report at {}"
+        template = gettext_noop("Contested the report at {}")
         journal.record(
             seat.account,
             tournament,
             "report_contested",
             template,
-            describe(seat.table),
+            table_phrase(seat.table),
             reason=words,
             line=line,
         )
@@ -126,7 +134,11 @@ def withdraw(seat: Seat, seen: UUID | None = None) -> Report:
     with seats.sitting(seat) as tournament:
         latest = to_answer(seat.table, report_reading.latest(seat.table), seen)
         if latest.entry_id != seat.entry.id:
-            raise Problem(403, "forbidden", f"This report is by {latest.entry}. Contest it if it is wrong.")
+            raise Problem(
+                403,
+                "forbidden",
+                _("This report is by {entry}. Contest it if it is wrong.").format(entry=latest.entry),
+            )
         latest.status, latest.counted_from = Status.WITHDRAWN, None
         latest.save()
         line = lines.ReportWithdrawn(*where(seat.table), str(latest.id), str(seat.entry.id))
@@ -141,15 +153,23 @@ def make_result(tournament: Tournament, standing: Report, confirmer: User | None
     standing.save()
     line = matches.record(table, reported.outcomes(standing.entries, games), reported.source(games), [])
     board_results.note(table)
-    template = "Confirmed the report at {}" if confirmer else "Nobody answered the report at {}, so it stands"
+    template = (
+        gettext_noop("Confirmed the report at {}")
+        if confirmer
+        else gettext_noop("Nobody answered the report at {}, so it stands")
+    )
     line = replace(line, report=str(standing.id), unconfirmed=confirmer is None)
-    journal.record(confirmer, tournament, "result_reported", template, describe(table), line=line)
+    journal.record(confirmer, tournament, "result_reported", template, table_phrase(table), line=line)
 
 
 def _require_reporting(tournament: Tournament) -> None:
     if not tournament.players_report:
-        who = "A referee types them in." if tournament.over_the_board else "They come from the games."
-        raise Problem(409, "no_self_report", f"Players do not report results in this tournament. {who}")
+        who = _("A referee types them in.") if tournament.over_the_board else _("They come from the games.")
+        raise Problem(
+            409,
+            "no_self_report",
+            _("Players do not report results in this tournament. {who}").format(who=who),
+        )
 
 
 def to_answer(table: Table, latest: Report | None, seen: UUID | None) -> Report:
@@ -157,10 +177,16 @@ def to_answer(table: Table, latest: Report | None, seen: UUID | None) -> Report:
     if latest is None or latest.status == Status.WITHDRAWN:
         _require_reporting(table.tournament)
         seats.require_in_play(table)
-        gone = "That report no longer stands." if seen else "Nobody has reported this table's scores yet."
+        gone = (
+            _("That report no longer stands.") if seen else _("Nobody has reported this table's scores yet.")
+        )
         raise Problem(409, "no_report", gone)
     seats.require_in_play(table)
     if seen not in (None, latest.id):
         now = report_reading.in_words(latest, seats.sides_at(table))
-        raise Problem(409, "report_changed", f"The report has changed since you looked. It now says: {now}.")
+        raise Problem(
+            409,
+            "report_changed",
+            _("The report has changed since you looked. It now says: {scores}.").format(scores=now),
+        )
     return latest

@@ -1,9 +1,12 @@
 """Reads the scores that a player gives, and refuses those that cannot be."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import msgspec
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from tongist.core.problems import Invalid
 from tournaments.formats import possible_scores
@@ -18,26 +21,35 @@ def read(table: Table, sides: list[Side], given: Given) -> Games:
     """A table of several games gives each of them, or else their totals as one."""
     field, count = "results" if len(given) == 1 else "games", table.round.stage.games_per_table
     if len(given) not in (1, count):
-        raise Invalid("games", f"This table plays {count} game{'s' * (count > 1)}. Give each, or the totals.")
+        raise Invalid(
+            "games",
+            ngettext(
+                "This table plays {count} game. Give each, or the totals.",
+                "This table plays {count} games. Give each, or the totals.",
+                count,
+            ).format(count=count),
+        )
     ids, names = seats.ids_of(sides), [side.entry.name for side in sides]
     rules, games = seats.rules_at(table, len(sides)), []
     for number, scores in enumerate(given, start=1):
-        where = f"Game {number}: " * (len(given) > 1)
+        where = partial(_in_game, number if len(given) > 1 else None)
         if sorted(scores) != sorted(ids):
-            raise Invalid(field, f"{where}Give one result for each of {', '.join(names)}.")
+            raise Invalid(
+                field, where(_("Give one result for each of {names}.").format(names=", ".join(names)))
+            )
         game = [scores[id_] for id_ in ids]
         for side, name in zip(game, names, strict=True):
             if side.absent and (side.score or side.tricks):
-                raise Invalid(field, f"{where}{name} did not come, and so has no score.")
+                raise Invalid(field, where(_("{name} did not come, and so has no score.").format(name=name)))
         came = {at: side for at, side in enumerate(game) if not side.absent}
         if not came:
-            raise Invalid(field, f"{where}Somebody must have come. If nobody did, tell a referee.")
+            raise Invalid(field, where(_("Somebody must have come. If nobody did, tell a referee.")))
         if len(came) == 1:
             came = dict.fromkeys(came, Score())  # Nothing was played.
         elif not any(side.tricks for side in came.values()):
             came = {at: Score(side.score) for at, side in came.items()}  # Nobody counted.
         if fault := possible_scores.why_impossible(rules, came, names, count // len(given)):
-            raise Invalid(field, where + fault)
+            raise Invalid(field, where(fault))
         games.append(tuple(came.get(at, Score(absent=True)) for at in range(len(ids))))
     return tuple(games)
 
@@ -48,10 +60,14 @@ def doubts(table: Table, games: Games) -> list[str]:
         return []
     rules = seats.rules_at(table, len(games[0]))
     return [
-        f"Game {number}: " * (len(games) > 1) + doubt
+        _in_game(number if len(games) > 1 else None, doubt)
         for number, game in enumerate(games, start=1)
         if (doubt := possible_scores.doubt(rules, game))
     ]
+
+
+def _in_game(number: int | None, fault: str) -> str:
+    return _("Game {number}: {fault}").format(number=number, fault=fault) if number else fault
 
 
 def stored(games: Any) -> Games:

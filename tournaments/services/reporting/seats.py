@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
 from games.engine.rules import Rules
 from games.services.creation import rules_for
@@ -24,7 +25,7 @@ def seat_of(table: Table, account: User) -> Seat:
     own = Q(entry__player=account) | Q(entry__partner=account)
     side = Side.objects.filter(own, table=table).select_related("entry").first()
     if side is None:
-        raise Problem(403, "not_seated", "Only a player at this table may do that.")
+        raise Problem(403, "not_seated", _("Only a player at this table may do that."))
     return Seat(table, side.entry, account)
 
 
@@ -33,12 +34,12 @@ def sitting(seat: Seat) -> Iterator[Tournament]:
     """Locks the tournament, and reads the table again, since a swap or a correction may have come first."""
     with locked(seat.table.tournament_id) as tournament:
         if not tournament.tables.filter(id=seat.table.id).exclude(status=Table.Status.VOID).exists():
-            raise Problem(409, "table_gone", "This table has been seated again. Look up your new one.")
+            raise Problem(409, "table_gone", _("This table has been seated again. Look up your new one."))
         seat.table.refresh_from_db()
         seat.table.tournament = tournament
         now = seat_of(seat.table, seat.account).entry
         if now != seat.entry or now.status == Entry.Status.DISQUALIFIED:
-            raise Problem(403, "not_seated", "You no longer play at this table.")
+            raise Problem(403, "not_seated", _("You no longer play at this table."))
         yield tournament
 
 
@@ -47,11 +48,11 @@ def require_in_play(table: Table) -> None:
         raise Problem(
             409,
             "table_finished",
-            "This table has its result, and only a referee can change it. If it is wrong, dispute it.",
+            _("This table has its result, and only a referee can change it. If it is wrong, dispute it."),
         )
     require_not_ended(table.tournament)
     if table.status != Table.Status.PLAYING:
-        raise Problem(409, "table_not_open", "This table has not opened yet.")
+        raise Problem(409, "table_not_open", _("This table has not opened yet."))
 
 
 def sides_at(table: Table) -> list[Side]:
