@@ -77,7 +77,7 @@ def _faults(bounds: Bounds, game: Mapping[int, Score], names: Sequence[str], gam
         if not deals * bounds.least <= side.score <= most:
             yield _too_much(names[at], side)
     # Before the last deal, either nobody had reached the target or the top two were level.
-    (top, at), (second, __), *__ = sorted(((side.score, at) for at, side in game.items()), reverse=True)
+    (top, at), (second, __) = sorted(((side.score, at) for at, side in game.items()), reverse=True)[:2]
     target = bounds.rules.target_score
     if games == 1 and top - best > max(target - 1, second - bounds.least):
         yield (

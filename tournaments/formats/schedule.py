@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from games.translation import gettext_noop, phrase
+from games.translation import Phrase, gettext_noop, phrase
 
 
 class UnclearTime(ValueError):
@@ -28,7 +28,7 @@ def moment(time: datetime, zone: ZoneInfo) -> datetime:
                 "{clock} on {day} {month} {year} in {zone} does not exist: the clocks go forward. "
                 "Choose another time."
             )
-        day = {"day": time.day, "month": phrase(f"{time:%B}"), "year": time.year}  # Django translates months.
+        day = {"day": time.day, "month": Phrase(f"{time:%B}"), "year": time.year}  # Django translates months.
         raise UnclearTime(phrase(trouble, clock=f"{time:%H:%M}", zone=zone.key, **day))
     return first
 

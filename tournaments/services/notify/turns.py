@@ -132,7 +132,7 @@ def _with_turns(ids: list[UUID]) -> QuerySet[Game]:
 def _turn_in(game: Game) -> Turn:
     """For a game of `_with_turns`."""
     found = vars(game)
-    (created, __), (__, since) = read_event(found["creation"]), read_event(found["turn_text"])
+    created, since = read_event(found["creation"])[0], read_event(found["turn_text"])[1]
     assert isinstance(created, events.GameCreated)
     seconds = created.rules.turn_seconds
     if seconds is None or game.due_at is None:
