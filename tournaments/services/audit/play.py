@@ -14,7 +14,7 @@ from tournaments.formats.matches import combine
 from tournaments.formats.values import Outcome
 from tournaments.models import Round, Ruling, Side, Table, TableGame
 from tournaments.services.play import matches
-from tournaments.services.play.tables import describe
+from tournaments.services.play.tables import table_phrase
 
 
 def game_faults(game: Game) -> Iterator[str]:
@@ -86,7 +86,7 @@ def _result_faults(table: Table, links: Sequence[TableGame]) -> Iterator[str]:
 
 def _was_typed(table: Table) -> bool:
     return table.tournament.journal.filter(
-        action__in=["result_typed", "result_reported"], subjects__0__1=describe(table)
+        action__in=["result_typed", "result_reported"], subjects__0__1=table_phrase(table).english
     ).exists()
 
 

@@ -71,7 +71,7 @@ def copy_season(
             try:
                 _copy(actor, league, original, changes, entries)
             except Invalid as fault:
-                raise Invalid(fault.field, joined([original.name, fault.reason], ": ")) from None
+                raise Invalid(fault.field, joined([original.name, fault.words], ": ")) from None
     return season
 
 

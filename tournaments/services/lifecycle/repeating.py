@@ -179,7 +179,7 @@ def _make(repeat_id: str) -> None:
                 with transaction.atomic():
                     _copy(repeat)
             except Problem as problem:
-                trouble = phrase("No copy was made for {when}. {why}", when=when, why=_why(problem))
+                trouble = phrase("No copy was made for {when}. {why}", when=when, why=problem.words)
             repeat.passed += 1
         repeat.trouble = trouble.english if trouble else ""
         _book(repeat)
@@ -231,7 +231,7 @@ def _start(tournament_id: str) -> None:
         except Problem as problem:
             if problem.code == "check_in_open":  # The last check-ins are still being answered.
                 return
-            why = _why(problem)
+            why = problem.words
     with locked(tournament_id) as tournament:
         is_first = RepeatCopy.objects.filter(tournament=tournament, to_start=True).update(to_start=False)
         if is_first and why and tournament.status == Tournament.Status.OPEN:
@@ -268,7 +268,3 @@ def _tell(repeat: Repeat, scope: League | Tournament, subject: Phrase, text: Phr
 
 def _scope(repeat: Repeat) -> League | Tournament:
     return repeat.tournament or repeat.league
-
-
-def _why(problem: Problem) -> object:
-    return problem.reason if isinstance(problem, Invalid) else problem.args[2]
