@@ -7,6 +7,7 @@ from django.utils.formats import localize
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
+from games.engine.power_cards import title_of
 from games.engine.rules import Rules
 from games.forms import DEFAULT_OPTIONS
 from games.presentation.options import OPTION_TEXTS
@@ -197,7 +198,7 @@ def _game(tournament: Tournament) -> Iterator[str]:
     if rules.turn_seconds and not tournament.over_the_board:
         yield _("A turn may take {duration}.").format(duration=_duration(rules.turn_seconds))
     if rules.power_cards:
-        cards = ", ".join(card.title() for card in rules.power_cards)
+        cards = ", ".join(map(title_of, rules.power_cards))
         yield _("Power cards: {cards}.").format(cards=cards)
     for name in ("decks", "jokers", "tokens", "max_timeouts", "tongist_bonus"):
         if options.get(name, DEFAULT_OPTIONS[name]) != DEFAULT_OPTIONS[name]:
