@@ -14,7 +14,7 @@ HEAD = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Demo Leagu
 <style>body { font: 16px system-ui; margin: 1rem } p { white-space: pre-wrap; overflow-wrap: anywhere }
 iframe { width: 100%; height: 420px; border: 1px solid #ccc }</style>"""
 PAGE = """<main style="max-width: 50rem; margin: auto"><h1>A club's own site</h1>
-<p>This page is not Tongist's. It only holds the snippet from the tournament's Share page.</p>
+<p>This page is not Tongist's. It only holds the snippet behind a tournament's Embed button.</p>
 <iframe src="{}" title="Standings"></iframe>
 <h2>Its chat</h2><p>What the league's Discord webhook has posted, newest first, before Discord draws it.</p>
 <iframe src="/chat" title="Chat"></iframe></main>"""
@@ -35,7 +35,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         if self.path == "/chat":
-            messages = format_html_join("<hr>", "<p>{}</p>", [(text,) for text in list(self.server.messages)])
+            messages = format_html_join("", "<p>{}</p><hr>", [(text,) for text in list(self.server.messages)])
             self._answer(HTTPStatus.OK, f'{HEAD}<meta http-equiv="refresh" content="5">{messages}')
         else:
             self._answer(HTTPStatus.OK, HEAD + format_html(PAGE, self.server.embed))
