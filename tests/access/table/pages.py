@@ -39,6 +39,10 @@ ROWS = [
         form("check/", EVERYONE, answer=200, changes=False),
         form("signup/", EVERYONE, {"username": "newcomer", "password": PASSWORD}),
         form("login/", EVERYONE, {"username": username("spare"), "password": PASSWORD}),
+        # No provider is set here. tests/accounts/single_log_in has one.
+        get("sso/start/", EVERYONE, answer=404),
+        get("sso/callback/", EVERYONE, answer=404),
+        get("details/login/", EVERYONE, answer=404),
         form("logout/", EVERYONE, changes=False),
         form("welcome/?key={link_key}", EVERYONE, NEW_PASSWORD),
         form("password-reset/", EVERYONE, {"account": username("spare")}),
