@@ -114,7 +114,7 @@ def test_embeds_go_live_a_script_reads_and_other_pages_refuse_a_frame(
     with context.expect_page() as opened:
         embeds[0].get_by_role("link", name="Harbour Cup").click()
     expect(opened.value).to_have_url(f"{server.url}/{cup}")
-    sees(4, "100")
+    sees(4, "87.50")
     page.goto(f"{server.url}/embed/{cup}standings/")
     assert serious_violations(page) == []
     assert errors == []

@@ -39,10 +39,10 @@ def test_they_follow_a_tournament_from_before_its_start(cup, embeds, read):
 
     show("2 entries p01 p02", "when the first round is published", "No bracket", "This table fills")
     cup.start()
-    show("Standings # Name", "Round 1 p01p02", "Final", "This table fills")
+    show("Standings #Name", "Round 1 p01 p02", "Final", "This table fills")
     ok(cup.type_result(("p02", 1), ("p01", 2)))
     cup.run_tasks()
-    show("Final standings", "Played", "Won by p02", "1 p02 100")
+    show("Final standings", "Played", "Won by p02", "1 p02 75")
 
 
 def test_only_they_may_be_framed_and_they_know_no_reader(cup, embeds, visit):

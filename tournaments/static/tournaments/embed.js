@@ -3,6 +3,7 @@ import { follow } from "../games/stream.js";
 
 const WITHOUT_STREAM_MS = 15_000;
 const BETWEEN_RELOADS_MS = 5000;
+const LONGEST_WITHOUT_RELOAD_MS = 60_000;
 
 const { stream } = document.getElementById("heading").dataset;
 const address = new URL(location.href);
@@ -15,7 +16,7 @@ if (self.origin === "null") {
   const reloadIn = (ms) => setTimeout(() => location.replace(address), ms);
   let frames = 0;
   if (stream) follow(stream, { counted: false, onFrame: () => ++frames === 2 && reloadIn(BETWEEN_RELOADS_MS) });
-  else reloadIn(4 * WITHOUT_STREAM_MS);
+  reloadIn(LONGEST_WITHOUT_RELOAD_MS);
 } else {
   history.replaceState(null, "", address);
   import("./live.js").then(({ look }) => {
