@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext_lazy
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from games.models import Game
 from tongist.core.db.append_only import AppendOnlyModel
@@ -48,6 +48,7 @@ class Dispute(Identified):
     comments_left_out = 0  # Not stored: a list may hold only the latest.
 
     class Meta:
+        verbose_name = gettext_lazy("dispute")
         ordering = ["opened_at", "id"]
 
     def __str__(self) -> str:

@@ -22,7 +22,7 @@ class Entry(Identified):
         DISQUALIFIED = "disqualified", pgettext_lazy("entry status", "Disqualified")
 
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="entries")
-    name = models.CharField(max_length=150)
+    name = models.CharField(gettext_lazy("name"), max_length=150)
     # A name is in no line of the log, so this tells those who follow it of a new one.
     renamed_at = models.DateTimeField(null=True, blank=True, editable=False)
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="entries")
@@ -38,13 +38,17 @@ class Entry(Identified):
     player_links = models.PositiveIntegerField(default=0, db_default=0, editable=False)
     partner_links = models.PositiveIntegerField(default=0, db_default=0, editable=False)
     seed = models.PositiveIntegerField(
+        gettext_lazy("seed"),
         null=True,
         blank=True,
         validators=between(1, 1_000_000),
         help_text=gettext_lazy("As typed in. 1 is the best."),
     )
     club = models.CharField(
-        max_length=80, blank=True, help_text=gettext_lazy("Club-mates can be kept apart.")
+        gettext_lazy("club"),
+        max_length=80,
+        blank=True,
+        help_text=gettext_lazy("Club-mates can be kept apart."),
     )
     # The log holds this in place of the name. Club-mates have the same.
     club_number = models.PositiveIntegerField(null=True, blank=True, editable=False)
@@ -57,6 +61,7 @@ class Entry(Identified):
     )
 
     class Meta:
+        verbose_name = gettext_lazy("entry")
         verbose_name_plural = "entries"
         ordering = [
             models.F("position").asc(nulls_last=True),

@@ -11,7 +11,7 @@ from tournaments.models.league import League
 class Season(Identified):
     league = models.ForeignKey(League, models.PROTECT, related_name="seasons")
     number = models.PositiveIntegerField(editable=False)
-    name = models.CharField(max_length=120)
+    name = models.CharField(gettext_lazy("name"), max_length=120)
     best_results = models.PositiveSmallIntegerField(
         gettext_lazy("results that count"),
         null=True,
@@ -46,9 +46,10 @@ class Season(Identified):
 class Division(Identified):
     season = models.ForeignKey(Season, models.PROTECT, related_name="divisions")
     level = models.PositiveSmallIntegerField(editable=False, help_text="1 is the top division.")
-    name = models.CharField(max_length=120)
+    name = models.CharField(gettext_lazy("name"), max_length=120)
 
     class Meta:
+        verbose_name = gettext_lazy("division")
         ordering = ["level"]
         constraints = [models.UniqueConstraint(fields=["season", "level"], name="one_division_a_level")]
 

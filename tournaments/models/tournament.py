@@ -65,7 +65,7 @@ class Tournament(Identified):
     league = models.ForeignKey(League, models.PROTECT, related_name="tournaments")
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN, db_index=True)
 
-    name = setting(models.CharField(max_length=120))
+    name = setting(models.CharField(gettext_lazy("name"), max_length=120))
     division = setting(
         models.ForeignKey(
             Division,
@@ -227,6 +227,7 @@ class Tournament(Identified):
     )
     days_between_rounds = setting(
         models.PositiveSmallIntegerField(
+            gettext_lazy("days between rounds"),
             null=True,
             blank=True,
             validators=between(1, 365),
@@ -365,7 +366,7 @@ class Tournament(Identified):
 
     # Only the options that were chosen: some defaults follow the size of each table.
     rules = setting(
-        models.JSONField(default=dict, blank=True),
+        models.JSONField(gettext_lazy("rules"), default=dict, blank=True),
         Section.RULES,
         kind=Kind.RULES,
         clean=cleaning.rules,
@@ -422,7 +423,7 @@ class Tournament(Identified):
 class Stage(models.Model):
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="stages")
     number = models.PositiveSmallIntegerField()
-    format = setting(models.CharField(max_length=20, choices=format_choices))
+    format = setting(models.CharField(gettext_lazy("format"), max_length=20, choices=format_choices))
     table_size = setting(
         models.PositiveSmallIntegerField(
             gettext_lazy("seats at a table"), default=4, validators=between(MIN_PLAYERS, MAX_PLAYERS)
@@ -438,6 +439,7 @@ class Stage(models.Model):
     )
     rounds = setting(
         models.PositiveSmallIntegerField(
+            gettext_lazy("rounds"),
             null=True,
             blank=True,
             validators=between(1, MAX_ROUNDS),
@@ -447,7 +449,10 @@ class Stage(models.Model):
     )
     groups = setting(
         models.PositiveSmallIntegerField(
-            default=1, validators=between(1, 1000), help_text=gettext_lazy("Each group plays apart.")
+            gettext_lazy("groups"),
+            default=1,
+            validators=between(1, 1000),
+            help_text=gettext_lazy("Each group plays apart."),
         ),
         by_format=True,
     )
@@ -491,8 +496,8 @@ class Stage(models.Model):
 class Announcement(Identified):
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="announcements")
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
-    subject = models.CharField(max_length=150)
-    text = models.TextField(max_length=10_000)
+    subject = models.CharField(gettext_lazy("subject"), max_length=150)
+    text = models.TextField(gettext_lazy("text"), max_length=10_000)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
