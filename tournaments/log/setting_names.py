@@ -24,6 +24,7 @@ NAMES = {
     gettext_noop("days between rounds"),
     gettext_noop("scheduling"),
     gettext_noop("deadline rule"),
+    gettext_noop("independent tables"),
     gettext_noop("start seconds"),
     gettext_noop("round seconds"),
     gettext_noop("dispute window seconds"),
