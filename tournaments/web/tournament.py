@@ -14,7 +14,6 @@ from tongist.core.http.pages import paged
 from tongist.core.serving.shared_answers import shared_by_visitors
 from tournaments import access
 from tournaments.formats.registry import format_of
-from tournaments.formats.tie_breaks import TIE_BREAKS
 from tournaments.models import Entry, Round, Tournament
 from tournaments.models.tournament import MAX_ENTRIES
 from tournaments.services.base import away_rounds, finding, kept_standings, log, reading
@@ -85,6 +84,8 @@ def fill_standings(request: HttpRequest, tournament: Tournament, rounds: list[Ro
     rows = _sheet(request, ranking, found)
     with_par = "par" in request.GET and not shown
     above_par = skill.above_par([row.entry.id for row in rows]) if with_par else {}
+    tie_breaks = wording.tie_breaks_of(tournament)
+    labels = {name: label for name, (label, _) in zip(tournament.tie_breaks, tie_breaks, strict=True)}
     return {
         "with_par": with_par,
         "found": found,
@@ -96,12 +97,12 @@ def fill_standings(request: HttpRequest, tournament: Tournament, rounds: list[Ro
             (
                 *row,
                 above_par.get(row.entry.id),
-                [(TIE_BREAKS[name].label, row.standing.figures[name]) for name in tournament.tie_breaks],
+                [(label, row.standing.figures[name]) for name, label in labels.items()],
             )
             for row in rows
         ],
         **kept.let_stand_context(),
-        "tie_breaks": wording.tie_breaks_of(tournament),
+        "tie_breaks": tie_breaks,
     }
 
 
