@@ -5,9 +5,10 @@ from uuid import UUID
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.formats import number_format
+from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
-from games.translation import Phrase, phrase
 from tournaments.models.base import Identified, InStage, between
 from tournaments.models.tournament import Stage, Tournament
 
@@ -125,9 +126,6 @@ class Penalty(Identified):
         ordering = ["created_at", "id"]
 
     def __str__(self) -> str:
-        return str(self.name_phrase)
-
-    @property
-    def name_phrase(self) -> Phrase:
+        points = number_format(self.points.normalize())
         # Translators: a penalty, as in "1.5 off Ada".
-        return phrase("{points} off {entry}", points=f"{self.points.normalize():f}", entry=self.entry.name)
+        return _("{points} off {entry}").format(points=points, entry=self.entry)

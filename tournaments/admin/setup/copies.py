@@ -81,7 +81,7 @@ def repeat(request: HttpRequest, source: Source) -> HttpResponse:
         template="repeat.html",
         title=_("Repeat {original}").format(original=original),
         intro=f"{_in_words(known)} {intro}" if known.is_on else intro,
-        warning=known.trouble,
+        warning=repeating.trouble_of(known),
         button=_("Save") if known.is_on else _("Repeat"),
         stop_url=known.is_on and reverse(f"admin:{source._meta.model_name}_stop_repeat", args=[source.id]),
         done=_in_words,
