@@ -104,6 +104,17 @@ def test_a_ruling_after_the_end_brings_new_standings(hook, event, api, organiser
     assert standings[1] == "p02 wins!"
 
 
+def test_messages_are_in_the_webhooks_language_which_is_at_first_its_makers(
+    hook, event, organiser, receiver, send
+):
+    organiser.language = "es"
+    organiser.save()
+    assert hook(style="discord").made["language"] == "es"
+    event(SWISS).start()
+    send()
+    assert said(receiver)[0][1].startswith("Mesa 1: ")
+
+
 def test_a_draft_is_not_posted_until_it_is_published(hook, event, receiver, send):
     hook(style="discord")
     cup = event(SWISS, draft_rounds=True).start()

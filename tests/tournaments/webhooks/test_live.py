@@ -28,11 +28,16 @@ def test_nothing_is_lost_to_a_crash_or_held_up_by_dead_receivers(dead, receiver,
         with installation.client(token) as client:
             return client.post(f"/api/v1/{route}", json=body).raise_for_status().json()
 
+    def is_failing():
+        with installation.client(token) as client:
+            return client.get(f"/api/v1/leagues/{league}/webhooks/{made['id']}/").json()["failing_since"]
+
     def wait_until(condition, what):
         installation.processes["web"].wait_until(condition, what)
 
     league = post("leagues/", name="Club")["id"]
-    secret = post(f"leagues/{league}/webhooks/", url=receiver.url)["secret"]
+    made = post(f"leagues/{league}/webhooks/", url=receiver.url)
+    secret = made["secret"]
     for _ in range(DEAD_RECEIVERS):
         post(f"leagues/{league}/webhooks/", url=dead.url)
     began = time.monotonic()
@@ -45,7 +50,7 @@ def test_nothing_is_lost_to_a_crash_or_held_up_by_dead_receivers(dead, receiver,
     receiver.usual = 503
     post(f"tournaments/{cup}/bots/", count=1)
     post(f"tournaments/{cup}/cancel/", reason="Rain")
-    wait_until(lambda: "(refused)" in installation.log, "the receiver to fail")
+    wait_until(is_failing, "the receiver to fail")
     installation.stop(signal.SIGKILL)
 
     if "REDIS_URL" in installation.environment:
