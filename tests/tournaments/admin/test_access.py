@@ -18,7 +18,8 @@ from tournaments.services.webhooks import managing
 
 PAGES = {
     Role.OWNER: "league_settings league_look league_set_role league_remove_staff"
-    " league_webhooks webhook_add webhook webhook_settings webhook_on webhook_off webhook_secret webhook_delete",
+    " league_webhooks webhook_add webhook webhook_settings"
+    " webhook_on webhook_off webhook_secret webhook_delete",
     Role.ORGANISER: """
         league_new_season season_settings season_end season_add_division
         season_copy season_repeat season_stop_repeat tournament_copy tournament_repeat tournament_stop_repeat
