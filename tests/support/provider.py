@@ -62,10 +62,6 @@ def _fit_to_authlib(patch):
     for name in ("redirect_uri", "data"):
         patch.setattr(FlaskOAuth2Request, name, property(attrgetter(f"payload.{name}")), raising=False)
     signer = oidc_provider_mock._app.OpenIDCode
-    user_info = signer.generate_user_info
-    patch.setattr(
-        signer, "generate_user_info", lambda self, user, scope, claims=None: user_info(self, user, scope)
-    )
     if "get_client_claims" not in vars(signer):  # Its last release for Python 3.11.
         patch.setattr(signer, "get_client_claims", lambda self, _: {"iss": self.get_jwt_config(None)["iss"]})
         patch.setattr(signer, "resolve_client_private_key", lambda self, _: self.get_jwt_config(None)["key"])

@@ -6,6 +6,7 @@ from django import forms
 from django.contrib.auth.forms import AuthenticationForm, SetPasswordForm
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator
+from django.utils.html import format_html
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 
@@ -70,7 +71,7 @@ class NewPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
             # By its id, so that a stale page keeps no link but the one that it showed.
             self.fields["keep_identity"] = forms.MultipleChoiceField(
                 label=_("Keep logging in with {provider}").format(provider=provider.name()),
-                choices=[(identity.id, identity.label)],
+                choices=[(identity.id, format_html('<bdi class="address">{}</bdi>', identity))],
                 initial=[identity.id] if identity.made_account else [],
                 required=False,
                 widget=forms.CheckboxSelectMultiple,
