@@ -17,6 +17,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, gettext_noop
 
 from tongist.accounts import services
 from tongist.accounts.models import Mail, Token, User
@@ -25,20 +27,26 @@ from tongist.accounts.services import addresses, delivery, erasure, export
 from tongist.accounts.signals import renamed
 from tongist.accounts.web.forms import LogInForm, checked_display_name
 from tongist.accounts.web.own_data import NameForm
-from tongist.core import wording
+from tongist.core import languages, wording
 from tongist.core.http.pages import posted, refusals_on
 from tongist.core.problems import Problem
+
+# The admin's log stores them in English.
+ERASED = gettext_noop("Erased the account.")
+MADE_A_LINK = gettext_noop("Made a login link.")
 
 
 class AdminLogInForm(AdminAuthenticationForm, LogInForm):
     error_messages = {
         **AdminAuthenticationForm.error_messages,
-        "invalid_login": "The username or the password is wrong, or the account is not an organiser's.",
+        "invalid_login": gettext_lazy(
+            "The username or the password is wrong, or the account is not an organiser's."
+        ),
     }
 
 
 admin.site.site_header = admin.site.site_title = "Tongist"
-admin.site.index_title = "Organiser's desk"
+admin.site.index_title = gettext_lazy("Organiser's desk")
 admin.site.login_form = AdminLogInForm
 admin.site.login_template = "admin/accounts/login.html"
 import_module("django.contrib.auth.admin")  # Registers Groups, and would otherwise do so after this module.
@@ -49,7 +57,9 @@ class AccountForm(forms.ModelForm):  # type: ignore[type-arg]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if email := self.fields.get("email"):
-            email.help_text = "An address that you type here counts as confirmed, and can reset the password."
+            email.help_text = _(
+                "An address that you type here counts as confirmed, and can reset the password."
+            )
             email.show_hidden_initial = True  # So that a stale page confirms no address that it only showed.
 
     def clean_username(self) -> str:
@@ -62,11 +72,11 @@ class AccountForm(forms.ModelForm):  # type: ignore[type-arg]
         return checked_display_name(self)
 
 
-def time_of(field: str, label: str) -> Callable[..., str | None]:
+def time_of(field: str, label: wording.Text) -> Callable[..., str | None]:
     """A column or a read-only field. Django's own would not say that it is in UTC."""
 
     @admin.display(description=label, ordering=field)
-    def shown(_: object, row: Model) -> str | None:
+    def shown(__: object, row: Model) -> str | None:
         at = getattr(row, field)
         return wording.when(at, UTC) if at else None
 
@@ -77,12 +87,12 @@ def time_of(field: str, label: str) -> Callable[..., str | None]:
 class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     form = AccountForm
     list_display = ["username", "display_name", "email", "is_organiser", "is_bot", "is_active", "joined"]
-    joined = time_of("date_joined", "date joined")
+    joined = time_of("date_joined", gettext_lazy("date joined"))
     list_filter = ["is_organiser", "is_superuser", "is_bot", "is_house_bot", "is_active"]
     search_fields = ["username_key", "display_name"]
     fieldsets = [
         (None, {"fields": ["username", "display_name", "email", "confirmed_email"]}),
-        ("Role", {"fields": ["is_active", "is_bot", "is_organiser", "is_superuser"]}),
+        (gettext_lazy("Role"), {"fields": ["is_active", "is_bot", "is_organiser", "is_superuser"]}),
     ]
     actions = ["make_login_links"]
 
@@ -101,6 +111,13 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             *super().get_urls(),
         ]
 
+    def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        page = super().history_view(request, object_id, extra_context)
+        for line in getattr(page, "context_data", {}).get("action_list", ()):
+            if line.change_message in (ERASED, MADE_A_LINK):
+                line.change_message = _(line.change_message)
+        return page
+
     def export_view(self, request: HttpRequest, id: UUID) -> Any:
         return export.download_export(self._account(request, id))
 
@@ -112,12 +129,14 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             with refusals_on(form):
                 erasure.require_name(account, form.cleaned_data["username"])
                 erased = erasure.erase(cast(User, request.user), account)
-                self.log_change(request, erased, "Erased the account.")
-                self.message_user(request, f"The account is erased. Its results stay as {erased}.")
+                self.log_change(request, erased, ERASED)
+                self.message_user(
+                    request, _("The account is erased. Its results stay as {erased}.").format(erased=erased)
+                )
                 return redirect("admin:accounts_user_changelist")
         context = {
             **self.admin_site.each_context(request),
-            "title": f"Erase {account}",
+            "title": _("Erase {account}").format(account=account),
             "account": account,
             "form": form,
             "obstacles": erasure.obstacles(account),
@@ -129,7 +148,7 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             raise PermissionDenied
         return get_object_or_404(User, id=id)
 
-    @admin.display(description="Single log-in")
+    @admin.display(description=gettext_lazy("Single log-in"))
     def linked_to(self, account: User) -> str:
         return str(account.identity or self.get_empty_value_display())
 
@@ -151,7 +170,7 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         self, request: HttpRequest, queryset: QuerySet[User], search_term: str
     ) -> tuple[QuerySet[User], bool]:
         term = search_term.replace("\x00", "").strip()
-        found, _ = super().get_search_results(request, queryset, term)
+        found, __ = super().get_search_results(request, queryset, term)
         found |= queryset.filter(username_key__contains=username_key(term))
         return found | queryset.filter(Q(email__icontains=term) | Q(confirmed_email__icontains=term)), False
 
@@ -160,7 +179,10 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             obj.set_unusable_password()
             obj.confirmed_email = obj.email
             self.message_user(
-                request, f"To let {obj} in, tick the account in the list and make a login link."
+                request,
+                _("To let {account} in, tick the account in the list and make a login link.").format(
+                    account=obj
+                ),
             )
             obj.save()
             return
@@ -177,7 +199,9 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         if obj.name != stored.name:
             renamed.send(User, account=obj, was=stored.name)
 
-    @admin.action(description="Make a login link for each selected account", permissions=["change"])
+    @admin.action(
+        description=gettext_lazy("Make a login link for each selected account"), permissions=["change"]
+    )
     def make_login_links(self, request: HttpRequest, queryset: QuerySet[User]) -> HttpResponse | None:
         links = {}
         for user in queryset:
@@ -186,11 +210,11 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             except Problem as problem:
                 self.message_user(request, problem.detail, messages.WARNING)
             else:
-                self.log_change(request, user, "Made a login link.")
+                self.log_change(request, user, MADE_A_LINK)
         if not links:
             return None
         # A page of its own, because messages are stored in a cookie or the session.
-        context = {"title": "Login links", "links": links, "days": services.LINK_LIFETIME.days}
+        context = {"title": _("Login links"), "links": links, "days": services.LINK_LIFETIME.days}
         return TemplateResponse(
             request, "admin/accounts/user/login_links.html", self.admin_site.each_context(request) | context
         )
@@ -203,7 +227,7 @@ class TokenAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     list_display = ["user", "name", "created"]
     fields = ["user", "name", "created"]
     readonly_fields = ["created"]
-    created = time_of("created_at", "created")
+    created = time_of("created_at", gettext_lazy("created"))
     list_select_related = ["user"]
     search_fields = ["user__username", "name"]
 
@@ -213,18 +237,22 @@ class TokenAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def has_change_permission(self, request: HttpRequest, obj: Token | None = None) -> bool:
         return False
 
+    def log_deletions(self, request: HttpRequest, queryset: QuerySet[Token]) -> Any:
+        with languages.english():  # Erasure finds these lines by their words.
+            return super().log_deletions(request, queryset)
+
 
 @admin.register(Mail)
 class MailAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     """Shows whether mail is getting out. Never a body, which may hold a link into an account."""
 
-    list_display = ["subject", "user", "kind", "created", "sent", "due", "error"]
-    exclude = ["body", "language", "created_at", "sent_at", "due_at", "useless_at"]
-    readonly_fields = ["created", "sent", "due", "useless"]
-    useless = time_of("useless_at", "not sent after")
-    created = time_of("created_at", "queued")
-    sent = time_of("sent_at", "sent")
-    due = time_of("due_at", "next attempt")
+    list_display = ["subject", "user", "kind", "created", "sent", "due", "outcome"]
+    exclude = ["body", "language", "error", "created_at", "sent_at", "due_at", "useless_at"]
+    readonly_fields = ["outcome", "created", "sent", "due", "useless"]
+    useless = time_of("useless_at", gettext_lazy("not sent after"))
+    created = time_of("created_at", gettext_lazy("queued"))
+    sent = time_of("sent_at", gettext_lazy("sent"))
+    due = time_of("due_at", gettext_lazy("next attempt"))
     list_filter = ["kind", ("sent_at", admin.EmptyFieldListFilter), ("due_at", admin.EmptyFieldListFilter)]
     actions = ["try_again"]
     list_select_related = ["user"]
@@ -235,8 +263,15 @@ class MailAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def has_change_permission(self, request: HttpRequest, obj: Mail | None = None) -> bool:
         return False
 
-    @admin.action(description="Try the selected mail again now", permissions=["view"])
+    @admin.display(description=gettext_lazy("error"), ordering="error")
+    def outcome(self, mail: Mail) -> str:
+        return delivery.error_of(mail)
+
+    @admin.action(description=gettext_lazy("Try the selected mail again now"), permissions=["view"])
     def try_again(self, request: HttpRequest, queryset: QuerySet[Mail]) -> None:
         self.message_user(
-            request, f"Waiting mails that will be tried now: {delivery.try_again_now(queryset)}."
+            request,
+            _("Waiting mails that will be tried now: {count}.").format(
+                count=delivery.try_again_now(queryset)
+            ),
         )

@@ -3,6 +3,7 @@ import re
 
 from django.apps import AppConfig
 from django.db.models.signals import post_delete, post_save
+from django.utils.translation import gettext_lazy
 
 from tongist.core.api.throttling import request_limiter
 
@@ -20,6 +21,7 @@ def hide_link_keys(record: logging.LogRecord) -> bool:
 
 class AccountsConfig(AppConfig):
     name = "tongist.accounts"
+    verbose_name = gettext_lazy("Accounts")
 
     def ready(self) -> None:
         from django.contrib.auth.signals import user_logged_in

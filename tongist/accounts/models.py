@@ -9,6 +9,8 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from tongist.accounts import names
 from tongist.core import languages, zones
@@ -53,47 +55,66 @@ class User(AbstractBaseUser):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     username = models.CharField(
+        gettext_lazy("username"),
         max_length=names.MAX_USERNAME_LENGTH,
         unique=True,
         validators=[names.validate_username],
-        help_text="In any script, with no spaces. Case does not matter.",
+        help_text=gettext_lazy("In any script, with no spaces. Case does not matter."),
     )
     username_key = models.TextField(unique=True, editable=False)
-    display_name = models.CharField(max_length=150, blank=True)
-    email = models.EmailField("e-mail address", blank=True)
+    display_name = models.CharField(gettext_lazy("display name"), max_length=150, blank=True)
+    email = models.EmailField(gettext_lazy("e-mail address"), blank=True)
     confirmed_email = models.EmailField(
-        "confirmed address", blank=True, editable=False, help_text="Password resets go here."
+        gettext_lazy("confirmed address"),
+        blank=True,
+        editable=False,
+        help_text=gettext_lazy("Password resets go here."),
     )
     password_changed_at = models.DateTimeField(null=True, editable=False)
     is_active = models.BooleanField(
-        "active", default=True, help_text="Turn this off to shut the account out. Its games stay."
+        gettext_lazy("active"),
+        default=True,
+        help_text=gettext_lazy("Turn this off to shut the account out. Its games stay."),
     )
     is_organiser = models.BooleanField(
-        "organiser", default=False, help_text="May found leagues and enter the admin."
+        gettext_lazy("organiser"),
+        default=False,
+        help_text=gettext_lazy("May found leagues and enter the admin."),
     )
     is_superuser = models.BooleanField(
-        "superuser", default=False, help_text="May also manage every account and make login links."
+        gettext_lazy("superuser"),
+        default=False,
+        help_text=gettext_lazy("May also manage every account and make login links."),
     )
     is_league_staff = models.BooleanField(
-        default=False, editable=False, help_text="Has a role in some league, and so may enter the admin."
+        default=False,
+        editable=False,
+        help_text="Has a role in some league, and so may enter the admin.",
     )
-    is_bot = models.BooleanField("bot", default=False, help_text="A program plays this account.")
+    is_bot = models.BooleanField(
+        gettext_lazy("bot"), default=False, help_text=gettext_lazy("A program plays this account.")
+    )
     is_house_bot = models.BooleanField(
-        "house bot", default=False, editable=False, help_text="The server plays it, and nobody can log in."
+        gettext_lazy("house bot"),
+        default=False,
+        editable=False,
+        help_text=gettext_lazy("The server plays it, and nobody can log in."),
     )
     # A house bot's, unless it plays at the usual level.
     strategy = models.CharField(max_length=20, blank=True, default="", db_default="", editable=False)
-    mail_tables = models.BooleanField("your table in each round", default=True)
-    mail_reminders = models.BooleanField("reminders before a game starts", default=True)
-    mail_turns = models.BooleanField("your turn in a slow game", default=True)
-    mail_announcements = models.BooleanField("organisers' announcements", default=True)
-    mail_attention = models.BooleanField("what needs you as staff, once a day", default=True, db_default=True)
+    mail_tables = models.BooleanField(gettext_lazy("your table in each round"), default=True)
+    mail_reminders = models.BooleanField(gettext_lazy("reminders before a game starts"), default=True)
+    mail_turns = models.BooleanField(gettext_lazy("your turn in a slow game"), default=True)
+    mail_announcements = models.BooleanField(gettext_lazy("organisers' announcements"), default=True)
+    mail_attention = models.BooleanField(
+        gettext_lazy("what needs you as staff, once a day"), default=True, db_default=True
+    )
     time_zone = models.CharField(max_length=64, blank=True, default="", db_default="")
     language = models.CharField(max_length=16, blank=True, default="", db_default="")
     browser_language = models.CharField(max_length=16, blank=True, default="", db_default="", editable=False)
     calendar_replaced_at = models.DateTimeField(null=True, editable=False)
     date_joined = models.DateTimeField(default=timezone.now, editable=False)
-    erased_at = models.DateTimeField("erased", null=True, editable=False)
+    erased_at = models.DateTimeField(gettext_lazy("erased"), null=True, editable=False)
 
     # Not stored: set when a request came by a private link, which is no log-in. A stream ends with it.
     private_link: Subject | None = None
@@ -104,7 +125,8 @@ class User(AbstractBaseUser):
     EMAIL_FIELD = "email"
 
     class Meta:
-        verbose_name = "account"
+        verbose_name = gettext_lazy("account")
+        verbose_name_plural = gettext_lazy("accounts")
         ordering = ["username_key"]
         indexes = [
             models.Index(fields=["erased_at"], name="erased", condition=models.Q(erased_at__isnull=False))
@@ -128,7 +150,9 @@ class User(AbstractBaseUser):
     def clean(self) -> None:
         namesake = User.objects.named(self.username).exclude(pk=self.pk).first()
         if namesake:
-            raise ValidationError({"username": f"The name {namesake.username} is taken."})
+            raise ValidationError(
+                {"username": _("The name {username} is taken.").format(username=namesake.username)}
+            )
 
     @property
     def name(self) -> str:
@@ -180,17 +204,21 @@ class Token(models.Model):
     """A bearer token for the API. Its text is shown once and never stored."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    user = models.ForeignKey(User, models.CASCADE, related_name="tokens", verbose_name="account")
-    name = models.CharField(max_length=100, blank=True)
+    user = models.ForeignKey(
+        User, models.CASCADE, related_name="tokens", verbose_name=gettext_lazy("account")
+    )
+    name = models.CharField(gettext_lazy("name"), max_length=100, blank=True)
     digest = models.CharField(max_length=64, unique=True, editable=False)
-    created_at = models.DateTimeField("created", default=timezone.now, editable=False)
+    created_at = models.DateTimeField(gettext_lazy("created"), default=timezone.now, editable=False)
 
     class Meta:
-        verbose_name = "API token"
+        verbose_name = gettext_lazy("API token")
+        verbose_name_plural = gettext_lazy("API tokens")
         ordering = ["-created_at", "id"]
 
     def __str__(self) -> str:
-        return f"{self.name or 'A token'} of {self.user}"
+        words = _("{token} of {account}") if self.name else _("A token of {account}")
+        return words.format(token=self.name, account=self.user)
 
 
 class LoginLink(models.Model):
@@ -233,24 +261,35 @@ class Identity(models.Model):
 class Mail(models.Model):
     """A message in the outbox. Its body may hold a link into the account, so it is wiped once sent."""
 
-    user = models.ForeignKey(User, models.CASCADE, related_name="mail", verbose_name="account")
-    address = models.EmailField(blank=True, help_text="If empty, the account's when it is sent.")
-    kind = models.CharField(max_length=20)
-    key = models.CharField(max_length=150, help_text="An account gets one message for each key.")
-    subject = models.TextField()
+    user = models.ForeignKey(User, models.CASCADE, related_name="mail", verbose_name=gettext_lazy("account"))
+    address = models.EmailField(
+        pgettext_lazy("e-mail", "address"),
+        blank=True,
+        help_text=gettext_lazy("If empty, the account's when it is sent."),
+    )
+    kind = models.CharField(gettext_lazy("kind"), max_length=20)
+    key = models.CharField(
+        gettext_lazy("key"),
+        max_length=150,
+        help_text=gettext_lazy("An account gets one message for each key."),
+    )
+    subject = models.TextField(gettext_lazy("subject"))
     body = models.TextField()
     # That of the subject and the body, which the footer must match though the account has chosen another.
     language = models.CharField(max_length=16, default=languages.ENGLISH, db_default=languages.ENGLISH)
-    created_at = models.DateTimeField("queued", default=timezone.now, db_index=True)
-    due_at = models.DateTimeField("next attempt", null=True, help_text="Null once sent or given up.")
+    created_at = models.DateTimeField(gettext_lazy("queued"), default=timezone.now, db_index=True)
+    due_at = models.DateTimeField(
+        gettext_lazy("next attempt"), null=True, help_text="Null once sent or given up."
+    )
     useless_at = models.DateTimeField(null=True, help_text="It is not sent after this.")
-    failures = models.PositiveSmallIntegerField(default=0)
-    refusals = models.PositiveSmallIntegerField(default=0)
-    error = models.TextField(blank=True)
-    sent_at = models.DateTimeField("sent", null=True)
+    failures = models.PositiveSmallIntegerField(gettext_lazy("failures"), default=0)
+    refusals = models.PositiveSmallIntegerField(gettext_lazy("refusals"), default=0)
+    error = models.TextField(gettext_lazy("error"), blank=True)
+    sent_at = models.DateTimeField(gettext_lazy("sent"), null=True)
 
     class Meta:
-        verbose_name_plural = "outgoing mail"
+        verbose_name = gettext_lazy("mail")
+        verbose_name_plural = gettext_lazy("outgoing mail")
         indexes = [models.Index(fields=["due_at"], name="mail_due", condition=models.Q(due_at__isnull=False))]
         constraints = [models.UniqueConstraint(fields=["key", "user"], name="one_mail_a_key")]
 

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
+from django.utils.translation import gettext as _
 
 MAX_USERNAME_LENGTH = 150
 PUNCTUATION = "@.+-_'"
@@ -37,7 +38,9 @@ def validate_username(username: str) -> None:
     if not any(character.isalnum() for character in visible) or not all(map(_is_allowed, visible)):
         signs = " ".join(PUNCTUATION)
         raise ValidationError(
-            f"Use letters or digits of any script, with no spaces and no signs but these: {signs}",
+            _("Use letters or digits of any script, with no spaces and no signs but these: {signs}").format(
+                signs=signs
+            ),
             code="invalid",
         )
 
@@ -61,8 +64,10 @@ def refuse_address(username: str) -> None:
     """For forms. Programs and older accounts may have such a name."""
     if is_address(username):
         raise ValidationError(
-            "Everyone can see a username, so it cannot be an e-mail address. Choose another name. "
-            "An address that is given below stays private, and works for logging in too.",
+            _(
+                "Everyone can see a username, so it cannot be an e-mail address. Choose another name. An "
+                "address that is given below stays private, and works for logging in too."
+            ),
             code="address",
         )
 
@@ -71,7 +76,7 @@ def refuse_address_within(name: str) -> None:
     """For the forms that take a person's or a team's public name."""
     if any(is_address(word.strip(".")) for word in AROUND_AN_ADDRESS.split(clean_username(name))):
         raise ValidationError(
-            "Everyone can see this name, so it cannot hold an e-mail address.", code="address"
+            _("Everyone can see this name, so it cannot hold an e-mail address."), code="address"
         )
 
 

@@ -1,3 +1,4 @@
+from django.utils.translation import gettext as _
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated
 from rest_framework.request import Request
@@ -28,11 +29,11 @@ class BearerAuthentication(BaseAuthentication):
         if not words:
             return None
         if len(words) != 2 or words[0].lower() != "bearer":
-            raise AuthenticationFailed("Write the header as `Authorization: Bearer TOKEN`.")
+            raise AuthenticationFailed(_("Write the header as `Authorization: Bearer TOKEN`."))
         token = find_token(words[1])
         if token is None:
             attempts.count_wrong_token(client_address(request))
-            raise AuthenticationFailed("This token is unknown or was revoked. Log in to get another.")
+            raise AuthenticationFailed(_("This token is unknown or was revoked. Log in to get another."))
         speak_to(token.user, request._request)
         return token.user, token
 

@@ -4,6 +4,8 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError
 from django.db.models import Q
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from tongist.accounts.models import User
 from tongist.accounts.names import username_key
@@ -77,12 +79,20 @@ def check_new_password(user: User, password: str) -> None:
 def refuse_house_bot(user: User) -> None:
     """Whoever got into one would see its hand at every table."""
     if user.is_house_bot:
-        raise Problem(409, "house_bot", f"{user} is a house bot. The server plays it, and nobody can log in.")
+        raise Problem(
+            409,
+            "house_bot",
+            _("{name} is a house bot. The server plays it, and nobody can log in.").format(name=user),
+        )
 
 
 def refuse_erased(user: User) -> None:
     if user.erased_at:
-        raise Problem(409, "account_erased", f"The account {user} was erased, and cannot be used again.")
+        raise Problem(
+            409,
+            "account_erased",
+            _("The account {name} was erased, and cannot be used again.").format(name=user),
+        )
 
 
 def hold_unerased(accounts: Iterable[User]) -> None:
@@ -100,7 +110,7 @@ def save_account(user: User) -> User:
             user.is_superuser = user.is_organiser and not User.objects.filter(ACTIVE_STAFF).exists()
             user.save(force_insert=True)
     except IntegrityError:
-        raise Invalid("username", f"The name {user.username} is taken.") from None
+        raise Invalid("username", _("The name {username} is taken.").format(username=user.username)) from None
     return user
 
 
@@ -142,5 +152,13 @@ def find_accounts(names: Iterable[str], field: str) -> list[User]:
     if unknown:
         listed = ", ".join(repr(name) for name in unknown[:MAX_NAMES_REPORTED])
         rest = len(unknown) - MAX_NAMES_REPORTED
-        raise Invalid(field, f"No account is named {listed}{f' or {rest} more' if rest > 0 else ''}.")
+        if rest > 0:
+            reason = ngettext(
+                "No account is named {names} or {count} more.",
+                "No account is named {names} or {count} more.",
+                rest,
+            )
+        else:
+            reason = _("No account is named {names}.")
+        raise Invalid(field, reason.format(names=listed, count=rest))
     return [found[username_key(name)] for name in typed]

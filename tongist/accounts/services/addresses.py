@@ -7,6 +7,9 @@ from django.core.signing import BadSignature, TimestampSigner
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
+from django.utils.text import format_lazy
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from tongist.accounts.models import User
 from tongist.accounts.services.guards import choose_a_password_first, hold_login, require_password
@@ -22,23 +25,25 @@ WARNINGS = RateLimit("warnings of an account", 5, timedelta(hours=1))
 # Anyone can give someone else's address, to any number of accounts.
 TO_A_MAILBOX = RateLimit("mail to an unconfirmed mailbox", 10, timedelta(hours=1))
 
-LINK = """This address was given for the Tongist account {name}.
-
-Confirm it here with the account's password, within {days} days. Until then it cannot reset that password.
-
-{link}
-
-If that account is not yours, ignore this mail."""
-ASKED = """Someone who is logged in to the Tongist account {name} asked to {change}.
-
-Password resets still come to this address, until the change is confirmed with the password.
-
-If that was not you, reset your password now. That cancels the change, and ends every log-in and token:
-
-{link}"""
-CHANGED = """This is no longer the address of the Tongist account {name}, and cannot reset its password.
-
-If that account is yours and you did not want this, ask whoever runs {site} for a login link at once."""
+LINK = gettext_lazy(
+    "This address was given for the Tongist account {name}.\n\nConfirm it here with the account's "
+    "password, within {days} days. Until then it cannot reset that password.\n\n{link}\n\nIf that account "
+    "is not yours, ignore this mail."
+)
+ASKED_TO_CHANGE = gettext_lazy(
+    "Someone who is logged in to the Tongist account {name} asked to change its address to {email}."
+)
+ASKED_TO_REMOVE = gettext_lazy(
+    "Someone who is logged in to the Tongist account {name} asked to remove its address."
+)
+IF_NOT_YOU = gettext_lazy(
+    "Password resets still come to this address, until the change is confirmed with the password.\n\n"
+    "If that was not you, reset your password now. That cancels the change, and ends every log-in and token:"
+)
+CHANGED = gettext_lazy(
+    "This is no longer the address of the Tongist account {name}, and cannot reset its password.\n\nIf "
+    "that account is yours and you did not want this, ask whoever runs {site} for a login link at once."
+)
 
 
 def change_address(user: User, email: str) -> None:
@@ -52,10 +57,12 @@ def change_address(user: User, email: str) -> None:
     if user.address_is_pending:
         offer_link(user)
         if user.confirmed_email and not WARNINGS.take(str(user.pk)):
-            change = f"change its address to {email}" if email else "remove its address"
+            asked = format_lazy(
+                ASKED_TO_CHANGE if email else ASKED_TO_REMOVE, name=user.username, email=email
+            )
             link = settings.PUBLIC_URL + reverse("accounts:reset_password")
-            body = ASKED.format(name=user.username, change=change, link=link)
-            subject = "Your Tongist address is being changed"
+            body = format_lazy("{}\n\n{}\n\n{}", asked, IF_NOT_YOU, link)
+            subject = gettext_lazy("Your Tongist address is being changed")
             emit([Notice(user, "security", subject, body, to=user.confirmed_email)])
     if before and not user.confirmed_email and not TO_A_MAILBOX.take(before.lower()):
         _tell_former(user, before)
@@ -73,23 +80,25 @@ def set_confirmed_address(user: User, email: str) -> None:
 
 
 def _tell_former(user: User, address: str) -> None:
-    body = CHANGED.format(name=user.username, site=settings.PUBLIC_URL)
-    emit([Notice(user, "security", "Your Tongist address was changed", body, to=address)])
+    body = format_lazy(CHANGED, name=user.username, site=settings.PUBLIC_URL)
+    emit([Notice(user, "security", gettext_lazy("Your Tongist address was changed"), body, to=address)])
 
 
 def obstacle(user: User) -> Problem | None:
     """Why no link can be sent for the account's address."""
     if not user.email or not user.address_is_pending:
-        return Problem(409, "nothing_to_confirm", "No address is waiting to be confirmed.")
+        return Problem(409, "nothing_to_confirm", _("No address is waiting to be confirmed."))
     if not mail_is_set_up():
-        return Problem(409, "mail_not_set_up", "This server sends no mail, so it cannot confirm an address.")
+        return Problem(
+            409, "mail_not_set_up", _("This server sends no mail, so it cannot confirm an address.")
+        )
     if user.is_bot:
-        return Problem(409, "bot_account", "A bot's account is sent no mail.")
+        return Problem(409, "bot_account", _("A bot's account is sent no mail."))
     if not user.has_password:
         if user.identity:
             return choose_a_password_first()
         return Problem(
-            409, "no_password", "Ask whoever runs this server for a login link, to set a password."
+            409, "no_password", _("Ask whoever runs this server for a login link, to set a password.")
         )
     return None
 
@@ -104,7 +113,7 @@ def send_link_again(user: User) -> None:
     if problem := obstacle(user):
         raise problem
     if wait := _send_link(user):
-        raise TooSoon("Several links have been sent already.", wait)
+        raise TooSoon(_("Several links have been sent already."), wait)
 
 
 def _send_link(user: User) -> float:
@@ -113,8 +122,8 @@ def _send_link(user: User) -> float:
         return wait
     if not TO_A_MAILBOX.take(user.email.lower()):  # In silence, or it would tell of other accounts.
         link = f"{settings.PUBLIC_URL}{reverse('accounts:confirm_address')}?key={make_key(user)}"
-        body = LINK.format(name=user.username, days=LIFETIME.days, link=link)
-        subject, until = "Confirm your address for Tongist", timezone.now() + LIFETIME
+        body = format_lazy(LINK, name=user.username, days=LIFETIME.days, link=link)
+        subject, until = gettext_lazy("Confirm your address for Tongist"), timezone.now() + LIFETIME
         emit([Notice(user, "confirmation", subject, body, until=until, secret=True, to=user.email)])
     return 0
 
@@ -126,7 +135,7 @@ def make_key(user: User) -> str:
 def find_key_holder(key: str) -> User | None:
     """The account that a link was sent for, while it still has that address."""
     try:
-        account, _, fingerprint = _signer().unsign(key, max_age=LIFETIME).partition(".")
+        account, __, fingerprint = _signer().unsign(key, max_age=LIFETIME).partition(".")
     except BadSignature:
         return None
     user = User.objects.filter(id=account, is_active=True).first()
@@ -139,7 +148,7 @@ def confirm(holder: User, password: str) -> None:
     with write_transaction():
         user = hold_login(holder)
         if user.email != holder.email:
-            raise Problem(409, "address_changed", "The account's address has just been changed again.")
+            raise Problem(409, "address_changed", _("The account's address has just been changed again."))
         set_confirmed_address(user, user.email)
 
 

@@ -5,6 +5,8 @@ Nothing is counted by account alone, or a stranger could keep its owner out from
 
 from datetime import timedelta
 
+from django.utils.translation import gettext as _
+
 from tongist.accounts.names import username_key
 from tongist.core.api.throttling import request_limiter
 from tongist.core.limits.rate_limits import RateLimit
@@ -64,4 +66,4 @@ def count_reset(address: str) -> None:
 
 def _refuse_for(seconds: float) -> None:
     if seconds:
-        raise TooSoon("Too many attempts.", seconds)
+        raise TooSoon(_("Too many attempts."), seconds)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from django.contrib.auth.hashers import make_password
 from django.db.models import Case, Q, When
+from django.utils.translation import gettext as _
 
 from tongist.accounts.models import User
 from tongist.accounts.names import is_address, username_key
@@ -36,13 +37,13 @@ def authenticate(
         return named
     opened = [user for user in holders if user.check_password(password)]
     if not opened:
-        for _ in range(MOST_AT_AN_ADDRESS - len(holders) if by_mail else 0):
+        for __ in range(MOST_AT_AN_ADDRESS - len(holders) if by_mail else 0):
             make_password(password)  # So that it takes as long, however many accounts there are.
         guess.count_as_wrong()
         return None
     guess.count_at_the_name()  # It was a guess at the address's other accounts too.
     if len(opened) > 1:
-        detail = "Several accounts have this address and this password. Log in with your username."
+        detail = _("Several accounts have this address and this password. Log in with your username.")
         raise Problem(409, "several_accounts", detail)
     return opened[0]
 

@@ -11,6 +11,7 @@ from django.core.mail.message import sanitize_address
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from tongist.accounts.models import MAIL_SWITCHES, Mail
 from tongist.accounts.services import notices, smtp, subscriptions
@@ -30,6 +31,11 @@ KEPT_WHEN_REFUSED = timedelta(days=14)
 LONGEST_WAIT_WHEN_REFUSED = timedelta(hours=2)
 # Longer than any turn or time to sit down, so that a key outlives what it reminds of.
 KEPT_FOR = timedelta(days=60)
+# How a mail's `error` may begin. They are stored in English.
+UNWANTED = gettext_noop("The account no longer takes this mail.")
+TOO_LATE = gettext_noop("Too late to be of use.")
+GIVEN_UP = gettext_noop("Given up:")
+DROPPED = gettext_noop("Dropped by a restore from a backup. It may have been sent before that.")
 
 
 def send_due() -> None:
@@ -48,17 +54,25 @@ def send_due() -> None:
 
 def _still_wanted(mail: Mail) -> bool:
     if not mail.user.takes_mail(mail.kind, mail.address):
-        _close(mail, "The account no longer takes this mail.")
+        _close(mail, UNWANTED)
     elif (mail.useless_at and mail.useless_at <= timezone.now()) or not notices.still_holds(
         mail.kind, mail.key
     ):
-        _close(mail, f"Too late to be of use. {mail.error}".strip())
+        _close(mail, f"{TOO_LATE} {mail.error}".strip())
     return mail.due_at is not None
 
 
 def held_up() -> QuerySet[Mail]:
     """Waiting mail that the operator should know of: it was refused, or has failed for some minutes."""
     return Mail.objects.filter(Q(refusals__gt=0) | Q(failures__gt=3), due_at__isnull=False)
+
+
+def error_of(mail: Mail) -> str:
+    """In the reader's language, but for what the mail server said."""
+    for opening in (UNWANTED, TOO_LATE, GIVEN_UP, DROPPED):
+        if mail.error.startswith(opening):
+            return _(opening) + mail.error.removeprefix(opening)
+    return mail.error
 
 
 def try_again_now(mail: QuerySet[Mail]) -> int:
@@ -176,7 +190,7 @@ def _put_off(mail: Mail, error: Exception) -> None:
 
 def _give_up(mail: Mail, error: Exception) -> None:
     logger.warning("Gave up on mail %s: %s", mail.id, type(error).__name__)
-    _close(mail, f"Given up: {_cause(error)}")
+    _close(mail, f"{GIVEN_UP} {_cause(error)}")
 
 
 def _cause(error: Exception) -> str:

@@ -12,6 +12,7 @@ from django.contrib.contenttypes.models import ContentType
 from django.contrib.sessions.models import Session
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from tongist.accounts.models import Token, User
 from tongist.accounts.names import erased_names, username_key
@@ -49,7 +50,9 @@ def obstacles(account: User) -> list[Problem]:
 
 def require_name(account: User, typed: str) -> None:
     if username_key(typed) != account.username_key:
-        raise Invalid("username", f"To confirm, give the account's username, {account}.")
+        raise Invalid(
+            "username", _("To confirm, give the account's username, {account}.").format(account=account)
+        )
 
 
 def erase_own(account: User, password: str = "", username: str = "") -> User:
@@ -99,7 +102,9 @@ def _require_erasable(account: User) -> None:
     refuse_erased(account)
     others = User.objects.filter(is_superuser=True, is_active=True).exclude(id=account.id)
     if account.is_superuser and account.is_active and not others.exists():
-        detail = f"{account} is the only superuser. Make another account one first, in the admin."
+        detail = _("{account} is the only superuser. Make another account one first, in the admin.").format(
+            account=account
+        )
         raise Problem(409, "last_superuser", detail)
 
 

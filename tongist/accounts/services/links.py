@@ -7,6 +7,7 @@ from datetime import timedelta
 from django.contrib.auth.hashers import make_password
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from tongist.accounts.models import LoginLink, User, digest_of
 from tongist.accounts.services import addresses
@@ -24,7 +25,11 @@ def make_login_link(user: User, base_url: str) -> str:
     """A link that replaces the account's earlier ones. Whoever holds it can take the account."""
     refuse_erased(user)
     if not user.is_active:
-        raise Problem(409, "account_inactive", f"The account {user} is not active. Turn it on in the admin.")
+        raise Problem(
+            409,
+            "account_inactive",
+            _("The account {name} is not active. Turn it on in the admin.").format(name=user),
+        )
     with write_transaction():
         user.login_links.all().delete()
         return add_link(user, base_url)
@@ -54,7 +59,7 @@ def find_link_holder(secret: str) -> User | None:
 
 
 def link_spent() -> Problem:
-    return Problem(410, "link_spent", "This link has been used or has expired. Ask for another.")
+    return Problem(410, "link_spent", _("This link has been used or has expired. Ask for another."))
 
 
 def kept_by_default(link: LoginLink) -> list[str]:

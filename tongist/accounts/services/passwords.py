@@ -99,8 +99,11 @@ def _tokens_meant(user: User, wanted: Collection[str]) -> set[UUID]:
     for one in wanted:
         found = [id_ for id_, __ in tokens if str(id_) == one] or [id_ for id_, name in tokens if name == one]
         if not found:
-            raise Invalid("keep_tokens", f"You have no token {one!r}.")
+            raise Invalid("keep_tokens", _("You have no token {name}.").format(name=repr(one)))
         if len(found) > 1:
-            raise Invalid("keep_tokens", f"Several tokens are named {one!r}. Give the id of the one to keep.")
+            raise Invalid(
+                "keep_tokens",
+                _("Several tokens are named {name}. Give the id of the one to keep.").format(name=repr(one)),
+            )
         meant.add(found[0])
     return meant

@@ -3,6 +3,7 @@
 from django.contrib.sessions.models import Session
 
 from tongist.accounts.models import LoginLink, Mail, Token
+from tongist.accounts.services.delivery import DROPPED
 
 
 def end_logins() -> None:
@@ -12,8 +13,7 @@ def end_logins() -> None:
 
 def drop_waiting_mail() -> int:
     """The rows stay, because their keys keep the sweeps from queueing the same letters again."""
-    error = "Dropped by a restore from a backup. It may have been sent before that."
-    return Mail.objects.exclude(due_at=None).update(due_at=None, body="", error=error)
+    return Mail.objects.exclude(due_at=None).update(due_at=None, body="", error=DROPPED)
 
 
 def revoke_all_tokens() -> None:

@@ -7,6 +7,8 @@ from typing import Any
 from django.conf import settings
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 from django.utils import timezone
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy
 
 from tongist.accounts.models import LoginLink, User
 from tongist.accounts.services.accounts import check_new_password
@@ -25,14 +27,14 @@ MOST_IN_A_LIFETIME = 3
 # of the account that had the address first.
 FOR_THE_FIRST_ACCOUNT = RateLimit("resets of a mailbox's first account", MOST_IN_A_LIFETIME, LIFETIME)
 FOR_THE_OTHER_ACCOUNTS = RateLimit("resets of a mailbox's other accounts", 10, LIFETIME)
-WHOM_TO_ASK = "This server sends no mail. Ask whoever runs it for a login link, which sets a new password."
-BODY = """Someone asked to reset the password of {name}. Choose a new one here, within an hour:
-
-{link}
-
-That logs out every browser, and revokes every API token that you do not choose to keep.
-
-If that was not you, ignore this mail. Your password stays as it is."""
+WHOM_TO_ASK = gettext_lazy(
+    "This server sends no mail. Ask whoever runs it for a login link, which sets a new password."
+)
+BODY = gettext_lazy(
+    "Someone asked to reset the password of {name}. Choose a new one here, within an hour:\n\n{link}\n\n"
+    "That logs out every browser, and revokes every API token that you do not choose to keep.\n\nIf that "
+    "was not you, ignore this mail. Your password stays as it is."
+)
 
 
 def request_reset(typed: str) -> None:
@@ -67,10 +69,10 @@ def _send_link(found: User) -> None:
         limit = FOR_THE_OTHER_ACCOUNTS if older.exists() else FOR_THE_FIRST_ACCOUNT
         if not limit.take(address.lower()):
             # Earlier links stay, or a stranger could spoil someone's invitation.
-            body = BODY.format(
-                name=user.username, link=add_link(user, settings.PUBLIC_URL, LIFETIME, address)
+            body = format_lazy(
+                BODY, name=user.username, link=add_link(user, settings.PUBLIC_URL, LIFETIME, address)
             )
-            subject = "Reset your Tongist password"
+            subject = gettext_lazy("Reset your Tongist password")
             emit([Notice(user, KIND, subject, body, until=now + LIFETIME, secret=True, to=address)])
 
 

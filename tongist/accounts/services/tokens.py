@@ -3,6 +3,7 @@ from collections.abc import Iterable
 from uuid import UUID, uuid4
 
 from django.conf import settings
+from django.utils.translation import gettext as _
 
 from tongist.accounts.models import Token, User, digest_of
 from tongist.accounts.names import username_key
@@ -31,12 +32,14 @@ def issue_token(user: User, name: str = "", token_id: UUID | None = None) -> tup
     text = TOKEN_PREFIX + secrets.token_urlsafe(32)
     with write_transaction():
         if _tokens_held(user) >= MOST_TOKENS:
-            detail = f"You have {MOST_TOKENS} tokens, which is the limit. Revoke one first."
+            detail = _("You have {most} tokens, which is the limit. Revoke one first.").format(
+                most=MOST_TOKENS
+            )
             raise Problem(409, "too_many_tokens", detail)
         fields = {"user": user, "name": name, "digest": digest_of(text)}
         token, is_new = Token.objects.get_or_create(id=token_id or uuid4(), defaults=fields)
     if not is_new:
-        raise Problem(409, "token_exists", "That token was made already. If you missed it, make another.")
+        raise Problem(409, "token_exists", _("That token was made already. If you missed it, make another."))
     return token, text
 
 
@@ -63,13 +66,13 @@ def create_accounts_with_tokens(names: Iterable[str], organiser: bool = False) -
     with write_transaction():
         for name in names:
             if username_key(name) in keys:
-                raise Invalid(repr(name), "This name is given twice, and case does not tell names apart.")
+                raise Invalid(repr(name), _("This name is given twice, and case does not tell names apart."))
             keys.add(username_key(name))
             try:
                 user = create_account(name, organiser)
             except Invalid as fault:
                 raise Invalid(repr(name), fault.reason) from None
-            _, tokens[user] = issue_token(user, "adduser")
+            __, tokens[user] = issue_token(user, "adduser")
     return tokens
 
 
@@ -84,9 +87,9 @@ def find_token(text: str) -> Token | None:
 
 def revoke_token(user: User, token_id: UUID) -> None:
     with write_transaction():
-        revoked, _ = Token.objects.filter(user=user, pk=token_id).delete()
+        revoked, __ = Token.objects.filter(user=user, pk=token_id).delete()
     if not revoked:
-        raise Problem(404, "not_found", "You have no token with this id. It may be revoked already.")
+        raise Problem(404, "not_found", _("You have no token with this id. It may be revoked already."))
 
 
 def sign_up(
@@ -94,7 +97,7 @@ def sign_up(
 ) -> tuple[Token, str]:
     """A player's own new account, with its first token."""
     if not settings.SIGNUP_OPEN:
-        raise Problem(403, "signup_closed", "Sign-up is turned off here. Ask an organiser for an account.")
+        raise Problem(403, "signup_closed", _("Sign-up is turned off here. Ask an organiser for an account."))
     user = draft_account(
         username, False, password=password, display_name=display_name, email=email, bot=is_bot
     )
@@ -106,5 +109,5 @@ def log_in(username: str, password: str, token_name: str = "log-in", *, address:
     """`username` may be an e-mail address. `address` is the caller's, on the network."""
     user = authenticate(username, password, address)
     if user is None:
-        raise Problem(401, "bad_credentials", "The username or the password is wrong.")
+        raise Problem(401, "bad_credentials", _("The username or the password is wrong."))
     return issue_token_for_password(user, token_name)

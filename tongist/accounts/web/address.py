@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
@@ -27,7 +28,7 @@ def status(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         try:
             addresses.send_link_again(user)
-            messages.success(request, f"A link is on its way to {user.email}.")
+            messages.success(request, _("A link is on its way to {email}.").format(email=user.email))
         except Problem as problem:
             messages.error(request, problem.detail)
         return redirect("accounts:address")
@@ -64,6 +65,6 @@ def remove(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             addresses.remove(cast(User, request.user), form.cleaned_data["password"])
-            messages.success(request, "Your address is removed.")
+            messages.success(request, _("Your address is removed."))
             return redirect("accounts:home")
     return render(request, "accounts/remove_address.html", {"form": form})

@@ -9,8 +9,9 @@ from django.core.validators import MaxLengthValidator
 from django.utils.html import format_html
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
-from tongist.accounts.models import MAIL_SWITCHES, User
+from tongist.accounts.models import MAIL_SWITCHES, Token, User
 from tongist.accounts.names import MAX_USERNAME_LENGTH, refuse_address, refuse_address_within
 from tongist.accounts.services import provider
 from tongist.accounts.services.credentials import authenticate
@@ -26,13 +27,13 @@ class LogInForm(AuthenticationForm):
 
     error_messages = {
         **AuthenticationForm.error_messages,
-        "invalid_login": "The username or the password is wrong.",
+        "invalid_login": gettext_lazy("The username or the password is wrong."),
     }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         name = self.fields["username"]
-        name.label, name.max_length = "Username or e-mail address", 254  # type: ignore[attr-defined]
+        name.label, name.max_length = _("Username or e-mail address"), 254  # type: ignore[attr-defined]
         name.widget.attrs["maxlength"] = 254
 
     def clean(self) -> dict[str, Any]:
@@ -59,8 +60,13 @@ def _current_password(label: str) -> forms.CharField:
     return forms.CharField(label=label, max_length=MAX_PASSWORD_LENGTH, strip=False, widget=widget)
 
 
+def _described(token: Token) -> str:
+    name = token.name or _("Unnamed")
+    return _("{name}, made {time} ago").format(name=name, time=timesince(token.created_at))
+
+
 class PasswordForm(forms.Form):
-    password = _current_password("Your password")
+    password = _current_password(gettext_lazy("Your password"))
 
 
 class NewPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
@@ -80,14 +86,14 @@ class NewPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
             )
         if tokens := list(user.tokens.all()):
             self.fields["keep_tokens"] = forms.MultipleChoiceField(
-                label="Tokens to keep",
-                choices=[
-                    (it.id, f"{it.name or 'Unnamed'}, made {timesince(it.created_at)} ago") for it in tokens
-                ],
+                label=_("Tokens to keep"),
+                choices=[(token.id, _described(token)) for token in tokens],
                 required=False,
                 widget=forms.CheckboxSelectMultiple,
-                help_text="Tick only one that you know, such as your bot's. Its holder can play as you.",
-                error_messages={"invalid_choice": "A token that you ticked has been revoked. Choose again."},
+                help_text=_("Tick only one that you know, such as your bot's. Its holder can play as you."),
+                error_messages={
+                    "invalid_choice": _("A token that you ticked has been revoked. Choose again.")
+                },
             )
 
     @property
@@ -111,39 +117,45 @@ class FirstPasswordForm(NewPasswordForm):
 
 
 class ChangePasswordForm(NewPasswordForm):
-    old_password = _current_password("Old password")
+    old_password = _current_password(gettext_lazy("Old password"))
     field_order = ["old_password"]
 
 
 class ResetForm(forms.Form):
-    account = forms.CharField(label="E-mail address or username", max_length=254)
+    account = forms.CharField(label=gettext_lazy("E-mail address or username"), max_length=254)
 
 
 class SignUpForm(forms.Form):
     username = forms.CharField(
+        label=gettext_lazy("Username"),
         max_length=MAX_USERNAME_LENGTH,
         validators=[refuse_address],
-        help_text="Everyone can see it, and friends invite you by it. In any script, with no spaces.",
+        help_text=gettext_lazy(
+            "Everyone can see it, and friends invite you by it. In any script, with no spaces."
+        ),
         widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}),
     )
     password = forms.CharField(
+        label=gettext_lazy("Password"),
         max_length=MAX_PASSWORD_LENGTH,
         strip=False,
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
     display_name = forms.CharField(
-        label="Your name (optional)",
+        label=gettext_lazy("Your name (optional)"),
         max_length=150,
         required=False,
         validators=[refuse_address_within],
-        help_text="Shown in standings.",
+        help_text=gettext_lazy("Shown in standings."),
     )
     email = forms.EmailField(
-        label="E-mail address (optional)",
+        label=gettext_lazy("E-mail address (optional)"),
         max_length=254,
         required=False,
-        help_text="For word of your tables, to log in, and to reset your password once you confirm it. "
-        "Other players never see it.",
+        help_text=gettext_lazy(
+            "For word of your tables, to log in, and to reset your password once you confirm it. Other "
+            "players never see it."
+        ),
     )
 
 
@@ -157,29 +169,34 @@ def checked_display_name(form: forms.BaseForm) -> str:
 
 class DetailsForm(forms.ModelForm):  # type: ignore[type-arg]
     language = forms.ChoiceField(
-        label="Language",
-        choices=lambda: [("", "Not set"), *languages.choices()],
+        label=gettext_lazy("Language"),
+        choices=lambda: [("", _("Not set")), *languages.choices()],
         required=False,
-        help_text="For pages and mail. With none, they follow your browser.",
+        help_text=gettext_lazy("For pages and mail. With none, they follow your browser."),
     )
     time_zone = forms.ChoiceField(
-        choices=lambda: [("", "Not set"), *zones.choices()],
+        label=gettext_lazy("Time zone"),
+        choices=lambda: [("", _("Not set")), *zones.choices()],
         required=False,
-        help_text="For pages and mail. With none, pages follow your browser, and mail the league.",
+        help_text=gettext_lazy(
+            "For pages and mail. With none, pages follow your browser, and mail the league."
+        ),
     )
 
     class Meta:
         model = User
         fields = ["display_name", "email", "language", "time_zone"]
-        labels = {"display_name": "Your name"}
-        help_texts = {"display_name": "Every page calls you by it. With none, they use your username."}
+        labels = {"display_name": gettext_lazy("Your name")}
+        help_texts = {
+            "display_name": gettext_lazy("Every page calls you by it. With none, they use your username.")
+        }
 
     def clean_display_name(self) -> str:
         return checked_display_name(self)
 
 
 class TokenForm(forms.Form):
-    name = forms.CharField(label="What is it for?", max_length=100, required=False)
+    name = forms.CharField(label=gettext_lazy("What is it for?"), max_length=100, required=False)
     # Chosen with the form, so that sending it twice cannot make two tokens.
     token_id = forms.UUIDField(initial=uuid4, required=False, widget=forms.HiddenInput)
 

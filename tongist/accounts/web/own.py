@@ -8,6 +8,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -31,7 +32,7 @@ def details(request: HttpRequest) -> HttpResponse:
             services.change_profile(user, **form.cleaned_data)
             note_browsers_language(request, user)
             languages.activate(user.language or browsers_language(request))  # That of the next page.
-            messages.success(request, "Your details are saved.")
+            messages.success(request, _("Your details are saved."))
             to_confirm = "email" in form.changed_data and user.address_is_pending
             return redirect("accounts:address" if to_confirm else "accounts:home")
     return render(request, "accounts/details.html", {"form": form})
@@ -45,7 +46,7 @@ def tokens(request: HttpRequest) -> HttpResponse:
     user, form, text = cast(User, request.user), TokenForm(posted(request)), None
     if form.is_valid():
         try:
-            _, text = services.issue_token(user, **form.cleaned_data)
+            __, text = services.issue_token(user, **form.cleaned_data)
         except Problem as problem:
             messages.error(request, problem.detail)
             return redirect("accounts:tokens")
@@ -59,7 +60,7 @@ def tokens(request: HttpRequest) -> HttpResponse:
 def revoke_token(request: HttpRequest, id: UUID) -> HttpResponse:
     try:
         services.revoke_token(cast(User, request.user), id)
-        messages.success(request, "The token is revoked.")
+        messages.success(request, _("The token is revoked."))
     except Problem as problem:
         messages.error(request, problem.detail)
     return redirect("accounts:tokens")

@@ -7,6 +7,8 @@ from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_safe
@@ -19,7 +21,7 @@ from tongist.core.http.pages import form_page, posted, refusals_on
 
 class NameForm(forms.Form):
     username = forms.CharField(
-        label="Type the username to confirm",
+        label=gettext_lazy("Type the username to confirm"),
         widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "none"}),
     )
 
@@ -41,6 +43,6 @@ def erase(request: HttpRequest) -> HttpResponse:
         with refusals_on(form):
             erasure.erase_own(user, **form.cleaned_data)
             auth.logout(request)
-            messages.success(request, "Your account is erased.")
+            messages.success(request, _("Your account is erased."))
             return redirect("accounts:home")
     return render(request, "accounts/erase.html", {"form": form, "obstacles": erasure.obstacles(user)})

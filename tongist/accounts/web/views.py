@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.decorators import method_decorator
+from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 
 from tongist.accounts.models import User
@@ -41,7 +42,10 @@ def sign_up(request: HttpRequest) -> HttpResponse:
             user.browser_language = browsers_language(request)  # Its first mail comes before its log-in.
             login(request, register(user))
             if not addresses.obstacle(user):
-                messages.success(request, f"To confirm your address, open the link sent to {user.email}.")
+                messages.success(
+                    request,
+                    _("To confirm your address, open the link sent to {email}.").format(email=user.email),
+                )
             return redirect(own_path(request.GET.get("next", "")) or "accounts:home")
     return render(request, "accounts/sign_up.html", {"form": form})
 
