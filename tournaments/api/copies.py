@@ -57,11 +57,14 @@ class RepeatSerializer(s.Serializer[Any]):
     days_ahead = s.IntegerField()
     entries = s.BooleanField()
     start = s.BooleanField()
-    trouble = s.CharField(allow_blank=True, help_text="Why the last copy was not made, if it was not.")
+    trouble = s.SerializerMethodField(help_text="Why the last copy was not made, if it was not.")
 
     @extend_schema_field(s.DateTimeField(allow_null=True))
     def get_next_at(self, repeat: Repeat) -> datetime | None:
         return repeat.next_at if repeat.is_on else None
+
+    def get_trouble(self, repeat: Repeat) -> str:
+        return repeating.trouble_of(repeat)
 
 
 class TournamentCopyView(TournamentResource):

@@ -8,9 +8,12 @@ import threading
 from datetime import timedelta
 
 import msgspec
+from django.conf import settings
+from django.utils.formats import get_format
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, to_locale
 
+from tongist.core import languages
 from tongist.core.keys import signing
 from tongist.core.limits.rate_limits import RateLimit
 from tongist.core.problems import Problem, TooSoon
@@ -39,7 +42,9 @@ def check(caller: str, file: bytes, receipts: list[bytes]) -> Verdict:
             raise TooSoon(_("You have checked many files."), wait)
         answer = subprocess.run(
             [sys.executable, "-P", "-m", checker.__name__],
-            input=msgspec.msgpack.encode(checker.Question(file, receipts, signing.public_keys())),
+            input=msgspec.msgpack.encode(
+                checker.Question(file, receipts, signing.public_keys(), _language())
+            ),
             capture_output=True,
             timeout=MOST_SECONDS,
             check=True,
@@ -52,3 +57,8 @@ def check(caller: str, file: bytes, receipts: list[bytes]) -> Verdict:
     finally:
         _turn.release()
     return Verdict(*json.loads(answer.stdout))
+
+
+def _language() -> checker.Language:
+    separators = get_format("THOUSAND_SEPARATOR") + get_format("DECIMAL_SEPARATOR")
+    return checker.Language(to_locale(languages.current()), list(map(str, settings.LOCALE_PATHS)), separators)
