@@ -58,7 +58,7 @@ def test_exports_are_english_and_their_refusals_are_not(cup_of, pseudo_language)
     cup = cup_of(SWISS | {"rounds": 1, "advance": 2}, KNOCKOUT, away_limit=1, entries=5)
     cup.do(cup.entry("p05") + "away/", rounds=[1])
     cup.start().play_to_the_end()
-    routes = [f"export/{what}.csv" for what in ("standings", "stages", "seatings", "results")]
+    routes = [f"exports/{what}/csv/" for what in ("standings", "stages", "seatings", "results")]
     english = [cup.get(route).content for route in routes]
     assert b"Final" in english[2]
     ok(cup.client("organiser").patch("/api/v1/me/", {"language": pseudo_language}))

@@ -1,5 +1,4 @@
 from functools import lru_cache
-from typing import Any
 from uuid import UUID
 
 from django import template
@@ -13,14 +12,6 @@ from tournaments.services.reports import prospects, results, whereabouts
 register = template.Library()
 register.filter(translation.listed)
 register.simple_tag(prospects.prospect_in)
-
-
-@register.simple_tag(takes_context=True)
-def part(context: template.Context, name: str, **values: Any) -> str:
-    """As `include`, for a part that stands inside a translated sentence."""
-    assert context.template
-    with context.push(values):
-        return context.template.engine.get_template(f"tournaments/parts/{name}.html").render(context)
 
 
 @register.filter

@@ -126,6 +126,7 @@ def _facts(player: User, table: Table) -> dict[str, Any]:
     return {
         "tournament": tournament,
         "league": tournament.league,
+        "club": tournament.league,
         "table": table,
         "entry": entry,
         "game": matches.open_games([table]).first(),

@@ -83,6 +83,7 @@ def _overview(request: HttpRequest, entry: Entry, tables: list[Table], chosen: T
         "entry": entry,
         "tournament": tournament,
         "league": tournament.league,
+        "club": tournament.league,
         "table": table,
         "chosen": chosen,
         "earlier": earlier.exclude(table=table).with_stage().order_by("-id")[:EARLIER_SHOWN],
@@ -237,7 +238,8 @@ def _comment(request: HttpRequest, seat: Seat) -> HttpResponse:
 
 
 def _ask(request: HttpRequest, seat: Seat, template: str, form: forms.Form, **context: Any) -> HttpResponse:
-    context |= {"table": seat.table, "tournament": seat.table.tournament, "form": form}
+    tournament = seat.table.tournament
+    context |= {"table": seat.table, "tournament": tournament, "club": tournament.league, "form": form}
     return render(request, f"tournaments/board/{template}.html", context)
 
 

@@ -20,7 +20,7 @@ from tongist.core.problems import Problem
 from tournaments import access
 from tournaments.models import Entry, Tournament
 from tournaments.services.entries import walk_ins
-from tournaments.web import entering
+from tournaments.web import entering, link_previews
 from tournaments.web.private_links import keep
 from tournaments.web.visiting import reader_of
 
@@ -59,6 +59,7 @@ def join(request: HttpRequest, id: UUID) -> HttpResponse:
             return _arrive(request, tournament, reader, form, code)
     context = {
         "tournament": tournament,
+        "link_preview": link_previews.of_tournament(tournament),
         "visible": visible,
         "entry": entry,
         "form": form,
