@@ -15,6 +15,8 @@ from tests.tournaments.conftest import event  # noqa: F401
 from tests.tournaments.events import KNOCKOUT, SWISS, account, ok
 from tests.tournaments.log.test_words import told
 from tongist.accounts.models import User
+from tongist.core.keys import signing
+from tongist.core.keys.signatures import fingerprint
 from tournaments.audit.kinds import kind_in_words
 from tournaments.audit.proof.wording import _DID
 from tournaments.log import lines
@@ -71,7 +73,8 @@ def test_the_process_that_checks_a_file_speaks_to_its_sender(cup_of, client, pse
     def verdict(proof):
         file = SimpleUploadedFile("proof.json", json.dumps(proof).encode())
         page = client.post("/check/", {"file": file}, headers={"Accept-Language": pseudo_language})
-        assert missed_in(Reading(page.text).texts, {"Cup", "organiser", "MB", "public", "key"}) == set()
+        texts = Reading(page.text.replace(fingerprint(signing.public_key()), "")).texts
+        assert missed_in(texts, {"Cup", "organiser", "MB"}) == set()
         return page.context["verdict"]["outcome"]
 
     cup = cup_of(SWISS | {"rounds": 1}, entries=2).start()
