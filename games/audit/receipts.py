@@ -1,13 +1,12 @@
 """What a player's receipt shows about a record."""
 
 from collections.abc import Collection, Mapping, Sequence
-from enum import Enum
+from enum import Enum, auto
 
 from msgspec import Struct
 
 from games.audit import reader
 from games.engine import chain
-from games.translation import gettext_noop
 from tongist.core.keys.signatures import is_signed_by
 
 
@@ -19,16 +18,11 @@ class Receipt(Struct, frozen=True):
 
 
 class Finding(Enum):
-    IN_RECORD = gettext_noop("is in the record.")
-    REWRITTEN = gettext_noop("shows that history was rewritten: the server signed another event here.")
-    CUT = gettext_noop(
-        "shows that history was cut or rewritten: the server signed an event that the record never reaches."
-    )
-    NOT_SIGNED = gettext_noop(
-        "proves nothing: its signature is not valid. If an earlier key of the server signed it, pin "
-        "both keys with --public-key."
-    )
-    OTHER_GAME = gettext_noop("is for another game, of which this file holds no record.")
+    IN_RECORD = auto()
+    REWRITTEN = auto()  # the server signed another event here
+    CUT = auto()  # it signed an event that the record never reaches
+    NOT_SIGNED = auto()
+    OTHER_GAME = auto()
 
 
 def read_receipt(document: reader.Json) -> Receipt:

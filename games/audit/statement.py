@@ -49,10 +49,6 @@ class Statement(NamedTuple):
     overrides: Sequence[StatedOverride]
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
 def section(title: str, points: Iterable[str]) -> list[str]:
     return ["", f"{title}:", *(f"  - {point}" for point in points)]
 

@@ -148,6 +148,7 @@ def test_an_old_browser_plays_and_a_button_acts_only_on_what_is_shown(browser, l
     ada.button("Resign…").click()
     ada.button("Keep playing").click()
     expect(page.locator("#resigning")).to_be_hidden()
+    expect(ada.button("Resign…")).to_be_focused()
     ada.button("Resign…").click()
     page.locator("#really-resign").click()
     ada.sees("#headline", "Ben won")

@@ -16,8 +16,6 @@ export const html = (tag, attributes = {}, ...children) =>
 export const svg = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-export const count = (number, thing) => `${number} ${thing}${number === 1 ? "" : "s"}`;
-
 /** As `fill`, where a value may be an element or a list of them. Gives children. */
 export const filledWith = (message, values) => message.split(/\{(\w+)\}/).flatMap((piece, i) => (i % 2 ? values[piece] : piece || []));
 

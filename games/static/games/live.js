@@ -7,7 +7,7 @@ import { connect } from "./connection.js";
 import { button, drawActionHelp, handButton, namesOf, openPicker, turnButtons, turnHint } from "./controls.js";
 import { countdown } from "./countdown.js";
 import { closeDialog, openDialog } from "./dialog.js";
-import { html, last, onResize } from "./dom.js";
+import { html, last, onResize, sentences } from "./dom.js";
 import { keepSeat } from "./leaving.js";
 import { drawLastTrick, drawPlaces, drawRoundSheet, isOver, mustSit, ownNews, ownSeat, standing, termsOf, timeoutWarning, trickHeadline } from "./reports.js";
 import { watchEvidence } from "./seal.js";
@@ -74,7 +74,8 @@ function receive(next) {
 function tellNews(before) {
   const { game, choices, story: news, trick_reason: reason } = scene;
   const trick = game.last_trick && last(news, (event) => event.type === "trick_won");
-  for (const event of news) say(event === trick ? `${event.text} ${reason.why}` : event.text);
+  // A Swap's own words only repeat its text.
+  for (const event of news) say(sentences(event.text, event === trick && reason.why, event.type === "claim_challenged" && event.for_you));
   const warning = timeoutWarning(scene, story);
   if (warning && news.some(({ type, data }) => type === "turn_timed_out" && data.seat === game.you.seat)) say(warning);
   if (choices && (before.turn !== game.turn || trick || before.status !== "playing")) say(gettext("Your turn."));
