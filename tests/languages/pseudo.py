@@ -20,7 +20,9 @@ VOID = {"input", "img", "br", "meta", "link", "hr", "col", "wbr"}
 # The world's names, addresses, ids, zones, files' types and cards.
 DATA = re.compile(
     rf"""=\w+ {re.escape(PAYLOAD)}|=\w+ ["&][^\n]*?…|-o'\w+|\S+@\S+|https?://\S+|\b[0-9a-f-]{{8,}}\b
-    |\b[A-Z]\w+(/[\w -]+)+|Tongist|UTC|CSV|JSON|API|[0-9JQKA]+[SHDC]\b|English|Pseudo""".replace("\n    ", "")
+    |\b[A-Z]\w+(/[\w -]+)+|Tongist|Discord|Slack|Excel|JOKER|UTC|CSV|JSON|API|[0-9JQKA]+[SHDC]\b|English|Pseudo""".replace(
+        "\n    ", ""
+    )
 )
 
 

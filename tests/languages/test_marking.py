@@ -12,6 +12,8 @@ from tests.languages.pseudo import Reading, missed_in
 SAYING = {"Problem", "Invalid", "TooSoon", "Refusal", "ValidationError", "Notice", "add_error", "Fault"}
 MARKERS = re.compile(r"_|n?p?gettext(_lazy|_noop)?|n?phrase")
 PROSE = re.compile(r"[A-Z][a-z']* [a-z]+")
+# Blocks that go into a tag, and a tag whose name is a value.
+NOT_TEXT = re.compile(r"{% block (bodyclass|source) %}.*?{% endblock %}|<{{.*?>$", re.MULTILINE)
 SCRIPT_NOISE = re.compile(
     r"""/\*.*?\*/|(?<![:"'])//[^\n]*|\b[np]?gettext\(\s*(?:(?:"(?:\\.|[^"])*"|'(?:\\.|[^'])*')[\s,+]*)+""",
     re.DOTALL,
@@ -25,7 +27,7 @@ def files(pattern):
 
 
 def unmarked_in_template(source):
-    kept, depth = [], 0
+    kept, depth, source = [], 0, NOT_TEXT.sub("", source)
     for token in Lexer(source).tokenize():
         tag = token.contents.split()[0] if token.token_type == TokenType.BLOCK else ""
         depth += (tag in ("blocktranslate", "comment")) - (tag in ("endblocktranslate", "endcomment"))

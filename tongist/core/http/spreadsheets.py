@@ -12,6 +12,7 @@ from itertools import chain
 from typing import IO
 
 from django.http.response import HttpResponseBase
+from django.utils.translation import gettext as _
 
 from tongist.core.http import downloads
 from tongist.core.problems import Problem
@@ -43,7 +44,7 @@ def download(
     Only xlsx has room for `more_sheets`, which have the same header.
     """
     if kind not in CONTENT_TYPES:
-        raise Problem(404, "not_found", f"The kinds of file are {' and '.join(CONTENT_TYPES)}.")
+        raise Problem(404, "not_found", _("The kinds of file are csv and xlsx."))
 
     def cells(body: Iterable[Sequence[Value]]) -> Iterator[list[Value]]:
         return ([_plain(value) for value in row] for row in chain([header], body))
