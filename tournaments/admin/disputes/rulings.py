@@ -48,7 +48,8 @@ def rule_on_dispute(request: HttpRequest, id: UUID) -> HttpResponse:
     dispute = dispute_for(request, id)
     if dispute.status != Dispute.Status.OPEN:
         if unsent := request.POST.get("reason"):
-            messages.warning(request, f"Nothing was saved: the dispute has closed. You wrote: {unsent}")
+            words = _("Nothing was saved: the dispute has closed. You wrote: {text}")
+            messages.warning(request, words.format(text=unsent))
         return redirect(dispute_url(dispute))
     if dispute.game is None:
         return redirect(dispute_url(dispute))
