@@ -8,6 +8,7 @@ from django.db.models import F
 from django.utils import timezone
 from msgspec.structs import astuple
 
+from games.translation import phrase
 from tongist.accounts.models import User
 from tongist.core.problems import Problem
 from tournaments.log.state import ReportState, State, TableState
@@ -54,7 +55,11 @@ def rebuild(tournament_id: UUID) -> list[str]:
             holds.refresh(tournament)
             board_results.rate_again(tournament.tables.all())
             if left := read_model.differences(Tournament.objects.get(id=tournament_id), state):
-                raise Problem(409, "not_rebuilt", f"It has rows that its log knows nothing of: {left[0]}.")
+                raise Problem(
+                    409,
+                    "not_rebuilt",
+                    phrase("It has rows that its log knows nothing of: {fact}.", fact=left[0]),
+                )
         untrue = keeping.untrue(keeping.stored_of(tournament.id), tournament.head.hash, state)
         mended += [f"the kept copy of its {name}" for name in untrue]
         KeptValue.objects.filter(tournament=tournament).only("id").delete()
