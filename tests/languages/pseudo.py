@@ -19,10 +19,9 @@ UNREAD = {"script", "style", "code", "pre", "textarea", "kbd"}
 VOID = {"input", "img", "br", "meta", "link", "hr", "col", "wbr"}
 # The world's names, addresses, ids, zones, files' types and cards.
 DATA = re.compile(
-    rf"""=\w+ {re.escape(PAYLOAD)}|=\w+ ["&][^\n]*?…|-o'\w+|\S+@\S+|https?://\S+|\b[0-9a-f-]{{8,}}\b
-    |\b[A-Z]\w+(/[\w -]+)+|Tongist|Discord|Slack|Excel|JOKER|UTC|CSV|JSON|API|[0-9JQKA]+[SHDC]\b|English|Pseudo""".replace(
-        "\n    ", ""
-    )
+    rf"""=\w+ {re.escape(PAYLOAD)}|=\w+ ["&][^\n]*?…|-o'\w+|\S+@\S+|https?://\S+|\b[0-9a-f-]{{8,}}\b"""
+    r"|\b[A-Z]\w+(/[\w -]+)+|Tongist|Discord|Slack|Excel|UTC|CSV|JSON|API|English|Pseudo"
+    r"|JOKER|[0-9JQKA]+[SHDC]\b"
 )
 
 
