@@ -230,9 +230,9 @@ class World:
     def _add_webhooks(self):
         ids, path = self.ids, f"leagues/{self.ids.league}/webhooks/"
         ids.webhook, ids.gone_webhook = (
-            self.post(path, url=f"https://hooks.invalid/{WEBHOOK_KEY}", name=hostile("Hook"), style=style)[
-                "id"
-            ]
+            self.post(
+                path, url=f"https://hooks.invalid/{WEBHOOK_KEY}", name=hostile("Hook")[:79] + "…", style=style
+            )["id"]
             for style in ("json", "discord")
         )
         Webhook.objects.filter(id=ids.gone_webhook).update(off_reason=Webhook.Off.GONE)
