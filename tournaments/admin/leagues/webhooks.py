@@ -90,10 +90,10 @@ def change(request: HttpRequest, id: UUID, webhook_id: UUID) -> HttpResponse:
     webhook = _webhook_for(request, id, webhook_id)
     kept = _("Leave it empty to keep the present one, at {host}.").format(host=webhook.host)
 
-    def save(url: str, **values: Any) -> None:
-        managing.change(
-            actor_of(request), webhook, **_as_stored(webhook, values), **({"url": url} if url else {})
-        )
+    def save(**values: Any) -> None:
+        if not values["url"]:
+            del values["url"]
+        managing.change(actor_of(request), webhook, **_as_stored(webhook, values))
 
     def facts() -> list[Fact]:
         shown = Webhook.objects.filter(id=webhook.id).values_list("name", "kinds", "language").first()

@@ -23,7 +23,7 @@ class Topic(StrEnum):
     ANNOUNCEMENTS = "announcements"
 
 
-ENDINGS = (lines.TournamentFinished, lines.TournamentClosed)
+ENDINGS: tuple[type[lines.Line], ...] = (lines.TournamentFinished, lines.TournamentClosed)
 _TOPICS: dict[type[lines.Line], Topic] = {
     **dict.fromkeys(
         (lines.RoundSeated, lines.TablesRemoved, lines.TableKept, lines.Rescheduled, lines.TimeAgreed),
