@@ -20,10 +20,9 @@ DAY_SECONDS = 24 * 60 * 60
 def logo(request: HttpRequest, id: UUID, digest: str) -> HttpResponse:
     """No shared cache may keep it, since the league may become private."""
     visible = access.visible_leagues(reader_of(request)).filter(id=id, logo_digest=digest)
-    found = LeagueLogo.objects.filter(league__in=visible).values_list("png", "league__is_public")
-    png, is_public = get_object_or_404(found)
-    response = HttpResponse(bytes(png), "image/png")
-    if is_public:
+    found = get_object_or_404(LeagueLogo.objects.select_related("league"), league__in=visible)
+    response = HttpResponse(bytes(found.png), "image/png")
+    if found.league.is_public:
         patch_cache_control(response, private=True, max_age=365 * DAY_SECONDS, immutable=True)
     else:
         add_never_cache_headers(response)

@@ -40,6 +40,7 @@ def _league_fields(league: League) -> Fields:
         label=_("Time zone"),
         choices=zones.choices(),
         initial=league.time_zone,
+        widget=forms.Select({"translate": "no"}),
         help_text=_("Times are typed and shown in this zone."),
     )
     return model_fields(league, SETTINGS) | {"time_zone": time_zone}
