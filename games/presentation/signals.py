@@ -28,7 +28,7 @@ def signal_words(signal: Signal, name_of: Callable[[str], str]) -> str:
     name = name_of(signal.opponent) if signal.opponent else ""
     if signal.kind == "gifts" and signal.flagged:
         words = _("Their mistakes gave {name} {points} points a deal more than others.").format(
-            name=name, points=round(signal.points)
+            name=name, points=round(signal.points or 0)
         )
     elif signal.kind == "gifts":
         words = _("No opponent clearly gains from their mistakes. The nearest is {name}.").format(name=name)
