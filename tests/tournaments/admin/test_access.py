@@ -57,7 +57,7 @@ ACTS_AT_ONCE = """
     entry_withdraw league_ratings league_remove_staff penalty_revoke table_pause table_reschedule
     tournament_pause webhook_off webhook_delete"""
 HAS_NOTHING_TO_DO = """
-    season_stop_repeat tournament_stop_repeat webhook webhook_settings
+    league_look season_stop_repeat tournament_stop_repeat webhook webhook_settings
     division_place entry_admit entry_away league_audit round_publish table_resume tournament_resume"""
 GET_ONLY = "tournament_export"
 EMPTY_POST = (
