@@ -153,7 +153,7 @@ def test_repeated_no_shows_are_warned_and_then_withdrawn(event, monkeypatch):
     last = cup.table("p06")
     finish_round(cup, "p06")
     assert (ok(cup.get(entry))["status"], "p06" in seated(cup, 4)) == ("withdrawn", False)
-    assert [one.subject for one in told] == [
+    assert [str(one.subject) for one in told] == [
         *["Cup: one more no-show withdraws you"] * 2,
         "Cup: you are withdrawn for not coming",
     ]
