@@ -4,11 +4,18 @@ import json
 from io import BytesIO
 
 import pytest
+from django.contrib.admin.models import LogEntry
 from django.test import Client
 from django.utils.translation import gettext, gettext_lazy
 
 from tongist.accounts.models import User
-from tongist.accounts.services import change_profile, create_account, make_login_link, subscriptions
+from tongist.accounts.services import (
+    change_profile,
+    create_account,
+    issue_token,
+    make_login_link,
+    subscriptions,
+)
 from tongist.accounts.services.erasure import erase
 from tongist.accounts.services.export import write_export
 from tongist.accounts.services.notices import Notice, emit
@@ -92,3 +99,27 @@ def test_both_languages_are_exported_and_erased(zoe):
     assert (own["language"], own["browser_language"]) == ("fil", "es")
     erased = erase(zoe, zoe)
     assert (erased.language, erased.browser_language) == ("", "")
+
+
+def test_the_admins_log_is_stored_in_english_and_so_is_reached_by_erasure(zoe, client):
+    boss = create_account("boss", organiser=True)
+    change_profile(boss, language="es")
+    client.force_login(boss)
+    token, _ = issue_token(zoe, "laptop")
+    client.post(f"/admin/accounts/token/{token.id}/delete/", {"post": "yes"})
+    client.post("/admin/accounts/user/", {"action": "make_login_links", "_selected_action": zoe.id})
+    stored = set(LogEntry.objects.values_list("object_repr", "change_message"))
+    assert stored == {("laptop of zoe", ""), ("zoe", "Made a login link.")}
+    assert in_spanish("Made a login link.") in client.get(f"/admin/accounts/user/{zoe.id}/history/").text
+    erase(boss, zoe)
+    assert not LogEntry.objects.exists()
+
+
+def test_mail_about_an_account_follows_it_and_not_whoever_asks(smtp, zoe):
+    Client(headers=SPANISH).post("/password-reset/", {"account": "zoe"})
+    mail = zoe.mail.get()
+    assert (mail.subject, mail.body[:13], mail.language) == (
+        "Reset your Tongist password",
+        "Someone asked",
+        "en",
+    )

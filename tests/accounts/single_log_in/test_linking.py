@@ -2,14 +2,16 @@
 
 import re
 from datetime import timedelta
+from urllib.parse import quote
 
 import pytest
 
 from tests.accounts.single_log_in.conftest import LINKING, PASSWORD
+from tests.tournaments.events import SWISS, Event
 from tongist.accounts.models import Identity, Mail, User
 from tongist.accounts.services import create_account, first_organiser_link, issue_token, make_login_link
 from tongist.accounts.services.links import add_link
-from tournaments.web.private_links import IN_REACH
+from tournaments.models import League
 
 NEW = {"new_password1": "spades were cut", "new_password2": "spades were cut"}
 
@@ -171,6 +173,12 @@ def test_a_first_organiser_who_logs_in_this_way_needs_no_further_link(visitor):
     assert "boss" in visitor.get(f"/admin/accounts/user/{visitor.account.id}/change/").text
 
 
-def test_a_private_link_is_no_log_in():
-    """Its cookie is read only under these addresses."""
-    assert not any(page.startswith(IN_REACH) for page in (LINKING, "/sso/start/", "/sso/callback/"))
+def test_a_private_link_is_no_log_in(api, run_tasks, organiser, visitor):
+    hall = Event(api, run_tasks, organiser, [SWISS], 0, over_the_board=True, self_entry=True)
+    League.objects.update(is_public=True)
+    door = f"/tournaments/{hall.id}/join/"
+    assert f"/sso/start/?next={quote(door, safe='')}" in visitor.get(door).text
+    assert "tongist_slip" in visitor.post(door, {"name": "Walk In"}).cookies
+    assert visitor.post(LINKING, {"action": "link"})["Location"].startswith("/login/")
+    visitor.log_in_as("walker")
+    assert Identity.objects.get().user != User.objects.get(display_name="Walk In")

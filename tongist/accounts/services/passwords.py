@@ -51,8 +51,10 @@ def replace_password(
     had_one, identity = user.has_password, user.identity
     if keep_single_log_in is None:
         user.identities.filter(made_account=False).delete()
+    elif identity and keep_single_log_in:
+        user.identities.exclude(id=identity.id).delete()
     else:
-        user.identities.exclude(id=identity.id if identity and keep_single_log_in else None).delete()
+        user.identities.all().delete()
     revoked, kept = end_other_ways_in(user, keep_tokens, hashed)
     if user.confirmed_email and (had_one or revoked or identity):
         with languages.override(user.mail_language):

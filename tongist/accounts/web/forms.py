@@ -20,6 +20,7 @@ from tongist.accounts.web.login_guard import known_device
 from tongist.core import languages, zones
 from tongist.core.api.throttling import client_address
 from tongist.core.problems import Problem, TooSoon
+from tongist.core.wording import Text
 
 
 class LogInForm(AuthenticationForm):
@@ -55,7 +56,7 @@ class LogInForm(AuthenticationForm):
         return self.cleaned_data
 
 
-def _current_password(label: str) -> forms.CharField:
+def _current_password(label: Text) -> forms.CharField:
     widget = forms.PasswordInput({"autocomplete": "current-password"})
     return forms.CharField(label=label, max_length=MAX_PASSWORD_LENGTH, strip=False, widget=widget)
 
