@@ -70,6 +70,7 @@ def test_each_result_is_posted_as_it_comes_at_the_services_rate(hook, event, rec
     assert headings(receiver) == ["Seatings: round 1", "Results"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stage", [TWO_ROUNDS, KNOCKOUT])
 def test_a_big_round_is_two_messages_and_its_corrections(hook, event, receiver, send, monkeypatch, stage):
     monkeypatch.setattr(chat_topics, "MOST_TABLES", 1)
