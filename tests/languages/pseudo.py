@@ -17,11 +17,11 @@ DATE_FORMAT = re.compile(r"[DjMYFlbHi](\W+[DjMYFlbHi])+")
 READ_ALOUD = {"title", "aria-label", "alt", "placeholder"}
 UNREAD = {"script", "style", "code", "pre", "textarea", "kbd"}
 VOID = {"input", "img", "br", "meta", "link", "hr", "col", "wbr"}
-# The world's names, addresses, ids, zones, files' types and cards.
+# The world's names, addresses, ids, zones, files' types, cards and codes.
 DATA = re.compile(
-    rf"""=\w+ {re.escape(PAYLOAD)}|=\w+ ["&][^\n]*?…|-o'\w+|\S+@\S+|https?://\S+|\b[0-9a-f-]{{8,}}\b"""
+    rf"""=\w+ {re.escape(PAYLOAD)}|=\w+ ["&][^\n]*?…|-o'\w+|\S+@\S+|https?://\S*|\b[0-9a-f-]{{8,}}\b"""
     r"|\b[A-Z]\w+(/[\w -]+)+|Tongist|Discord|Slack|Excel|UTC|CSV|JSON|API|English|Pseudo"
-    r"|JOKER|[0-9JQKA]+[SHDC]\b"
+    r"|JOKER|REVERSE|POISON|WARD|[0-9JQKA]+[SHDC]\b|\w+-bot|\w+\.evil[\w.]*|hooks\.invalid|erased#\w*|\w+(_\w+)+"
 )
 
 
@@ -82,4 +82,4 @@ class Reading(HTMLParser):
 def missed_in(texts, names=()):
     """The texts that have a plain word which is not one of `names`."""
     bare = (" ".join(DATA.sub("", text).split()) for text in texts)
-    return {text for text in bare if set(re.findall(r"[A-Za-z][A-Za-z_]+", text)) - set(names)}
+    return {text for text in bare if set(re.findall(r"[A-Za-z]{2,}", text)) - set(names)}

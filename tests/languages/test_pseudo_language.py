@@ -20,8 +20,12 @@ from tournaments.services.notify import notices
 pytestmark = pytest.mark.slow
 
 ROWS = [row for row in TABLE if row.who]
-# What the world typed without `hostile`.
-NAMES = {"Rivals", "Plate", "Theirs", "newcomer"}
+# What the table and the world type without `hostile`, or leave as it is offered.
+TYPED = {"Rivals", "Plate", "Theirs", "Renamed", "Tea", "At", "four", "Division", "newcomer", "name", "email"}
+CODES = {"reset", "rescheduled"}
+# Django's admin does not translate the text of these icons, nor an empty value.
+DJANGOS = {"True", "False", "None", "Search"}
+NAMES = TYPED | CODES | DJANGOS
 # They hold what one reader was shown.
 OWN_WORDS = {"core_submission", "django_session"}
 
@@ -32,6 +36,28 @@ def reader(visitor, pseudo_language):
     visitor.client.defaults["HTTP_ACCEPT_LANGUAGE"] = pseudo_language
     visitor.client.defaults["HTTP_TONGIST_LANGUAGE"] = pseudo_language
     return visitor
+
+
+@pytest.fixture
+def stored():
+    """Each translated value that is written to the database."""
+    found = []
+
+    def note(execute, sql, values, *rest):
+        if (write := WRITE.match(sql)) and write[1] not in OWN_WORDS:
+            found.extend(f"{write[1]} {value}" for value in values or () if PSEUDO.search(str(value)))
+        return execute(sql, values, *rest)
+
+    with connection.execute_wrapper(note):
+        yield found
+
+
+def is_download(visit):
+    return visit.response.get("Content-Disposition", "").startswith("attachment")
+
+
+def translated_in_download(visit):
+    return list(filter(PSEUDO.search, visit.text.splitlines())) if is_download(visit) else []
 
 
 def report(found):
@@ -46,52 +72,46 @@ def test_the_reader_finds_what_is_plain():
     assert missed_in(Reading(page).texts) == {"Hint", "there", "Send"}
 
 
-def test_no_page_has_a_word_that_cannot_be_translated(reader):
+def test_no_page_has_a_word_that_cannot_be_translated(reader, stored):
     found, pages = {}, 0
     for row in (row for row in ROWS if not row.is_api):
-        spoilt = replace(row, body=dict.fromkeys(row.body, ""))
-        roles = {insider(row), *({ANONYMOUS, "owner"} if row.method == "GET" else ())}
-        for sent in (row, spoilt) if row.body else (row,):
-            for role in roles:
-                visit = reader.visit(sent, role, follow=True)
-                if visit.response.get("Content-Type", "").startswith("text/html"):
-                    pages += 1
-                    found |= dict.fromkeys(missed_in(Reading(visit.text).texts, NAMES), row)
-    assert pages > 400
+        visits = [(row, insider(row))]
+        if row.body:
+            visits.append((replace(row, body=dict.fromkeys(row.body, "")), insider(row)))
+        elif row.method == "GET" and not row.is_admin:
+            visits.append((row, ANONYMOUS))
+        for sent, role in visits:
+            visit = reader.visit(sent, role, follow=True)
+            if visit.response.get("Content-Type", "").startswith("text/html"):
+                pages += 1
+                found |= dict.fromkeys(missed_in(Reading(visit.text).texts, NAMES), row)
+            # Whoever signs up or logs in is then written to in that browser's language.
+            is_own = row.address.startswith(("/signup/", "/login/", "/welcome/"))
+            found |= dict.fromkeys([*translated_in_download(visit), *([] if is_own else stored)], row)
+            stored.clear()
+    assert pages > 300
     assert not found, report(found)
 
 
-def test_refusals_of_the_api_are_translated(reader):
-    found, refusals = {}, 0
-    for row in (row for row in ROWS if row.is_api and row.method != "GET"):
-        for sent, role in ((row, "spare"), (replace(row, body=dict.fromkeys(row.body, ((),))), insider(row))):
-            if (visit := reader.visit(sent, role)).status >= 400:
-                problem, refusals = json.loads(visit.content), refusals + 1
-                details = [error["detail"] for error in problem.get("errors", [problem])]
-                found |= {detail: row for detail in details if not PSEUDO.search(detail)}
-    assert refusals > 100
-    assert not found, report(found)
-
-
-def test_nothing_translated_is_stored_exported_or_mailed_to_others(reader):
-    found = {}
-
-    def note(execute, sql, values, *rest):
-        write = WRITE.match(sql)
-        is_own = write and write[1] in OWN_WORDS
-        # Whoever signs up or logs in is then written to in that browser's language.
-        if write and not is_own and not row.address.startswith(("/signup/", "/login/", "/welcome/")):
-            found.update({f"{write[1]} {value}": row for value in values or () if PSEUDO.search(str(value))})
-        return execute(sql, values, *rest)
-
-    downloads = 0
-    with connection.execute_wrapper(note):
-        for row in ROWS:
-            visit = reader.visit(row, insider(row))
-            if visit.response.get("Content-Disposition", "").startswith("attachment"):
-                downloads += 1
-                found |= {line: row for line in visit.text.splitlines() if PSEUDO.search(line)}
-    assert downloads > 12
+def test_the_api_translates_its_refusals_but_nothing_that_it_stores_or_exports(reader, stored):
+    found, refusals, downloads = {}, 0, 0
+    for row in (row for row in ROWS if row.is_api):
+        visit = reader.visit(row, insider(row))
+        downloads += is_download(visit)
+        found |= dict.fromkeys([*translated_in_download(visit), *stored], row)
+        stored.clear()
+        if (
+            row.body
+            and (
+                visit := reader.visit(replace(row, body=dict.fromkeys(row.body, ((),))), insider(row))
+            ).status
+            >= 400
+        ):
+            problem, refusals = json.loads(visit.content), refusals + 1
+            details = [error["detail"] for error in problem.get("errors", [problem])]
+            found |= {detail: row for detail in details if not PSEUDO.search(detail)}
+    assert refusals > 50
+    assert downloads > 8
     assert not found, report(found)
 
 

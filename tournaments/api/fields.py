@@ -15,6 +15,7 @@ from tongist.accounts.services import find_accounts
 from tongist.core.api.serializers import StrictCharField
 from tongist.core.problems import Invalid
 from tournaments.formats.registry import FORMATS
+from tournaments.models import League
 from tournaments.services.play.propagation import LaterTables
 
 
@@ -42,9 +43,8 @@ class RowField(s.UUIDField):
         rows = self.among(self.context)
         row = rows.filter(id=super().to_internal_value(data.strip())).first()
         if row is None:
-            raise s.ValidationError(
-                _("There is no {thing} with this id here.").format(thing=rows.model._meta.verbose_name)
-            )
+            thing = _("league") if rows.model is League else rows.model._meta.verbose_name
+            raise s.ValidationError(_("There is no {thing} with this id here.").format(thing=thing))
         return row
 
 

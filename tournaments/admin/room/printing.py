@@ -13,6 +13,7 @@ from django.urls import path, reverse
 from django.utils.translation import gettext as _
 
 from tongist.accounts.models import User
+from tongist.core.http.link_previews import absolute
 from tongist.core.problems import Problem
 from tournaments.admin.kit.actions import action_page
 from tournaments.admin.kit.pages import actor_of, page, tournament_for
@@ -87,7 +88,7 @@ def _some(request: HttpRequest, rows: Any) -> Page[Any]:
 
 
 def _sheet(request: HttpRequest, tournament: Tournament, name: str, **context: Any) -> HttpResponse:
-    site, reached = hall_addresses.site(request), hall_addresses.reaches_phones(request)
+    site, reached = absolute(request, "/").rstrip("/"), hall_addresses.reaches_phones(request)
     return page(request, f"print/{name}.html", tournament=tournament, site=site, reached=reached, **context)
 
 
