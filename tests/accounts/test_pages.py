@@ -84,8 +84,8 @@ def test_an_expired_form_is_explained():
     "path", ["/", "/signup/", "/rules/", "/login/", "/logout/", "/welcome/", "/api/v1/docs/", "/nothing/"]
 )
 def test_pages_hold_no_inline_code_and_nothing_from_other_hosts(client, settings, path):
-    # A link's preview in a chat names the site's own picture by its whole address.
-    html = client.get(path).text.replace(f'content="{settings.PUBLIC_URL}/', "")
+    # A link's preview in a chat names the page and its picture by their whole addresses.
+    html = re.sub(f'content="({settings.PUBLIC_URL}|http://testserver)/', "", client.get(path).text)
     assert "core/site.css" in html
     assert re.findall(r"<style|\sstyle=|\son\w+=|<script(?![^>]*src=)|=\"(?:https?:)?//", html) == []
 
