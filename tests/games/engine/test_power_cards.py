@@ -3,7 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from games import engine
+from games import engine, translation
 
 NEW_LINE = (
     '    "GIFT": PowerCard(30, "the lowest card wins 30 points", lambda c: replace(c, lowest_wins=True)),\n'
@@ -28,6 +28,7 @@ print(won["winner"], won["points"])
 def test_one_new_line_adds_a_power_card(tmp_path):
     copy = shutil.copytree(Path(engine.__file__).parent, tmp_path / "games" / "engine")
     (tmp_path / "games" / "__init__.py").touch()
+    shutil.copy(translation.__file__, tmp_path / "games")
     shutil.copy(Path(__file__).with_name("table.py"), tmp_path)
     source = copy / "power_cards.py"
     opening = "POWER_CARDS: dict[str, PowerCard] = {\n"
