@@ -17,6 +17,7 @@ from tests.tournaments.webhooks.hooks import send_once
 from tests.tournaments.webhooks.receiver import KEY
 from tongist.accounts.models import Mail
 from tongist.core.db import waits
+from tongist.monitoring import metrics
 from tournaments.log import lines
 from tournaments.models import Delivery, JournalEntry, Tournament
 from tournaments.services.base import log
@@ -58,14 +59,15 @@ def test_it_starts_at_the_present_and_keeps_to_its_league_and_kinds(hook, event,
 def test_a_failure_holds_the_rest_back_and_is_tried_again_ever_later(hook, event, receiver, time, send):
     made, cup = hook(), event(SWISS, entries=2)
     receiver.answers += [200, 500, 404, 503]
-    waited = []
+    waited, series = [], "tongist_webhook_attempts_total outcome=refused"
+    refused = metrics.counts().get(series, 0)
     for _ in range(3):
         send()
         waited.append(round(made.seconds_to_wait()))
         time.shift(waited[-1])
     assert made.read()["failing_since"]
     send()
-    assert waited == [2, 4, 8]
+    assert (waited, metrics.counts()[series] - refused) == ([2, 4, 8], 3)
     assert receiver.seqs(cup.id) == [1, 2, 2, 2, 2, 3]
     assert len({one.id for one in receiver.got}) == 3
     assert [(one["seq"], one["status"], one["attempts"]) for one in made.deliveries()] == [

@@ -13,7 +13,7 @@ from tournaments.models import Webhook
 # Control characters, and those that turn the rest of a line round.
 _UNSEEN = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 # A colon and a slash make links, invitations and emoji. A list's mark counts only at the start of a line.
-_MARKDOWN = re.compile(r"[\\*_~`|<>\[\]@#/]|(?<!\d):(?=\S)|^ *[-+]|^ *\d+\.(?=\s)", re.MULTILINE)
+_MARKDOWN = re.compile(r"[\\*_~`|<>\[\]@#/]|:(?=[^\s\d])|(?<!\d):(?=\d)|^ *[-+]|^ *\d+\.(?=\s)", re.MULTILINE)
 
 
 class Message(NamedTuple):
