@@ -69,7 +69,7 @@ def overview(request: HttpRequest, id: UUID) -> HttpResponse:
         title=league.name,
         league=league,
         seasons=league.seasons.all(),
-        repeats=repeating.to_show(league),
+        repeats=[(repeat, repeating.trouble_of(repeat)) for repeat in repeating.to_show(league)],
         **tournaments_page(request, league.tournaments.all()),
     )
 
