@@ -22,7 +22,7 @@ from tongist.core.problems import Invalid, Problem
 from tournaments import access
 from tournaments.models import Entry, Role, Tournament
 from tournaments.services.entries import departures, entries
-from tournaments.services.play import seating
+from tournaments.services.play import reseating
 
 Change = Callable[[User, Entry], Entry]
 
@@ -93,7 +93,7 @@ def withdraw(request: HttpRequest, id: UUID) -> HttpResponse:
     entry = held_entries(player).filter(tournament=tournament).first() if tournament.under_way else None
     context = {
         "tournament": tournament,
-        "reseated": entry and seating.round_to_spare_a_bye(tournament, entry),
+        "reseated": entry and reseating.round_to_spare_a_bye(tournament, entry),
     }
     return render(request, "tournaments/public/withdraw.html", context)
 

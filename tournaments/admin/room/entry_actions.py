@@ -24,7 +24,7 @@ from tournaments.admin.kit.previews import previewed_page
 from tournaments.models import Entry, Penalty, Role, Tournament
 from tournaments.services.base import scopes
 from tournaments.services.entries import bots, departures, entries, penalties
-from tournaments.services.play import seating
+from tournaments.services.play import reseating
 
 
 def enter(request: HttpRequest, id: UUID) -> HttpResponse:
@@ -268,7 +268,7 @@ def _seat_again_field(tournament: Tournament) -> dict[str, forms.Field]:
 
 
 def _of_reseating(entry: Entry) -> str:
-    round_ = seating.round_to_spare_a_bye(entry.tournament, entry)
+    round_ = reseating.round_to_spare_a_bye(entry.tournament, entry)
     if round_ is None:
         return ""
     return " " + (

@@ -18,7 +18,7 @@ from tournaments.models import ApartPair, Entry, Round, Side, Table, Tournament
 from tournaments.services.base import journal, limits, reading, steps
 from tournaments.services.base.locking import acting, require_not_ended
 from tournaments.services.base.words import and_more
-from tournaments.services.play import seating
+from tournaments.services.play import draft_upkeep
 
 MOST_NAMED = 10
 
@@ -119,4 +119,4 @@ def _record(
     journal.record(
         actor, tournament, "kept_apart", template, pair.first, pair.second, reason=reason, line=line
     )
-    seating.refresh_draft(tournament)
+    draft_upkeep.refresh_draft(tournament)

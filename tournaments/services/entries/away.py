@@ -19,7 +19,7 @@ from tournaments.services.base.away_rounds import Choice, choices_of, stage_in_p
 from tournaments.services.base.layout import where
 from tournaments.services.base.locking import locked, require_not_ended
 from tournaments.services.base.words import entry_is
-from tournaments.services.play import matches, progress, seating
+from tournaments.services.play import draft_upkeep, matches, progress, reseating, seating
 
 
 def set_away(
@@ -81,7 +81,7 @@ def set_all(
         tables = [_table_to_leave(actor, one, organises) for one in added if one.seated]
         _save(actor, tournament, entry, added, dropped, reason)
         if again and any(one.seated for one in dropped):
-            seating.seat_again(tournament, again, actor)
+            reseating.seat_again(tournament, again, actor)
             journal.record(
                 actor,
                 tournament,
@@ -92,7 +92,7 @@ def set_all(
             )
         for table in tables:
             _leave_table(tournament, entry, table)
-        seating.refresh_draft(tournament)
+        draft_upkeep.refresh_draft(tournament)
         progress.advance_locked(tournament)
     return entry
 
@@ -207,13 +207,13 @@ def _save(
 
 def _leave_table(tournament: Tournament, entry: Entry, table: Table) -> None:
     """As after a withdrawal, a Swiss round is seated again rather than give a bye out of turn."""
-    spared = seating.round_to_spare_a_bye(tournament, entry)
+    spared = reseating.round_to_spare_a_bye(tournament, entry)
     table.sides.filter(entry=entry).delete()
     log.append(tournament, lines.SidesDropped(*where(table), (str(entry.id),), away=True))
     status = Table.Status.SEATED if table.sides.exists() else Table.Status.VOID
     Table.objects.filter(id=table.id).update(status=status, announced=False)
     if spared and spared.id == table.round_id:
-        seating.seat_again(tournament, spared)
+        reseating.seat_again(tournament, spared)
         journal.record(
             None,
             tournament,

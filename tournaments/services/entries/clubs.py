@@ -10,7 +10,7 @@ from tournaments.log import lines
 from tournaments.models import Entry, Tournament
 from tournaments.roster.names import name_key
 from tournaments.services.base import journal, log
-from tournaments.services.play import seating
+from tournaments.services.play import draft_upkeep
 
 
 def number_clubs(tournament: Tournament, entries: Sequence[Entry]) -> None:
@@ -37,4 +37,4 @@ def give_clubs(actor: User, tournament: Tournament, clubs: Mapping[Entry, str]) 
     bulk.update(Entry, ["club", "club_number"], [(one.club, one.club_number, one.id) for one in entries])
     log.append(tournament, *(lines.ClubSet(str(one.id), one.club_number) for one in entries), by=actor)
     journal.record_each(actor, tournament, "club_set", gettext_noop("Changed the club of {}"), entries)
-    seating.refresh_draft(tournament)
+    draft_upkeep.refresh_draft(tournament)

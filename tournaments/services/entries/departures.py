@@ -16,7 +16,7 @@ from tournaments.models import Entry, Role, Side, Table, Tournament
 from tournaments.services.base import away_rounds, journal, log
 from tournaments.services.base.locking import acting, locked, require_amendable, require_not_ended
 from tournaments.services.entries import entries, partners, private_links
-from tournaments.services.play import matches, progress, seating
+from tournaments.services.play import draft_upkeep, matches, progress, reseating, seating
 
 
 def withdraw(actor: User, entry: Entry, reason: str = "") -> Entry:
@@ -187,8 +187,8 @@ def _leave(actor: User, tournament: Tournament, entry: Entry, status: str) -> No
         officiating.remove_players(game.id, actor, [account for account in accounts if account])
     away_rounds.forget_to_come(tournament, [entry])
     entries.fill_from_waiting_list(tournament)
-    seating.refresh_draft(tournament)
-    seating.spare_a_bye(tournament, entry)
+    draft_upkeep.refresh_draft(tournament)
+    reseating.spare_a_bye(tournament, entry)
     progress.advance_locked(tournament)
 
 

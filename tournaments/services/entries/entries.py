@@ -26,7 +26,7 @@ from tournaments.services.base.checks import fill
 from tournaments.services.base.locking import acting, locked, require_not_ended, require_open
 from tournaments.services.base.words import entry_is
 from tournaments.services.entries import clubs, invitations, partners
-from tournaments.services.play import no_shows, progress, seating
+from tournaments.services.play import draft_upkeep, no_shows, progress, reseating, seating
 
 Status = Entry.Status
 MOVED_UP = gettext_noop("{} moved up from the waiting list")
@@ -157,7 +157,7 @@ def admit(actor: User, entry: Entry, reason: str = "", *, seat_again: bool = Fal
         ):
             _join_late(actor, tournament, [entry], seat_again)
         else:
-            seating.refresh_draft(tournament)
+            draft_upkeep.refresh_draft(tournament)
             if seat_again and (round_ := round_to_seat_again(tournament)):
                 _seat_again_with(actor, tournament, round_)
             progress.advance_locked(tournament)
@@ -379,12 +379,12 @@ def _join_late(actor: User, tournament: Tournament, entries: Sequence[Entry], se
     away_rounds.forget_past(tournament, entries)
     if unopened and seat_again:
         _seat_again_with(actor, tournament, unopened)
-    seating.refresh_draft(tournament)
+    draft_upkeep.refresh_draft(tournament)
     progress.advance_locked(tournament)
 
 
 def _seat_again_with(actor: User, tournament: Tournament, round_: Round) -> None:
-    seating.seat_again(tournament, round_, actor)
+    reseating.seat_again(tournament, round_, actor)
     journal.record(
         actor, tournament, "reseated", gettext_noop("Seated round {} again for a late entry"), round_.number
     )

@@ -15,7 +15,7 @@ from tournaments.models import Entry, Penalty, Role
 from tournaments.services.base import journal, limits
 from tournaments.services.base.checks import fill
 from tournaments.services.base.locking import acting, require_amendable
-from tournaments.services.play import propagation, seating
+from tournaments.services.play import draft_upkeep, propagation
 
 
 def penalise(actor: User, entry: Entry, points: Decimal, reason: str) -> Penalty:
@@ -48,7 +48,7 @@ def penalise(actor: User, entry: Entry, points: Decimal, reason: str) -> Penalty
             line=line,
         )
         propagation.keep_cut(actor, tournament, penalty.stage.number)
-        seating.refresh_draft(tournament)
+        draft_upkeep.refresh_draft(tournament)
     return penalty
 
 
@@ -76,7 +76,7 @@ def revoke(actor: User, penalty: Penalty, reason: str = "") -> Penalty:
                 line=line,
             )
             propagation.keep_cut(actor, tournament, penalty.stage.number)
-            seating.refresh_draft(tournament)
+            draft_upkeep.refresh_draft(tournament)
     return penalty
 
 

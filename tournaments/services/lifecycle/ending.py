@@ -17,7 +17,7 @@ from tournaments.models.base import InStage
 from tournaments.services.base import journal, steps
 from tournaments.services.base.locking import locked
 from tournaments.services.notify import notices
-from tournaments.services.play import matches, progress, seating
+from tournaments.services.play import matches, progress, seating, table_rows
 
 TABLES_TOGETHER = 10
 
@@ -26,11 +26,11 @@ def end(actor: User, tournament: Tournament, status: str) -> None:
     """The caller holds the lock."""
     unfinished = list(_unfinished(tournament))
     matches.set_games_aside(actor, unfinished, TableGame.Cause.ENDED)
-    seating.discard(tournament, unfinished, "end", actor)
+    table_rows.discard(tournament, unfinished, "end", actor)
     # A stage in which nothing was decided leaves the order of the one before it.
     decided = tournament.tables.filter(status=Table.Status.FINISHED).exclude(source=Table.Source.BYE)
     undecided = tournament.stages.filter(number__gt=1).exclude(id__in=decided.values("round__stage"))
-    seating.discard(tournament, tournament.tables.filter(round__stage__in=undecided), "end", actor)
+    table_rows.discard(tournament, tournament.tables.filter(round__stage__in=undecided), "end", actor)
     undecided.update(field=[])
     tournament.tables.filter(round__published=False).delete()
     Round.objects.filter(stage__tournament=tournament, tables=None).delete()
@@ -76,9 +76,12 @@ def _finish(tournament: Tournament) -> None:
     assert order.actor is not None
     while _stop_some(order.actor, tournament):
         give_way()
-    with steps.prepared(tournament, lambda one: seating.removals(_unfinished(one), "end")) as (fresh, gone):
+    with steps.prepared(tournament, lambda one: table_rows.removals(_unfinished(one), "end")) as (
+        fresh,
+        gone,
+    ):
         if fresh.ended_at is None:
-            seating.remove(fresh, _unfinished(fresh), gone, "end", order.actor)
+            table_rows.remove(fresh, _unfinished(fresh), gone, "end", order.actor)
             _cancel(order.actor, fresh, order.subjects[0][1], order.reason)
     _tell(tournament)  # With no transaction around it, the mail is queued in batches.
     with locked(tournament.id):

@@ -16,7 +16,7 @@ from tournaments.models import Round, Stage, Table, TableGame, Tournament
 from tournaments.models.settings import declared_settings
 from tournaments.services.base import journal, log, reading
 from tournaments.services.notify import notices
-from tournaments.services.play import matches, seating
+from tournaments.services.play import draft_upkeep, matches, seating, table_rows
 
 
 class Outlook(NamedTuple):
@@ -50,7 +50,7 @@ def make_way(actor: User, tournament: Tournament, stages: Sequence[Stage]) -> No
         latest, current = reading.current_round(tournament), restaging.stage_in_play(state)
         assert latest is not None  # The start seats one.
         if not latest.published and latest.stage.number > len(new):
-            seating.remove_draft(latest)
+            draft_upkeep.remove_draft(latest)
         elif latest.published and latest.stage.number == current <= len(new) and latest.number > 1:
             settings = state.stages[current - 1] | {"rounds": new[current - 1]["rounds"]}
             count = max(restaging.rounds_by_group(state, current, settings).values())
@@ -83,7 +83,7 @@ def _drop(actor: User, tournament: Tournament, round_: Round) -> bool:
     if not _can_be_dropped(round_):
         return False
     matches.set_games_aside(actor, tables, TableGame.Cause.DROPPED)
-    seating.discard(tournament, tables, "dropped", actor)
+    table_rows.discard(tournament, tables, "dropped", actor)
     journal.record(
         actor,
         tournament,

@@ -24,7 +24,7 @@ from tournaments.services.entries import entries
 from tournaments.services.leagues import leagues
 from tournaments.services.lifecycle import first_round, restaging
 from tournaments.services.lifecycle.stage_settings import read_stages, tie_breaks_for
-from tournaments.services.play import progress, seating
+from tournaments.services.play import draft_upkeep, progress
 
 Stages = Sequence[Mapping[str, Any]]
 
@@ -86,7 +86,7 @@ def change_tournament(
             first_round.follow_setting(actor, tournament)
         entries.fill_from_waiting_list(tournament)
         if {"stages", "keep_clubs_apart", "apart_rounds", "no_show_limit"}.intersection(changed):
-            seating.refresh_draft(tournament)
+            draft_upkeep.refresh_draft(tournament)
         if {"stages", "first_round_at", "days_between_rounds", "draft_rounds"}.intersection(changed):
             progress.advance_locked(tournament)
     return tournament

@@ -13,14 +13,14 @@ from tournaments.formats import ahead
 from tournaments.formats.registry import FORMATS, format_of
 from tournaments.models import Entry, Round, Side, Table, Tournament
 from tournaments.services.base import reading, times
-from tournaments.services.play import seating, table_queue
+from tournaments.services.play import seating, table_queue, table_rows
 
 # A look reads every result, so a big tournament lets them gather for a second for each so many entries.
 ENTRIES_A_SECOND = 500
 
 
 class Plan(NamedTuple):
-    parts: list[tuple[ahead.Part, seating.NewTables]]
+    parts: list[tuple[ahead.Part, table_rows.NewTables]]
     look_again_at: datetime | None
 
 
@@ -47,7 +47,7 @@ def plan(tournament: Tournament) -> Plan:
                 is_due, again = _is_due(tournament, latest, part)
                 if not is_due:
                     break
-        parts.append((part, seating.new_tables(tournament, part.seatings)))
+        parts.append((part, table_rows.new_tables(tournament, part.seatings)))
     return Plan(parts, again)
 
 

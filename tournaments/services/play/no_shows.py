@@ -18,7 +18,7 @@ from tournaments.formats.registry import FORMATS
 from tournaments.log import lines
 from tournaments.models import Entry, Side, Table, Tournament
 from tournaments.services.base import away_rounds, journal, log
-from tournaments.services.play import deadlines, seating
+from tournaments.services.play import deadlines, draft_upkeep, reseating
 
 WITHDRAWN = "withdrawn_for_no_shows"
 
@@ -91,10 +91,10 @@ def _withdraw(tournament: Tournament, leavers: Sequence[Entry], counts: dict[UUI
         None, tournament, WITHDRAWN, gettext_noop("Withdrew {} by the rule on no-shows"), leavers
     )
     away_rounds.forget_to_come(tournament, leavers)
-    seating.refresh_draft(tournament)
+    draft_upkeep.refresh_draft(tournament)
     seated = Side.objects.filter(entry__in=leavers, table__status=Table.Status.SEATED).select_related("entry")
     if side := seated.first():
-        seating.spare_a_bye(tournament, side.entry)
+        reseating.spare_a_bye(tournament, side.entry)
     deadlines.follow(tournament)
     body = phrase("So you are withdrawn. Your results stand, and the organiser can let you back in.")
     emit(_notices(tournament, leavers, counts, phrase("you are withdrawn for not coming"), body))

@@ -21,9 +21,11 @@ from tournaments.services.play import (
     ahead,
     deadlines,
     dispute_windows,
+    draft_upkeep,
     matches,
     no_shows,
     pausing,
+    reseating,
     seating,
     table_queue,
 )
@@ -118,7 +120,7 @@ def _step(tournament: Tournament, ended_game: str | None = None, looked_at: obje
         no_shows.enforce(tournament, can_wait=in_steps and ended_game is not None)
         if tournament.status == Tournament.Status.PAUSED:
             break
-        if seating.fill_next_gaps(tournament):
+        if reseating.fill_next_gaps(tournament):
             ended_game = None
             continue
         if not ahead.applies(tournament):
@@ -131,7 +133,7 @@ def _step(tournament: Tournament, ended_game: str | None = None, looked_at: obje
             continue
         if tournament.tables.filter(status__in=UNFINISHED).exists():
             break
-        seating.remove_deserted_draft(tournament)
+        draft_upkeep.remove_deserted_draft(tournament)
         if in_steps:
             return Left.SEATING
         _seat(tournament, seating.plan_next_round(tournament))

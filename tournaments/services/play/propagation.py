@@ -34,7 +34,7 @@ from tournaments.services.base.layout import (
     layout_of,
     where,
 )
-from tournaments.services.play import matches, seating
+from tournaments.services.play import draft_upkeep, matches, seating, table_rows
 
 
 class LaterTables(StrEnum):
@@ -92,7 +92,7 @@ def correcting(
         _Propagation(actor, tournament, later_tables == LaterTables.REPLAY, affected).spread(table, before)
     if may_play_on:
         _reopen(tournament)
-        seating.refresh_draft(tournament)
+        draft_upkeep.refresh_draft(tournament)
 
 
 def keep_cut(actor: User, tournament: Tournament, stage: int) -> None:
@@ -262,7 +262,7 @@ class _Propagation:
         else:
             matches.set_games_aside(self.actor, [table], TableGame.Cause.CORRECTION)
             Round.objects.filter(id=table.round_id).update(has_gaps=True)
-            seating.discard(self.tournament, [table], "correction", self.actor)
+            table_rows.discard(self.tournament, [table], "correction", self.actor)
             self.undecided[place] = placed
 
 

@@ -15,13 +15,22 @@ from tournaments.models import Entry, Role, Round, Side, Table, Tournament
 from tournaments.services.base import journal, reading, scopes, steps, times
 from tournaments.services.base.freshness import UNCHECKED, Seen, unchanged
 from tournaments.services.base.locking import acting, require_under_way
-from tournaments.services.play import drafts, holds, progress, seating, start_times
+from tournaments.services.play import (
+    draft_upkeep,
+    drafts,
+    holds,
+    progress,
+    reseating,
+    seating,
+    start_times,
+    table_rows,
+)
 
 
 def publish(actor: User, round_: Round, seen: Seen = UNCHECKED) -> Round:
     def prepare(tournament: Tournament) -> lines.RoundSeated | None:
         _require_standing(tournament, round_)
-        return None if round_.published else seating.line_to_publish(tournament, round_)
+        return None if round_.published else draft_upkeep.line_to_publish(tournament, round_)
 
     access.require(actor, round_.tournament.league_id, Role.ORGANISER)
     guard = unchanged(scopes.round_(round_), seen)
@@ -58,7 +67,7 @@ def swap(actor: User, round_: Round, first: Entry, second: Entry, reason: str = 
         holds.refresh(tournament)
         template = gettext_noop("Swapped {} and {} in round {}")
         line = (
-            seating.round_as_it_stands(round_, swapped=(str(first.id), str(second.id)))
+            table_rows.round_as_it_stands(round_, swapped=(str(first.id), str(second.id)))
             if round_.published
             else None
         )
@@ -72,7 +81,7 @@ def swap(actor: User, round_: Round, first: Entry, second: Entry, reason: str = 
 def seat_again(actor: User, round_: Round, reason: str = "") -> Round:
     with _acting(actor, round_) as tournament:
         _require_unopened(round_)
-        seating.seat_again(tournament, round_, actor)
+        reseating.seat_again(tournament, round_, actor)
         journal.record(
             actor, tournament, "reseated", gettext_noop("Seated round {} again"), round_.number, reason=reason
         )

@@ -23,6 +23,7 @@ from tournaments.services.base.layout import where
 from tournaments.services.base.locking import acting, require_amendable
 from tournaments.services.play import (
     board_results,
+    draft_upkeep,
     matches,
     progress,
     propagation,
@@ -179,7 +180,7 @@ def excuse(actor: User, table: Table, entry: Entry, reason: str) -> Table:
             line=line,
         )
         propagation.keep_cut(actor, tournament, table.round.stage.number)
-        seating.refresh_draft(tournament)
+        draft_upkeep.refresh_draft(tournament)
     return table
 
 
@@ -204,7 +205,7 @@ def unexcuse(actor: User, table: Table, entry: Entry, reason: str = "") -> Table
             actor, tournament, "unexcused", template, entry, table_phrase(table), reason=reason, line=line
         )
         propagation.keep_cut(actor, tournament, table.round.stage.number)
-        seating.refresh_draft(tournament)
+        draft_upkeep.refresh_draft(tournament)
     return table
 
 
