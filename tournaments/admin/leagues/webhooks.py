@@ -10,6 +10,7 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path, reverse
+from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from tongist.core import languages
@@ -76,9 +77,9 @@ def show(request: HttpRequest, id: UUID, webhook_id: UUID) -> HttpResponse:
         title=str(webhook),
         league=webhook.league,
         webhook=webhook,
-        kinds=", ".join(kinds.get(kind, kind) for kind in webhook.kinds),
+        kinds=[kinds.get(kind) or _code(kind) for kind in webhook.kinds],
         rows=rows,
-        deliveries=[(row, kinds.get(row.kind, row.kind), answers.in_words(row)) for row in rows],
+        deliveries=[(row, kinds.get(row.kind) or _code(row.kind), answers.in_words(row)) for row in rows],
         unwritten=UNWRITTEN,
     )
     if any(row.asked and row.error != answers.Error.RATE_LIMITED for row in rows):
@@ -179,12 +180,7 @@ def _send(request: HttpRequest, webhook: Webhook) -> None:
 
 
 def _fields(webhook: Webhook, url: forms.Field) -> Fields:
-    url.widget.attrs |= {
-        "autocomplete": "off",
-        "spellcheck": "false",
-        "inputmode": "url",
-        "placeholder": "https://",
-    }
+    url.widget.attrs |= {"autocomplete": "off", "spellcheck": "false", "inputmode": "url"}
     fields = {
         "url": url,
         "name": forms.CharField(
@@ -198,7 +194,7 @@ def _fields(webhook: Webhook, url: forms.Field) -> Fields:
     if not webhook.is_chat:
         fields["kinds"] = forms.MultipleChoiceField(
             label=_("Kinds of line"),
-            choices=[(kind, kind) for kind in managing.kinds_for(webhook.style)],
+            choices=[(kind, _code(kind)) for kind in managing.kinds_for(webhook.style)],
             required=False,
             initial=webhook.kinds,
             widget=forms.CheckboxSelectMultiple,
@@ -222,6 +218,10 @@ def _as_stored(webhook: Webhook, values: dict[str, Any]) -> dict[str, Any]:
     return (
         values | {"kinds": []} if set(values["kinds"]) == set(managing.kinds_for(webhook.style)) else values
     )
+
+
+def _code(kind: str) -> str:
+    return format_html("<code>{}</code>", kind)
 
 
 def _topics() -> dict[str, str]:
