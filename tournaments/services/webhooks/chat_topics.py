@@ -89,9 +89,10 @@ class Reader:
             return isinstance(line, ENDINGS)
         if not self.ends_round(logged):
             return False
-        turning_points = [kind.type for kind in (lines.RoundSeated, lines.TableFinished, *ENDINGS)]
+        endings = [kind.type for kind in ENDINGS]
+        turning_points = [lines.RoundSeated.type, lines.TableFinished.type, *endings]
         following = self.log.filter(seq__gt=logged.seq, type__in=turning_points)
-        if following.values_list("type", flat=True).first() in [kind.type for kind in ENDINGS]:
+        if following.values_list("type", flat=True).first() in endings:
             return False  # The final standings say the same.
         # A bracket's next seating says who goes on, and so does more than standings could.
         return (
