@@ -17,10 +17,11 @@ DATE_FORMAT = re.compile(r"[DjMYFlbHi](\W+[DjMYFlbHi])+")
 READ_ALOUD = {"title", "aria-label", "alt", "placeholder"}
 UNREAD = {"script", "style", "code", "pre", "textarea", "kbd"}
 VOID = {"input", "img", "br", "meta", "link", "hr", "col", "wbr"}
-# The world's names, addresses, ids, zones, files' types, cards and codes.
+# The world's names, addresses, ids, keys, zones, files' types, cards and codes.
 DATA = re.compile(
     rf"""=\w+ {re.escape(PAYLOAD)}|=\w+ ["&][^\n]*?…|-o'\w+|\S+@\S+|https?://\S*|\b[0-9a-f-]{{8,}}\b"""
     r"|\b[A-Z]\w+(/[\w -]+)+|Tongist|Discord|Slack|Excel|UTC|CSV|JSON|API|English|Pseudo"
+    r"|\b[0-9a-f]{4}( [0-9a-f]{4}){3}|TONGIST"
     r"|JOKER|REVERSE|POISON|WARD|[0-9JQKA]+[SHDC]\b|\w+-bot|\w+\.evil[\w.]*|hooks\.invalid|erased#\w*|\w+(_\w+)+"
 )
 
