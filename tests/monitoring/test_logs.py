@@ -63,7 +63,7 @@ def test_the_account_is_named_only_if_that_costs_no_query(client, ada, lines, dj
     client.force_login(ada)
     client.get("/details/")
     with django_assert_num_queries(0):
-        client.get("/nothing.png")
+        client.get("/words/es.js")
     assert [line["account"] for line in lines()] == [str(ada.id), None]
 
 

@@ -131,7 +131,7 @@ def test_a_team_is_named_and_a_list_that_does_not_fit_gives_way_to_its_link(hook
     event(SWISS | {"table_size": 4}, entries=8, rules={"teams": True}).start()
     send()
     (first,) = receiver.got
-    assert "Table 1: p01 & q01, " in first.json["content"]
+    assert re.search(r"Table 1: p0(\d) & q0\1, p0(\d) & q0\2\n", first.json["content"])
     Entry.objects.update(name="*" * 150)
     made.ask(f"deliveries/{first.id}/resend/")
     send()
