@@ -57,3 +57,14 @@ def test_settings_from_a_stale_page_are_refused(organiser, league, hook):
     desk = Desk(organiser).open("webhook_settings", league.id, made.id)
     made.change(kinds=["round_seated"])
     assert "Someone has changed this webhook." in desk.send(name="Late", status=409).text
+
+
+def test_an_address_is_not_added_again_for_the_same_things(organiser, league, receiver):
+    def add(**values):
+        return Desk(organiser).open("webhook_add", league.id).send(url=receiver.url, **values)
+
+    add(name="News", kinds=["results"])
+    assert "has this address already" in add().text
+    add(kinds=["seatings"])
+    add(language="es")
+    assert Webhook.objects.count() == 3

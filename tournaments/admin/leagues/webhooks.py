@@ -42,7 +42,9 @@ def add(request: HttpRequest, id: UUID) -> HttpResponse:
     blank = Webhook(style=style, language=languages.current())
 
     def create(**values: Any) -> Webhook | HttpResponse:
-        webhook = managing.create(actor_of(request), league, style, **_as_stored(blank, values))
+        webhook = managing.create(
+            actor_of(request), league, style, refuse_double=True, **_as_stored(blank, values)
+        )
         return webhook if webhook.is_chat else _secret_page(request, webhook)
 
     return action_page(

@@ -31,12 +31,16 @@ def kinds_for(style: str) -> list[str]:
     return sorted(LINE_TYPES) if style == Webhook.Style.JSON else [topic.value for topic in Topic]
 
 
-def create(actor: User, league: League, style: str = Webhook.Style.JSON, **values: Any) -> Webhook:
+def create(
+    actor: User, league: League, style: str = Webhook.Style.JSON, refuse_double: bool = False, **values: Any
+) -> Webhook:
     with acting_in_league(actor, league, Role.OWNER) as league:
         webhook = Webhook(
             league=league, style=style, secret=signatures.new_secret(), language=languages.current()
         )
         _fill(webhook, values)
+        if refuse_double:
+            _require_no_double(webhook)
         WEBHOOKS.require_room(league.webhooks.all())
         webhook.save()
         cursors.skip_to_the_present(webhook)
@@ -114,6 +118,16 @@ def _fill(webhook: Webhook, values: dict[str, Any]) -> list[str]:
     if "kinds" in values:
         values["kinds"] = _checked_kinds(webhook.style, values["kinds"])
     return fill(webhook, values)
+
+
+def _require_no_double(webhook: Webhook) -> None:
+    """An address is never shown again, so an owner cannot see that it is there already."""
+    alike = webhook.league.webhooks.filter(url=webhook.url, style=webhook.style)
+    every = kinds_for(webhook.style)
+    for other in alike.filter(language=webhook.language) if webhook.is_chat else alike:
+        if set(other.kinds or every) & set(webhook.kinds or every):
+            said = _("{webhook} has this address already, so it would get the same things twice.")
+            raise Invalid("url", said.format(webhook=other))
 
 
 def _checked_kinds(style: str, kinds: Sequence[str]) -> list[str]:
