@@ -62,6 +62,32 @@ def test_a_tournament_reads_as_a_story_even_from_a_backlog(hook, event, receiver
     assert last[:3] == ["Cup · Final standings", "p01 wins!", "1st: p01, 6 points"]
 
 
+def test_standings_mark_who_had_left_by_then(hook, event, receiver, send):
+    hook(style="discord", kinds=["standings"])
+    cup = event(TWO_ROUNDS, entries=3, over_the_board=True).start()
+    win(cup, 1)
+    cup.do(f"entries/{cup.entry_id('p03')}/withdraw/")
+    win(cup, 2)
+    send()
+    before, after = (str(lines) for lines in said(receiver))
+    assert "Withdrawn" not in before
+    assert "p03 (Withdrawn), " in after
+
+
+def test_a_team_wins_in_the_plural(hook, event, receiver, send):
+    hook(style="discord", kinds=["standings"])
+    cup = event(KNOCKOUT | {"table_size": 4}, entries=0, over_the_board=True, rules={"teams": True})
+    pairs = ("ab", "cd")
+    made = [
+        cup.do("entries/", player=account(one).username, partner=account(other).username)
+        for one, other in pairs
+    ]
+    results = [{"entry": entry["id"], "place": place} for place, entry in enumerate(made, start=1)]
+    cup.start().do(f"tables/{cup.rows('tables/')[0]['id']}/result/", source="over_the_board", results=results)
+    send()
+    assert said(receiver)[0][1] == "a & b win!"
+
+
 def test_each_result_is_posted_as_it_comes_at_the_services_rate(hook, event, receiver, time, send):
     made, cup = hook(style="discord"), event(TWO_ROUNDS, over_the_board=True).start()
     ok(cup.type_result(*zip(cup.table_of("p01")["players"], (1, 2), strict=True)))

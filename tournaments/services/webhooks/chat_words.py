@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
+from typing import NamedTuple
 from uuid import UUID
 
 from cachetools import LRUCache, cached
@@ -102,9 +103,11 @@ def standings(tournament: Tournament, after: Logged, reader: Reader) -> Message:
     else:
         assert isinstance(after.line, lines.TableFinished)
         heading = _("Standings: {round}").format(round=round_name(after.line.stage, after.line.round))
-    leaders, champion, count = _leaders(tournament.id, after.seq, after.hash)
+    leaders, champion, count, left = _leaders(tournament.id, after.seq, after.hash)
     names = _names([*(one.entry for one in leaders), *filter(None, [champion])])
-    said = [_("{name} wins!").format(name=names[champion])] if champion else []
+    wins = _("{team} win!") if tournament.teams else _("{name} wins!")
+    said = [wins.format(name=names[champion], team=names[champion])] if champion else []
+    names |= {entry: f"{names[entry]} ({status.label})" for entry, status in left.items()}
     for one in leaders:
         words = ngettext(
             "{place}: {name}, {count} point", "{place}: {name}, {count} points", 1 if one.points == 1 else 2
@@ -122,15 +125,25 @@ def standings(tournament: Tournament, after: Logged, reader: Reader) -> Message:
     )
 
 
+class _Leaders(NamedTuple):
+    lines: Sequence[kept_standings.Line]
+    champion: EntryId | None
+    entries: int
+    left: dict[EntryId, Entry.Status]
+
+
 @cached(LRUCache(100), lock=threading.Lock())
-def _leaders(
-    tournament: UUID, seq: int, hash_: str
-) -> tuple[Sequence[kept_standings.Line], EntryId | None, int]:
+def _leaders(tournament: UUID, seq: int, hash_: str) -> _Leaders:
     """As of that line, since the next round may have results by the time that a message goes."""
     with priority.long_work():
         state = fold.fold(takewhile(lambda logged: logged.seq <= seq, log.checked_lines(tournament)))
-        made = kept_standings.make(following.of_state(state))
-    return made.overall.lines[:LEADERS], made.champion, len(made.overall.lines)
+        snapshot = following.of_state(state)
+        made = kept_standings.make(snapshot)
+    first = made.overall.lines[:LEADERS]
+    left = dict.fromkeys(snapshot.competition.withdrawn, Entry.Status.WITHDRAWN)
+    left |= dict.fromkeys(snapshot.competition.disqualified, Entry.Status.DISQUALIFIED)
+    shown = {one.entry: left[one.entry] for one in first if one.entry in left}
+    return _Leaders(first, made.champion, len(made.overall.lines), shown)
 
 
 def _table(slot: lines.Slot, sides: int, has_groups: bool) -> str:
