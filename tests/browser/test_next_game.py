@@ -64,7 +64,7 @@ def test_a_player_is_led_through_a_match_and_to_next_weeks_round(installation, t
     def take_seat(title):
         sees(title, "#waiting-game")
         expect(page).to_have_title(re.compile(r"^\(1\) Your game is ready · "))
-        expect(banner.get_by_role("timer")).to_have_text(re.compile(r"5\d:\d\d|1 h 0 min"))
+        expect(banner.get_by_role("timer")).to_have_text(re.compile(r"(5\d:\d\d|1 h 0 min) left"))
         expect(banner.get_by_role("timer")).to_be_in_viewport(ratio=1)
         banner.get_by_role("link", name="Take your seat").click()
         with page.expect_response("**/moves/"):

@@ -64,6 +64,13 @@ def unmarked_in_script(source):
 CHECKS = {"*.html": unmarked_in_template, "*.py": unmarked_in_python, "*.js": unmarked_in_script}
 
 
+def test_no_style_sheet_writes_words():
+    sheets = "".join(path.read_text() for path in files("*.css"))
+    written = re.findall(r'content: "(.*?)"', sheets)
+    assert len(written) > 3
+    assert [text for text in written if re.search("[A-Za-z]", text)] == []
+
+
 def test_the_checks_tell_marked_text_from_bare():
     assert unmarked_in_template('<p title="Hint">{% translate "Yes" %}{% if x %}No{% endif %}') == {
         "Hint",

@@ -12,7 +12,7 @@ export function timeInWords(seconds) {
 }
 
 /** Returns a function that sets the clock. `onHurry` gets the seconds left, once for each deadline. */
-export function countdown(element, onHurry) {
+export function countdown(element, onHurry, wording = (time) => time) {
   let deadline, endsAt, hurried;
 
   function tick() {
@@ -20,7 +20,7 @@ export function countdown(element, onHurry) {
     if (!deadline) return;
     const seconds = Math.max(0, Math.floor((endsAt - performance.now()) / 1000));
     const hurry = seconds <= HURRY_SECONDS;
-    element.textContent = timeInWords(seconds);
+    element.textContent = wording(timeInWords(seconds));
     element.classList.toggle("hurry", hurry);
     if (hurry && hurried !== deadline) {
       hurried = deadline;

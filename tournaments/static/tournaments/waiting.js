@@ -7,7 +7,7 @@ import { followTogether } from "./one-stream.js";
 
 const banner = document.getElementById("waiting-game");
 const [headline, clock, about, button] = ["b", "[role=timer]", "bdi", "a"].map((part) => banner.querySelector(part));
-const setClock = countdown(clock, () => {});
+const setClock = countdown(clock, () => {}, (time) => fill(gettext("{time} left"), { time }));
 const addressOf = ({ game }) => `/games/${game}/`;
 const isToSit = ({ status }) => status === "waiting";
 const callOf = (game) => (isToSit(game) ? gettext("Your game is ready") : gettext("Your turn"));
