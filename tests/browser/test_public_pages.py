@@ -40,6 +40,9 @@ def test_a_newcomer_signs_up_enters_and_follows_a_tournament_on_a_phone(embedded
         sees(text)
         assert serious_violations(page) == [], page.url
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"], page.url
+        assert page.locator(".tabs").evaluate_all(
+            "all => all.every(one => one.scrollWidth <= one.clientWidth)"
+        )
         assert page.locator("main img").count() == 0, page.url
 
     def press(name, role="link"):
