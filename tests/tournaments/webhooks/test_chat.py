@@ -74,6 +74,17 @@ def test_standings_mark_who_had_left_by_then(hook, event, receiver, send):
     assert "p03 (Withdrawn), " in after
 
 
+def test_the_last_standings_come_once_though_the_end_is_written_later(hook, event, receiver, send):
+    hook(style="discord", kinds=["standings"])
+    cup = event(SWISS | {"rounds": 1}, entries=2, over_the_board=True).start()
+    cup.do("pause/")
+    win(cup, 1)
+    send()
+    cup.do("resume/")
+    send()
+    assert headings(receiver) == ["Final standings"]
+
+
 def test_a_team_wins_in_the_plural(hook, event, receiver, send):
     hook(style="discord", kinds=["standings"])
     cup = event(KNOCKOUT | {"table_size": 4}, entries=0, over_the_board=True, rules={"teams": True})

@@ -10,7 +10,7 @@ from tournaments.formats.dependence import Where
 from tournaments.formats.registry import format_of
 from tournaments.log import chain, lines
 from tournaments.log.chain import Logged
-from tournaments.models import LogLine, Round, Table
+from tournaments.models import LogLine, Round, Stage, Table
 
 # A round with more tables is told of once when it is seated, and once when it is over.
 MOST_TABLES = 25
@@ -94,10 +94,14 @@ class Reader:
         following = self.log.filter(seq__gt=logged.seq, type__in=turning_points)
         if following.values_list("type", flat=True).first() in endings:
             return False  # The final standings say the same.
+        if self.is_correction(logged):
+            return True
+        stage = self._rounds[line.stage, line.round].stage
+        later_stages = Stage.objects.filter(tournament=self.tournament, number__gt=stage.number)
+        if stage.rounds == line.round and not later_stages.exists():
+            return False  # They will say the same, once a worker has written the end.
         # A bracket's next seating says who goes on, and so does more than standings could.
-        return (
-            self.is_correction(logged) or not format_of(self._rounds[line.stage, line.round].stage).is_bracket
-        )
+        return not format_of(stage).is_bracket
 
     def ends_round(self, logged: Logged) -> bool:
         """Whether it is the latest result of a round that has them all."""
