@@ -6,6 +6,7 @@ import pytest
 from django.db import transaction
 from django.urls import resolve
 
+from tests.access.world import logo
 from tests.tournaments.events import SWISS, account, ok
 from tongist.accounts.models import User
 from tongist.accounts.services import create_account
@@ -37,6 +38,7 @@ def calls(event, api, organiser):
         draft = event(SWISS, draft_rounds=True).start()
         league = f"/api/v1/leagues/{new.league}/"
         ok(api(organiser).patch(league, {"is_public": is_public}))
+        ok(api(organiser).post(league + "logo/", {"file": logo("blue")}))
         for name, role in (("deputy", "organiser"), ("auditor", "auditor"), ("referee", "referee")):
             member = ok(
                 api(organiser).post(league + "staff/", {"account": account(name).username, "role": role})
@@ -69,6 +71,8 @@ def calls(event, api, organiser):
             *(("get", path, None, STAFF) for path in private),
             ("get", league + "staff/search/", None, OWNER),
             ("patch", league, {"name": "Club"}, OWNER),
+            ("post", league + "logo/", {"file": logo("red")}, OWNER),
+            ("delete", league + "logo/", None, OWNER),
             ("post", league + "staff/", {"account": spare, "role": "auditor"}, OWNER),
             ("delete", f"{league}staff/{member['id']}/", None, OWNER),
             ("patch", new.path, {"name": "Plate"}, ORGANISERS),

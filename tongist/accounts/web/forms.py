@@ -176,6 +176,7 @@ class DetailsForm(forms.ModelForm):  # type: ignore[type-arg]
         help_text=gettext_lazy("For pages and mail. With none, they follow your browser."),
     )
     time_zone = forms.ChoiceField(
+        widget=forms.Select({"translate": "no"}),
         label=gettext_lazy("Time zone"),
         choices=lambda: [("", _("Not set")), *zones.choices()],
         required=False,
