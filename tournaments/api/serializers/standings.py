@@ -24,7 +24,9 @@ class StandingSerializer(s.Serializer[Any]):
     points = NumberField(source="standing.points", help_text="After `penalty` has been taken off.")
     penalty = NumberField(source="standing.penalty")
     dropped = s.BooleanField(source="standing.dropped", help_text="Its results, by `drop_under_half`.")
-    above_par = s.FloatField(required=False, help_text="With `?par=1`. Null until a game of its is reviewed.")
+    above_par = s.FloatField(
+        required=False, allow_null=True, help_text="With `?par=1`. Null until a game of its is reviewed."
+    )
     let_stand = s.SerializerMethodField(
         help_text="Where a table stands despite a correction: `stayed` for who has a place there that the "
         "results do not give, and `kept_out` for who should have had it."
@@ -38,6 +40,12 @@ class StandingSerializer(s.Serializer[Any]):
             for name, tie_break in TIE_BREAKS.items()
         }
         return super().get_fields() | figures
+
+    def to_representation(self, row: Any) -> dict[str, Any]:
+        shown = super().to_representation(row)
+        if not hasattr(row, "above_par"):  # It was not asked for, which is not the same as null.
+            del shown["above_par"]
+        return shown
 
     def get_player(self, row: Ranked) -> str:
         return row.entry.name if row.entry.partner else row.entry.player.username
