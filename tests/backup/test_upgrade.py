@@ -21,8 +21,7 @@ def test_a_database_of_a_newer_version_is_refused_and_left_alone(evening, tmp_pa
 
 def test_a_worker_ends_on_a_database_of_a_newer_version(distributed_installation):
     newer = distributed_installation
-    sql(newer, "CREATE TABLE django_migrations (id int, app text, name text, applied timestamptz)")
-    sql(newer, "INSERT INTO django_migrations VALUES (1, 'later', '0001_initial', now())")
+    sql(newer, "INSERT INTO django_migrations VALUES (999, 'later', '0001_initial', now())")
 
     worker = subprocess.run(
         [*CELERY, "worker"], env=newer.environment, capture_output=True, text=True, timeout=PATIENCE_SECONDS

@@ -136,8 +136,10 @@ def sender(league):
 def test_every_body_field(sender, league):
     for method, path, spec in operations():
         if schema := body_schema(spec):
-            for field, body in with_a_slot(schema, league.ids_for(path)):
-                for value in UNREADABLE + AWKWARD + (AWKWARD_TIMES if field.endswith("_at") else []):
+            for at, (field, body) in enumerate(with_a_slot(schema, league.ids_for(path))):
+                # The parser refuses these wherever they are, so each field takes its turn with one.
+                unreadable = UNREADABLE if at < 2 else [UNREADABLE[at % len(UNREADABLE)]]
+                for value in unreadable + AWKWARD + (AWKWARD_TIMES if field.endswith("_at") else []):
                     text = json.dumps(body).replace(f'"{SLOT}"', value)
                     too_long = len(value) > 10_000 and "roster" not in path
                     sender.send(method, path, spec, body=text, must_refuse=value in UNREADABLE or too_long)

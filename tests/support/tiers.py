@@ -1,10 +1,12 @@
 """Sorts the tests by what they need, with markers that `pytest -m` selects by.
 
 `slow` is the full tier. A test gets it if it, a fixture of it or a helper of either starts another program,
-or if it may skip. `database` is given to the tests that use Django's test database.
+or if it may skip. `database` is given to the tests that use Django's test database, and
+`both_databases` to those of them whose file names SQLite, PostgreSQL or threads.
 """
 
 import inspect
+import re
 import subprocess
 from functools import cache
 from types import FunctionType, ModuleType
@@ -58,6 +60,11 @@ def starts_a_program(function):
     return not seen.isdisjoint(STARTERS)
 
 
+@cache
+def names_a_database(module):
+    return bool(re.search("sqlite|postgresql|thread", inspect.getsource(module), re.IGNORECASE))
+
+
 def is_slow(item):
     if item.get_closest_marker("smoke"):
         return False
@@ -78,6 +85,8 @@ def pytest_collection_modifyitems(items):
             item.add_marker("slow")
         if item.get_closest_marker("django_db") or DATABASE_FIXTURES.intersection(item.fixturenames):
             item.add_marker("database")
+            if names_a_database(item.module):
+                item.add_marker("both_databases")
 
 
 @pytest.hookimpl(wrapper=True)

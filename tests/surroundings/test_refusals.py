@@ -3,7 +3,7 @@
 import psycopg
 import pytest
 
-from tests.support.installation import CELERY, Installation
+from tests.support.installation import CELERY, Installation, migrated_template
 from tests.support.processes import PATIENCE_SECONDS, free_port
 from tests.support.servers import PASSWORD_ROLE
 from tongist.core.db import preparation
@@ -64,7 +64,8 @@ def test_redis_is_waited_for_until_it_refuses_the_password(tmp_path, migrated, r
 
 
 @pytest.mark.parametrize("command", ["worker", "beat"])
-def test_the_database_is_waited_for(tmp_path, postgresql, template, redis_server, sql, command):
+def test_the_database_is_waited_for(tmp_path, postgresql, redis_server, sql, command):
+    template = migrated_template(postgresql)
     variables = {"DATABASE_URL": postgresql.url(f"late_{command}"), "REDIS_URL": redis_server.url}
     with Installation(tmp_path, **variables) as installation, redis_server.client() as client:
         process = installation.spawn(command, *CELERY, command)
