@@ -49,7 +49,7 @@ def test_a_plain_test_is_quick_and_runs_once(request):
 
 
 def test_a_fixture_that_needs_the_database_brings_its_marker(request, ada):
-    assert markers_of(request) == {"database"}
+    assert markers_of(request) == {"database", "both_databases"}  # This file names PostgreSQL.
 
 
 def test_a_fixture_that_needs_a_program_makes_a_test_slow(request, redis_server):
